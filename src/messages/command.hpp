@@ -27,11 +27,30 @@ enum class CommandKind {
   kLevellingOn,
   kLevellingOff,
   kTuneLevelling,  // values: the gain, as a multiple of the rover's own
+  kRigEngage,
+  kRigPark,
+  kRigHold,
+  kRigStop,     // the emergency stop
+  kTuneCueing,  // values: the gain
+  kManoeuvre,   // values: the number of the cueing settings to change to
+  kLidarOn,
+  kLidarOff,
+  kGoTo,  // values: x_m and y_m of a new goal for the autopilot
+  kReturnToBase,
+  kPose,  // values: the yaw of the front and of the rear axle
+  kInchwormOn,
+  kInchwormOff,
+  kCouple,
+  kUncouple,
+  kMoveTip,  // values: an axis of the arm's tip, and the share of its top speed
+  kSnare,
 };
 // These names are stored in recordings and sent by clients: add to them, and rename none.
-inline constexpr std::array<std::string_view, 8> kCommandNames = {"drive",         "autopilot_on",  "autopilot_off",
-                                                                  "follow_route",  "recover",       "levelling_on",
-                                                                  "levelling_off", "tune_levelling"};
+inline constexpr auto kCommandNames = std::to_array<std::string_view>(
+    {"drive",          "autopilot_on", "autopilot_off", "follow_route",   "recover",  "levelling_on", "levelling_off",
+     "tune_levelling", "rig_engage",   "rig_park",      "rig_hold",       "rig_stop", "tune_cueing",  "manoeuvre",
+     "lidar_on",       "lidar_off",    "go_to",         "return_to_base", "pose",     "inchworm_on",  "inchworm_off",
+     "couple",         "uncouple",     "move_tip",      "snare"});
 
 enum class Source { kScript, kPerson, kPlanner };
 inline constexpr std::array<std::string_view, 3> kSourceNames = {"script", "person", "planner"};

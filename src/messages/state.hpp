@@ -22,6 +22,11 @@ inline constexpr std::array<std::string_view, 9> kOutcomeNames = {"running",  "g
 enum class Mode { kAutopilot, kScript, kHuman };
 inline constexpr std::array<std::string_view, 3> kModeNames = {"autopilot", "script", "human"};
 
+enum class RigMode { kParked, kEngaging, kRunning, kHolding, kParking, kStopped };
+inline constexpr std::array<std::string_view, 6> kRigModeNames = {"parked",  "engaging", "running",
+                                                                  "holding", "parking",  "stopped"};
+
+std::string_view name_of(RigMode mode);
 std::string_view name_of(Outcome outcome);
 std::string_view name_of(Mode mode);
 
@@ -67,6 +72,7 @@ struct VehicleState {
   double demanded_speed_m_s = 0;
   double demanded_steer = 0;
   double demanded_yaw_rate_rad_s = 0;
+  double steering_torque_n_m = 0;  // that the tyres put on the steering wheel; positive turns it left
   double power_w = 0;
   double battery_share = 1;
   Totals totals;
@@ -77,13 +83,19 @@ struct VehicleState {
   std::array<JointState, kMaxJoints> joints;
 };
 
+// What the guard commands.
 struct RigState {
+  RigMode mode = RigMode::kParked;
   Vec3 offset_m = Vec3::Zero();  // of the platform from neutral
   Vec3 roll_pitch_yaw_rad = Vec3::Zero();
-  std::array<double, kLegs> legs_m{};
-  double leg_use = 0;    // of the leg nearest a stop: 0 at mid-stroke, 1 at the stop
+  std::array<double, kLegs> legs_m{};  // a crank's is its angle; a seat has fewer than six
+  std::array<double, 2> sled_m{};
+  std::array<double, 6> shaker{};     // metres, then radians
+  Vec3 head_offset_m = Vec3::Zero();  // of the driver's head from neutral, by all of them together
+  Vec3 head_roll_pitch_yaw_rad = Vec3::Zero();
+  double leg_use = 0;    // of the actuator nearest a stop: 0 at mid-stroke, 1 at the stop
   bool limited = false;  // the guard changed the pose that cueing asked for
-  bool at_rest = true;   // parked at neutral
+  bool at_rest = true;   // still, at neutral
 };
 
 // One vehicle at one moment, as recorded and shown. Its `ride` is the mean since the frame before, so that vibration
