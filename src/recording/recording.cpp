@@ -105,12 +105,11 @@ void apply(const ros::Odometry& odom, messages::VehicleState& state) {
 
 void apply(const ros::Motion& motion, messages::RigState& rig) {
   require_valid(motion.legs_m.size() <= rig.legs_m.size());
-  rig = {from_ros(motion.offset_m),
-         from_ros(motion.roll_pitch_yaw_rad),
-         {},
-         motion.leg_use,
-         motion.limited,
-         motion.at_rest};
+  rig = {.offset_m = from_ros(motion.offset_m),
+         .roll_pitch_yaw_rad = from_ros(motion.roll_pitch_yaw_rad),
+         .leg_use = motion.leg_use,
+         .limited = motion.limited,
+         .at_rest = motion.at_rest};
   std::ranges::copy(motion.legs_m, rig.legs_m.begin());
 }
 
