@@ -16,6 +16,7 @@ struct Route {
   Vec2 goal_m = Vec2::Zero();
   bool reaches_goal = true;  // a long way is planned in legs
   std::string reason;
+  std::vector<double> speeds_m_s;  // the most at each point, where 0 is a place to stop before; empty for no limits
 };
 
 enum class CommandKind {
@@ -61,7 +62,7 @@ struct Command {
   Source source = Source::kPerson;
   int vehicle = 0;
   std::array<double, 2> values{};
-  const Route* route = nullptr;  // whoever made the route keeps it for the whole run
+  const Route* route = nullptr;  // whoever made the route keeps it until well after the next has replaced it
 };
 
 // A command with the tick whose step it first affects.

@@ -65,6 +65,7 @@ struct VehicleState {
 
   Mode mode = Mode::kHuman;
   Outcome outcome = Outcome::kRunning;  // its present condition: a rover that gets free is no longer stuck
+  int route_point = -1;                 // the last that the autopilot has passed; -1 while it follows no route
   bool airborne = false;
   bool chassis_contact = false;  // something other than a wheel touches ground or rock
   bool levelling = false;

@@ -53,11 +53,11 @@ struct Dem::Axis {
   std::vector<bool> on_file;
 };
 
-Dem::Dem(const Settings& settings) : raster_(settings.path, settings.height_range_m) {
-  const Georeference georeference(raster_, settings.cell_m);
-  window_ = choose_window(settings, raster_, georeference);
-  wraps_ = georeference.wraps();
-  placement_ = georeference.placement_at(window_.centre_cell);
+Dem::Dem(const Settings& settings)
+    : raster_(settings.path, settings.height_range_m), georeference_(raster_, settings.cell_m) {
+  window_ = choose_window(settings, raster_, georeference_);
+  wraps_ = georeference_.wraps();
+  placement_ = georeference_.placement_at(window_.centre_cell);
 
   const Vec2 stride = window_.bounds.sizes().cwiseQuotient(window_.step_m.cwiseAbs()) / kSurveyCells;
   survey_stride_ = {ceil_to_int(stride.x()), ceil_to_int(stride.y())};
@@ -73,8 +73,15 @@ Dem::Dem(const Settings& settings) : raster_(settings.path, settings.height_rang
     throw core::InputError("{}: the map holds only voids; choose a part with heights by terrain.centre_lat_lon_deg",
                            settings.path.string());
   }
-  datum_m_ = datum_m(*typical_m, georeference.radius_m());
+  datum_m_ = datum_m(*typical_m, georeference_.radius_m());
   typical_m_ = *typical_m;
+}
+
+std::optional<Vec2> Dem::place_at(const Vec2& lat_lon_deg) const {
+  const std::scoped_lock lock(projection_mutex_);
+  const std::optional<Vec2> cell = georeference_.cell_at(lat_lon_deg);
+  if (!cell) return std::nullopt;
+  return (*cell - window_.centre_cell).cwiseProduct(window_.step_m);
 }
 
 // A few cells from all over the map, to give its large voids a likely height.

@@ -16,6 +16,7 @@ class Dem {
 
   const DemWindow& window() const { return window_; }
   const Placement& placement() const { return placement_; }
+  std::optional<Vec2> place_at(const Vec2& lat_lon_deg) const;
   std::vector<std::filesystem::path> files() const { return files_of(raster_.dataset()); }
 
   // Also sets the validity.
@@ -38,12 +39,14 @@ class Dem {
   double rough_height_m(int column, int row) const;
 
   Raster raster_;
+  Georeference georeference_;
   DemWindow window_;
   Placement placement_;
   bool wraps_ = false;
   double terrace_step_m_ = 0, datum_m_ = 0, typical_m_ = 0;
   Stride survey_stride_;
 
+  mutable std::mutex projection_mutex_;
   mutable std::mutex blocks_mutex_;
   mutable std::list<std::pair<BlockKey, Block>> blocks_;  // the last used first
   mutable std::mutex survey_mutex_;

@@ -39,13 +39,16 @@ struct Terrain::Parts {
         dem(settings.source == Source::kDem ? std::make_unique<Dem>(settings) : nullptr),
         bounds(dem ? dem->window().bounds : core::box_around(Vec2::Zero(), settings.size_m / 2)),
         source_cell_m(dem ? dem->window().step_m.cwiseAbs().maxCoeff() : kMadeUpCell_m),
-        fractal(tree.base->seed, settings.detail ? kFinestRoughness : std::ilogb(source_cell_m),
-                settings.source == Source::kFractal ? kCoarsestRelief
-                                                    : std::min(kCoarsestRelief, std::ilogb(source_cell_m) - 1)),
         crater_field(tree.base->seed, largest_crater_m()),
         rock_field(tree.base->seed, settings.rock_scale, crater_field),
         listed_craters(tree.craters),
         listed_rocks(tree.rocks) {}
+
+  Fractal fractal(bool with_detail) const {
+    const int source_level = std::ilogb(source_cell_m);
+    return {tree.base->seed, with_detail && settings.detail ? kFinestRoughness : source_level,
+            settings.source == Source::kFractal ? kCoarsestRelief : std::min(kCoarsestRelief, source_level - 1)};
+  }
 
   double resolved_crater_m() const { return kCellsPerResolvedCrater * source_cell_m; }
   double largest_crater_m() const {
@@ -91,7 +94,6 @@ struct Terrain::Parts {
   std::unique_ptr<Dem> dem;
   Box2 bounds;
   double source_cell_m;
-  Fractal fractal;
   CraterField crater_field;
   RockField rock_field;
   Listed<Crater> listed_craters;
@@ -119,7 +121,15 @@ const Box2& Terrain::bounds() const { return parts_->bounds; }
 
 Placement Terrain::placement() const { return parts_->dem ? parts_->dem->placement() : Placement{}; }
 
-HeightGrid Terrain::heights(const Grid& grid) const {
+std::optional<Vec2> Terrain::place_at(const Vec2& lat_lon_deg) const {
+  return parts_->dem ? parts_->dem->place_at(lat_lon_deg) : std::nullopt;
+}
+
+HeightGrid Terrain::heights(const Grid& grid) const { return heights_of(grid, true); }
+
+HeightGrid Terrain::source_heights(const Grid& grid) const { return heights_of(grid, false); }
+
+HeightGrid Terrain::heights_of(const Grid& grid, bool with_detail) const {
   HeightGrid ground{grid, std::vector<double>(grid.size()), std::vector<Validity>(grid.size())};
   if (grid.size() == 0) return ground;
   if (parts_->dem) parts_->dem->add_to(ground);
@@ -129,11 +139,11 @@ HeightGrid Terrain::heights(const Grid& grid) const {
     ground.heights_m[index] += rise * node_m.x();
     if (!map.contains(node_m)) ground.validity[index] = Validity::kNoGo;
   });
-  parts_->fractal.add_to(ground);
+  parts_->fractal(with_detail).add_to(ground);
   for (const Hill& hill : parts_->tree.hills) hill.add_to(ground);
   for (const Valley& valley : parts_->tree.valleys) valley.add_to(ground);
 
-  const double smallest_m = kCellsPerHeldCrater * grid.cell_m;
+  const double smallest_m = std::max(kCellsPerHeldCrater * grid.cell_m, with_detail ? 0 : parts_->resolved_crater_m());
   std::vector<Crater> craters = parts_->craters_by_law(area_of(grid), smallest_m);
   parts_->listed_craters.find(area_of(grid), smallest_m, kCraterReach, craters);
   // The same order gives the same bits, whether a crater is listed or comes from the law.

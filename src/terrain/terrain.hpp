@@ -64,9 +64,13 @@ class Terrain {
   // The map, centred on the origin. Heights carry on past it.
   const Box2& bounds() const;
   Placement placement() const;
+  // Where a latitude and east longitude lie, on the map or off it. None unless a DEM's projection holds them.
+  std::optional<Vec2> place_at(const Vec2& lat_lon_deg) const;
   // At kFineCell_m this is the wheels' surface; a coarser grid leaves out detail that it cannot hold, and costs about
   // the same for each node.
   HeightGrid heights(const Grid& grid) const;
+  // What the source alone shows, as a map made from orbit would: none of the detail that is finer than its cells.
+  HeightGrid source_heights(const Grid& grid) const;
   // The rocks whose centres lie in `area`. The cost follows their number, so a large area needs a large minimum.
   std::vector<Rock> rocks(const Box2& area, double min_diameter_m = 0) const;
   // The same as on level ground at height 0, which is all that a map needs, and far cheaper.
@@ -87,6 +91,7 @@ class Terrain {
   FeatureTree features() const;
 
  private:
+  HeightGrid heights_of(const Grid& grid, bool with_detail) const;
   std::vector<Rock> rocks_on(const Box2& area, double min_diameter_m,
                              const std::function<HeightGrid(const Grid&)>& ground) const;
 
