@@ -1,0 +1,58 @@
+#pragma once
+
+#include <atomic>
+#include <filesystem>
+#include <thread>
+
+#include "devices/transport.hpp"
+
+namespace hadley::devices {
+
+// A serial line, 8N1 at any baud rate, that no other Hadley may share. Opening and closing a USB adapter can take long,
+// so when the line breaks a thread of its own waits for it to come back.
+class SerialPort : public Transport {
+ public:
+  // Throws an InputError.
+  SerialPort(std::filesystem::path path, int baud);
+  ~SerialPort() override;
+
+  bool send(Bytes packet) noexcept override;
+  Bytes receive() noexcept override;
+
+ private:
+  bool write_rest() noexcept;
+  void note_failure() noexcept;
+  void mend(const std::stop_token& stop) noexcept;
+
+  std::filesystem::path path_;
+  int baud_;
+  // `descriptor_` is the mender's while `broken_`, and otherwise the caller's.
+  int descriptor_;
+  std::atomic<bool> broken_ = false;
+  Packet rest_;  // of a packet that the line took only in part
+  std::array<std::uint8_t, kMaxPacket / 2> received_{};
+  std::jthread mender_;
+};
+
+// The far end of a serial line, for a stand-in. `path` keeps its name when the cable is pulled and put back.
+class PseudoTerminal : public Transport {
+ public:
+  PseudoTerminal();
+  ~PseudoTerminal() override;
+
+  bool send(Bytes packet) noexcept override;
+  Bytes receive() noexcept override;
+
+  void plug_in();
+  void unplug() noexcept;
+  const std::filesystem::path& path() const { return path_; }
+  // That the other end has set.
+  int baud() const noexcept;
+
+ private:
+  std::filesystem::path path_;
+  int master_ = -1;
+  std::array<std::uint8_t, kMaxPacket / 2> received_{};
+};
+
+}  // namespace hadley::devices

@@ -1,0 +1,90 @@
+#include "devices/udp.hpp"
+
+#include <cerrno>
+#include <charconv>
+#include <memory>
+#include <utility>
+
+#include <netdb.h>
+#include <netinet/in.h>
+#include <unistd.h>
+
+#include "core/error.hpp"
+
+namespace hadley::devices {
+
+Endpoint Endpoint::parse(std::string_view text, const Endpoint& fallback) {
+  std::string_view host = text, port;
+  if (const std::size_t colon = text.rfind(':'); colon != std::string_view::npos && !text.ends_with(']')) {
+    host = text.substr(0, colon);
+    port = text.substr(colon + 1);
+  } else if (text.find_first_not_of("0123456789") == std::string_view::npos) {
+    std::swap(host, port);
+  }
+  if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
+
+  Endpoint endpoint = fallback;
+  if (!host.empty()) endpoint.host = host;
+  if (port.empty()) return endpoint;
+  const auto [end, error] = std::from_chars(port.begin(), port.end(), endpoint.port);
+  if (error != std::errc() || end != port.end() || endpoint.port < 0 || endpoint.port > 65'535) {
+    throw core::InputError("{}: '{}' is not a port; write HOST:PORT, with a number up to 65535", text, port);
+  }
+  return endpoint;
+}
+
+std::string Endpoint::text() const {
+  return host.find(':') == std::string::npos ? fmt::format("{}:{}", host, port) : fmt::format("[{}]:{}", host, port);
+}
+
+UdpSocket::UdpSocket(const Endpoint& endpoint, Role role) : role_(role) {
+  // Controllers speak IPv4, so a name that has both kinds of address means that one.
+  const addrinfo wanted{.ai_flags = AI_NUMERICSERV,
+                        .ai_family = endpoint.host.find(':') == std::string::npos ? AF_INET : AF_INET6,
+                        .ai_socktype = SOCK_DGRAM};
+  addrinfo* found = nullptr;
+  if (const int error = getaddrinfo(endpoint.host.c_str(), std::to_string(endpoint.port).c_str(), &wanted, &found)) {
+    throw core::InputError("{}: {}; check the host's name or address", endpoint.text(), gai_strerror(error));
+  }
+  const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner(found, freeaddrinfo);
+  descriptor_ = socket(found->ai_family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+  const bool listens = role == Role::kListen;
+  if (descriptor_ >= 0 && (listens ? bind : connect)(descriptor_, found->ai_addr, found->ai_addrlen) == 0) return;
+  const int error = errno;
+  close(descriptor_);
+  throw core::InputError("cannot {} {}: {}; {}", listens ? "listen on" : "reach", endpoint.text(), std::strerror(error),
+                         listens ? "choose another port, on an address of this computer" : "check the network");
+}
+
+UdpSocket::~UdpSocket() { close(descriptor_); }
+
+bool UdpSocket::send(Bytes packet) noexcept {
+  const auto* peer = role_ == Role::kListen ? reinterpret_cast<const sockaddr*>(&peer_) : nullptr;
+  const bool left = sendto(descriptor_, packet.data(), packet.size(), MSG_NOSIGNAL, peer, peer_size_) >= 0;
+  return !std::exchange(refused_, false) && left;
+}
+
+Bytes UdpSocket::receive() noexcept {
+  sockaddr_storage sender{};
+  socklen_t sender_size = sizeof sender;
+  const ssize_t count =
+      recvfrom(descriptor_, received_.data(), received_.size(), 0, reinterpret_cast<sockaddr*>(&sender), &sender_size);
+  // The system reports a refusal once, to whichever call comes next.
+  if (count < 0 && errno != EAGAIN && errno != EINTR) refused_ = true;
+  if (count <= 0) return {};
+  if (role_ == Role::kListen) {
+    peer_ = sender;
+    peer_size_ = sender_size;
+  }
+  return {received_.data(), static_cast<std::size_t>(count)};
+}
+
+int UdpSocket::local_port() const {
+  // The port is in the same place in both families.
+  sockaddr_in6 address{};
+  socklen_t size = sizeof address;
+  getsockname(descriptor_, reinterpret_cast<sockaddr*>(&address), &size);
+  return ntohs(address.sin6_port);
+}
+
+}  // namespace hadley::devices

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <sys/socket.h>
+
+#include "devices/transport.hpp"
+
+namespace hadley::devices {
+
+struct Endpoint {
+  std::string host = "127.0.0.1";
+  int port = 0;
+
+  // "HOST:PORT", "[IPV6]:PORT", "HOST" or "PORT"; what is left out is as in `fallback`. Throws an InputError.
+  static Endpoint parse(std::string_view text, const Endpoint& fallback);
+  std::string text() const;
+};
+
+class UdpSocket : public Transport {
+ public:
+  enum class Role {
+    kConnect,  // talks to the endpoint, and hears no one else
+    kListen,   // is the endpoint (port 0 for any free one), and answers whoever spoke last
+  };
+
+  // Throws an InputError.
+  UdpSocket(const Endpoint& endpoint, Role role);
+  ~UdpSocket() override;
+
+  // Also false if the packet before was refused.
+  bool send(Bytes packet) noexcept override;
+  Bytes receive() noexcept override;
+
+  int local_port() const;
+
+ private:
+  Role role_;
+  int descriptor_ = -1;
+  bool refused_ = false;
+  sockaddr_storage peer_{};
+  socklen_t peer_size_ = 0;
+  std::array<std::uint8_t, 2048> received_{};
+};
+
+}  // namespace hadley::devices
