@@ -12,7 +12,7 @@ constexpr core::Range kPlace_m{-1e7, 1e7};
 
 void declare(core::Keys& keys, WorldSettings& settings) {
   keys.number("gravity_m_s2", settings.gravity_m_s2, {0.01, 30}, "The Moon's is 1.62");
-  keys.time("time_utc", settings.time_utc_s, "When the drive starts. It is recorded; nothing depends on it yet");
+  keys.time("time_utc", settings.time_utc_s, "When the drive starts, which places the Sun and the Earth");
   keys.integer("substeps", settings.substeps, {1, 16}, "Physics steps in each 1 ms tick");
 }
 

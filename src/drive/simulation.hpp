@@ -25,6 +25,7 @@ class Simulation final : public messages::Simulation {
   std::uint64_t state_hash() const override;
   std::string_view fault() const override { return fault_; }
   std::span<const messages::RouteRequest> route_requests() const override { return requests_; }
+  const terrain::Ruts* ruts() const { return ruts_ ? &*ruts_ : nullptr; }
 
   std::any snapshot() const override;
   void restore(const std::any& snapshot) override;

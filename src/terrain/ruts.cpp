@@ -28,6 +28,11 @@ int Ruts::find(std::uint64_t key) const noexcept {
 int Ruts::reuse_oldest(std::uint64_t key) noexcept {
   const int index = oldest_;
   oldest_ = (oldest_ + 1) % static_cast<int>(squares_.size());
+  assign(index, key);
+  return index;
+}
+
+void Ruts::assign(int index, std::uint64_t key) noexcept {
   Square& square = squares_[index];
   if (square.used) {
     int* link = &buckets_[bucket_of(square.key)];
@@ -35,9 +40,25 @@ int Ruts::reuse_oldest(std::uint64_t key) noexcept {
     *link = square.next;
   }
   int& first = buckets_[bucket_of(key)];
-  square = {.key = key, .next = first, .used = true};
+  square = {.key = key, .next = first, .used = true, .earlier = square.earlier, .later = square.later};
   first = index;
-  return index;
+}
+
+void Ruts::revise(int index) noexcept {
+  Square& square = squares_[index];
+  square.revision = ++revision_;
+  if (index == latest_) return;
+  if (square.earlier != kNone) squares_[square.earlier].later = square.later;
+  if (square.later != kNone) squares_[square.later].earlier = square.earlier;
+  if (latest_ != kNone) squares_[latest_].later = index;
+  square.earlier = latest_;
+  square.later = kNone;
+  latest_ = index;
+}
+
+void Ruts::apply(const Patch& patch) noexcept {
+  assign(patch.index, patch.key);
+  squares_[patch.index].depths = patch.depths;
 }
 
 double Ruts::depth_m(const Vec2& place_m) const noexcept {
@@ -50,7 +71,9 @@ void Ruts::press(const Vec2& place_m, double depth_m) noexcept {
   if (!(depth_m >= kRutUnit_m)) return;
   const Cell cell = cell_at(place_m);
   const int found = find(cell.key);
-  std::uint16_t& depth = squares_[found == kNone ? reuse_oldest(cell.key) : found].depths[cell.index];
+  const int index = found == kNone ? reuse_oldest(cell.key) : found;
+  revise(index);
+  std::uint16_t& depth = squares_[index].depths[cell.index];
   depth = std::max(depth, static_cast<std::uint16_t>(std::min(depth_m / kRutUnit_m, 65'535.0)));
   changes_.add(cell.key).add(cell.index << 16U | depth);
 }

@@ -13,7 +13,16 @@ namespace hadley::terrain {
 // memory nor time grows with the length of a drive.
 class Ruts {
  public:
-  // 16,384 squares are 8.6 MB, and the last 4 km or so of the lrv's tracks.
+  static constexpr int kSideBits = 4;
+  using Depths = std::array<std::uint16_t, 1U << (2 * kSideBits)>;
+  // One square of the pool, on its way to a copy.
+  struct Patch {
+    int index = 0;
+    std::uint64_t key = 0;
+    Depths depths{};
+  };
+
+  // 16,384 squares are 8.9 MB, and the last 4 km or so of the lrv's tracks.
   explicit Ruts(double cell_m, int squares = 16'384);
 
   double cell_m() const { return cell_m_; }
@@ -23,14 +32,30 @@ class Ruts {
   // Of every change so far.
   std::uint64_t digest() const { return changes_.digest(); }
 
+  // Offers each square that has changed after `revision` (0 for all), until `take` returns false, and moves `revision`
+  // past those taken. True if none is left. The cost follows the number of such squares.
+  template <class Take>
+  bool offer_changes(std::uint64_t& revision, Take take) const {
+    int first = kNone;
+    for (int i = latest_; i != kNone && squares_[i].revision > revision; i = squares_[i].earlier) first = i;
+    for (int i = first; i != kNone; i = squares_[i].later) {
+      if (!take(Patch{i, squares_[i].key, squares_[i].depths})) return false;
+      revision = squares_[i].revision;
+    }
+    return true;
+  }
+  // For a copy that is only read, with the same cell and as many squares.
+  void apply(const Patch& patch) noexcept;
+
  private:
-  static constexpr int kSideBits = 4;
   static constexpr int kNone = -1;
   struct Square {
     std::uint64_t key = 0;
     int next = kNone;  // in its bucket
     bool used = false;
-    std::array<std::uint16_t, 1U << (2 * kSideBits)> depths{};
+    std::uint64_t revision = 0;
+    int earlier = kNone, later = kNone;  // in the order of revisions
+    Depths depths{};
   };
   struct Cell {
     std::uint64_t key;
@@ -41,11 +66,15 @@ class Ruts {
   std::size_t bucket_of(std::uint64_t key) const noexcept { return core::scramble(key) % buckets_.size(); }
   int find(std::uint64_t key) const noexcept;
   int reuse_oldest(std::uint64_t key) noexcept;
+  void assign(int index, std::uint64_t key) noexcept;
+  void revise(int index) noexcept;
 
   double cell_m_;
   std::vector<Square> squares_;
   std::vector<int> buckets_;
   int oldest_ = 0;
+  int latest_ = kNone;
+  std::uint64_t revision_ = 0;
   core::Hash changes_;
 };
 
