@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "messages/state.hpp"
+#include "sensors/plan.hpp"
+
+// The sensors that cast no rays. Each reads its vehicle's frames, in order; the plan must outlast it.
+namespace hadley::sensors {
+
+// In the IMU's own frame, as means since the reading before.
+struct ImuReading {
+  Vec3 specific_force_m_s2 = Vec3::Zero();
+  Vec3 angular_rate_rad_s = Vec3::Zero();
+  double force_variance = 0, rate_variance = 0;  // of the white noise
+};
+
+class Imu {
+ public:
+  Imu(const Plan& plan, int vehicle);
+
+  // In base_link. An IMU on a link that moves is taken as fixed where that link rests.
+  const core::Pose& mount() const { return mount_; }
+  ImuReading read(const messages::Frame& frame);
+
+ private:
+  const ImuSettings& settings_;
+  core::Pose mount_;
+  std::uint64_t key_;
+  Vec3 force_bias_m_s2_, rate_bias_rad_s_;
+  double time_s_ = 0;
+  std::optional<Vec3> rate_B_rad_s_;
+};
+
+// In the plane, from where the vehicle started.
+struct OdometryReading {
+  Vec2 place_m = Vec2::Zero();
+  double heading_rad = 0;
+  Vec2 velocity_B_m_s = Vec2::Zero();
+  double yaw_rate_rad_s = 0;
+};
+
+// Finds the motion that best fits the turns of the wheels and the ways that they point. It knows nothing of slip.
+class Odometer {
+ public:
+  Odometer(const Plan& plan, int vehicle);
+
+  const OdometryReading& read(const messages::Frame& frame);
+
+ private:
+  const OdometrySettings& settings_;
+  const Carrier& carrier_;
+  std::uint64_t key_;
+  std::vector<double> metres_per_rad_;  // as the odometer believes
+  std::vector<double> angles_rad_;
+  std::optional<double> time_s_;
+  OdometryReading reading_;
+};
+
+}  // namespace hadley::sensors

@@ -1,0 +1,94 @@
+#include "sensors/embree.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+
+namespace hadley::sensors {
+namespace {
+
+// The flats then lie within 0.5 % of the radius.
+constexpr int kSidesOfCircle = 32;
+
+// The outline of a solid of revolution from pole to pole, as (radius, z) in half sizes.
+std::vector<Vec2> outline_of(multibody::ShapeKind kind) {
+  if (kind == multibody::ShapeKind::kBox) return {{0, -1}, {std::sqrt(2), -1}, {std::sqrt(2), 1}, {0, 1}};
+  if (kind == multibody::ShapeKind::kCylinder) return {{0, -1}, {1, -1}, {1, 1}, {0, 1}};
+  std::vector<Vec2> outline;
+  for (int i = 0; i <= kSidesOfCircle / 2; ++i) {
+    outline.push_back(core::direction_of(core::kPi * (2.0 * i / kSidesOfCircle - 0.5)));
+  }
+  return outline;
+}
+
+}  // namespace
+
+DeviceHandle new_device() {
+  DeviceHandle device(rtcNewDevice(nullptr));
+  require_no_error(device.get());
+  return device;
+}
+
+SceneHandle new_scene(RTCDevice device) {
+  SceneHandle scene(rtcNewScene(device));
+  rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_ROBUST);
+  return scene;
+}
+
+void require_no_error(RTCDevice device) {
+  const RTCError error = rtcGetDeviceError(device);
+  if (error == RTC_ERROR_OUT_OF_MEMORY) throw core::RunError("Embree is out of memory");
+  if (error != RTC_ERROR_NONE) throw core::RunError("Embree failed with error {}", static_cast<int>(error));
+}
+
+void attach(RTCScene scene, RTCGeometry geometry) {
+  rtcCommitGeometry(geometry);
+  rtcAttachGeometry(scene, geometry);
+  rtcReleaseGeometry(geometry);
+}
+
+void Mesh::add(const multibody::Shape& shape) {
+  const int first = static_cast<int>(vertices_m.size());
+  if (shape.kind == multibody::ShapeKind::kMesh) {
+    for (const Vec3& vertex_m : shape.vertices_m) vertices_m.emplace_back((shape.pose * vertex_m).cast<float>());
+    for (const auto& [a, b, c] : shape.faces) faces.push_back({first + a, first + b, first + c});
+    return;
+  }
+  const std::vector<Vec2> outline = outline_of(shape.kind);
+  const int sides = shape.kind == multibody::ShapeKind::kBox ? 4 : kSidesOfCircle;
+  for (int ring = 0; ring < std::ssize(outline); ++ring) {
+    for (int side = 0; side < sides; ++side) {
+      const Vec2 round = outline[ring].x() * core::direction_of(2 * core::kPi * (side + 0.5) / sides);
+      const Vec3 vertex_m = shape.half_size_m.cwiseProduct(Vec3(round.x(), round.y(), outline[ring].y()));
+      vertices_m.emplace_back((shape.pose * vertex_m).cast<float>());
+      const int here = first + ring * sides + side, next = first + ring * sides + (side + 1) % sides;
+      if (ring > 1) faces.push_back({here - sides, next - sides, next});
+      if (ring > 0 && ring + 1 < std::ssize(outline)) faces.push_back({here - sides, next, here});
+    }
+  }
+}
+
+void Mesh::add(const terrain::Rock& rock, const Vec3& origin_m) {
+  const Mat3 stretch = core::rotation_of({0, 0, rock.yaw_rad}) * rock.half_size_m.asDiagonal();
+  for (const terrain::RockLobe& lobe : terrain::rock_shapes()[rock.shape].lobes) {
+    const int first = static_cast<int>(vertices_m.size());
+    for (const Vec3& vertex : lobe.vertices) {
+      vertices_m.emplace_back((rock.centre_m - origin_m + stretch * vertex).cast<float>());
+    }
+    for (const auto& [a, b, c] : lobe.faces) faces.push_back({first + a, first + b, first + c});
+  }
+}
+
+void Mesh::attach_to(RTCDevice device, RTCScene scene) const {
+  RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
+  auto* vertices = static_cast<Vec3f*>(rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
+                                                               sizeof(Vec3f), vertices_m.size()));
+  auto* indices = static_cast<std::array<int, 3>*>(rtcSetNewGeometryBuffer(
+      geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, sizeof(std::array<int, 3>), faces.size()));
+  require_no_error(device);
+  std::ranges::copy(vertices_m, vertices);
+  std::ranges::copy(faces, indices);
+  attach(scene, geometry);
+}
+
+}  // namespace hadley::sensors

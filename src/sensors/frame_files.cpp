@@ -1,0 +1,97 @@
+#include "sensors/frame_files.hpp"
+
+#include <array>
+#include <iterator>
+
+#include <fmt/format.h>
+#include <png.h>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "sensors/bytes.hpp"
+
+namespace hadley::sensors {
+namespace {
+
+// With a palette, the pixels are its indices.
+std::string png_of(const void* pixels, const Intrinsics& lens, std::span<const std::uint8_t> palette = {}) {
+  png_image image{.version = PNG_IMAGE_VERSION,
+                  .width = static_cast<png_uint_32>(lens.width),
+                  .height = static_cast<png_uint_32>(lens.height),
+                  .format = palette.empty() ? PNG_FORMAT_GRAY : PNG_FORMAT_RGB_COLORMAP,
+                  .colormap_entries = static_cast<png_uint_32>(palette.size() / 3)};
+  png_alloc_size_t size = 4096 + std::size_t{2} * lens.width * lens.height;
+  std::string bytes(size, '\0');
+  if (png_image_write_to_memory(&image, bytes.data(), &size, 0, pixels, 0, palette.data()) == 0) {
+    throw core::RunError("cannot make a PNG: {}", static_cast<const char*>(image.message));
+  }
+  bytes.resize(size);
+  return bytes;
+}
+
+// The format's rows run from the bottom up.
+std::string pfm_of(std::span<const float> pixels, const Intrinsics& lens) {
+  std::string bytes = fmt::format("Pf\n{} {}\n-1.0\n", lens.width, lens.height);
+  for (std::size_t end = pixels.size(); end > 0; end -= lens.width) {
+    for (const float pixel : pixels.subspan(end - lens.width, lens.width)) append_bytes(bytes, pixel);
+  }
+  return bytes;
+}
+
+std::string json_of(const StereoFrame& frame) {
+  const Intrinsics& lens = frame.intrinsics;
+  return fmt::format(
+      "{{\"format\": 1, \"width\": {}, \"height\": {}, \"focal_px\": {}, \"centre_px\": [{}], \"baseline_m\": {},\n"
+      " \"position_m\": [{}],\n \"orientation\": [{}]}}\n",
+      lens.width, lens.height, lens.focal_px, fmt::join(lens.centre_px(), ", "), frame.baseline_m,
+      fmt::join(frame.pose.position_m, ", "), fmt::join(frame.pose.orientation.coeffs(), ", "));
+}
+
+}  // namespace
+
+std::vector<CloudPoint> cloud_of(const Scan& scan) {
+  std::vector<CloudPoint> cloud;
+  for (int firing = 0; firing < scan.firings(); ++firing) {
+    for (int beam = 0; beam < scan.beams; ++beam) {
+      const Ray& ray = scan.ray(firing, beam);
+      if (ray.returned()) cloud.push_back({scan.point_W_m(firing, beam), beam, ray.intensity, ray.label});
+    }
+  }
+  return cloud;
+}
+
+std::string csv_of(std::span<const CloudPoint> cloud) {
+  std::string text = "x,y,z,beam\n";
+  for (const CloudPoint& point : cloud) {
+    const Vec3& at_m = point.position_m;
+    fmt::format_to(std::back_inserter(text), "{:.4f},{:.4f},{:.4f},{}\n", at_m.x(), at_m.y(), at_m.z(), point.beam);
+  }
+  return text;
+}
+
+std::string pcd_of(std::span<const CloudPoint> cloud, const core::Pose& viewpoint) {
+  const Quat& turn = viewpoint.orientation;
+  std::string bytes = fmt::format(
+      "# .PCD v0.7 - Point Cloud Data file format\nVERSION 0.7\nFIELDS x y z intensity beam label\nSIZE 4 4 4 4 4 4\n"
+      "TYPE F F F F U U\nCOUNT 1 1 1 1 1 1\nWIDTH {0}\nHEIGHT 1\nVIEWPOINT {1} {2} {3} {4} {5}\nPOINTS {0}\n"
+      "DATA binary\n",
+      cloud.size(), fmt::join(viewpoint.position_m, " "), turn.w(), turn.x(), turn.y(), turn.z());
+  for (const CloudPoint& point : cloud) {
+    const Eigen::Vector3f at_m = point.position_m.cast<float>();
+    append_bytes(bytes, at_m.x(), at_m.y(), at_m.z(), static_cast<float>(point.intensity),
+                 static_cast<std::uint32_t>(point.beam), static_cast<std::uint32_t>(point.label));
+  }
+  return bytes;
+}
+
+void write_images(const std::filesystem::path& folder, const StereoFrame& frame) {
+  // In the order of Label: black, grey, orange and blue.
+  constexpr std::array<std::uint8_t, 12> kPalette{0, 0, 0, 128, 128, 128, 230, 140, 30, 60, 130, 230};
+  core::write_text(folder / "left.png", png_of(frame.left.data(), frame.intrinsics));
+  core::write_text(folder / "right.png", png_of(frame.right.data(), frame.intrinsics));
+  core::write_text(folder / "labels.png", png_of(frame.labels.data(), frame.intrinsics, kPalette));
+  core::write_text(folder / "depth.pfm", pfm_of(frame.depth_m, frame.intrinsics));
+  core::write_text(folder / "camera.json", json_of(frame));
+}
+
+}  // namespace hadley::sensors

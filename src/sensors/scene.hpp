@@ -1,0 +1,90 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "sensors/frames.hpp"
+#include "sensors/ground_tile.hpp"
+#include "sensors/plan.hpp"
+#include "terrain/ruts.hpp"
+
+namespace hadley::sensors {
+
+// A vehicle's links in the world, at even steps of time through a frame: [step][link].
+using Motion = std::vector<std::vector<core::Pose>>;
+
+struct Hit {
+  Label label = Label::kNothing;
+  float distance_m = 0;
+  Vec3f normal = Vec3f::UnitZ();  // of the face, to either side, and of any length
+  float albedo = 0;
+  const GroundTile* tile = nullptr;  // if the ground itself or a rut's floor was met
+};
+
+// All that rays can meet: ground, ruts, rocks and vehicles. Rays start from places relative to `anchor_m`, have unit
+// directions, and have times from 0 to 1 through the motions.
+class Scene {
+ public:
+  explicit Scene(const Plan& plan);
+
+  std::optional<terrain::Ruts>& ruts() { return ruts_; }
+  // What rays then meet depends on these arguments and the ruts alone; earlier calls only leave tiles to reuse.
+  void arrange(const Vec3& focus_m, double reach_m, std::span<const Motion> motions);
+  const Vec3& anchor_m() const { return anchor_m_; }
+
+  // Embree alone.
+  void cast(Packet& packet) const;
+  // What a ray of a cast packet met. `far_m` is as it was aimed.
+  Hit hit_of(const Packet& packet, int lane, float far_m) const {
+    if (packet.rays.hit.geomID[lane] == RTC_INVALID_GEOMETRY_ID) return {};
+    const Hit hit = surface_of(packet, lane);
+    return ruts_ && hit.tile != nullptr && hit.tile->fine() ? follow_ruts(packet, lane, hit, far_m) : hit;
+  }
+
+  // Aims a ray from a point that was hit towards the Sun, unless the wall of a rut shades the point.
+  void aim_at_sun(Packet& packet, int lane, const Vec3f& point_m, const Hit& hit, const Vec3f& to_sun) const;
+  // For each such ray, whether it gets there.
+  std::array<bool, Packet::kLanes> reach_sun(Packet& packet) const;
+
+ private:
+  struct Body {
+    SceneHandle scene;
+    std::vector<float> albedos;  // of each shape
+  };
+  struct Instance {
+    const GroundTile* tile = nullptr;
+    const Body* body = nullptr;
+    Eigen::Matrix3f rotation;  // of a body, at the end of its motion
+  };
+  struct CachedTile {
+    GroundTile tile;
+    std::int64_t used = 0;
+  };
+  // How a ray leaves the hollow of a rut: by meeting it, or else by rising above the untouched ground.
+  struct RutExit {
+    Hit hit;
+    float distance_m = 0;
+  };
+
+  void place(RTCScene part, std::span<const core::Pose> poses, const Instance& instance);
+  Hit surface_of(const Packet& packet, int lane) const;
+  Hit follow_ruts(const Packet& packet, int lane, Hit hit, float far_m) const;
+  RutExit cross_rut(const Vec3f& from_m, const Vec3f& direction, float start_m) const;
+  const GroundTile* fine_tile_at(const Vec2& place_m) const;
+  bool in_rut(const Vec3f& point_m) const;
+
+  const Plan& plan_;
+  DeviceHandle device_;
+  std::vector<std::vector<Body>> bodies_;  // [vehicle][link]
+  std::map<TileKey, CachedTile> tiles_;
+  std::int64_t arrangements_ = 0;
+  std::optional<terrain::Ruts> ruts_;
+
+  Vec3 anchor_m_ = Vec3::Zero();
+  std::vector<Instance> instances_;
+  SceneHandle scene_;
+};
+
+}  // namespace hadley::sensors

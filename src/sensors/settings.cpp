@@ -1,0 +1,125 @@
+#include "sensors/settings.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include <fmt/core.h>
+
+namespace hadley::sensors {
+namespace {
+
+constexpr std::size_t kMaxBeams = 256;
+constexpr double kMaxRaysPerTurn = 1 << 20;
+constexpr double kMaxPacketRange_m = 262;
+
+void declare_rate(core::Keys& keys, double& rate_hz, core::Range range, std::string_view help) {
+  keys.number("rate_hz", rate_hz, range, help);
+  const double nearest_hz = 1 / messages::time_at(period_of(rate_hz));
+  keys.require(std::abs(nearest_hz / rate_hz - 1) < 1e-3, "rate_hz",
+               fmt::format("must give a period of whole hundredths of a second; the nearest is {:.4g}", nearest_hz));
+}
+
+void declare_mount(core::Keys& keys, MountSettings& mount) {
+  keys.text("link", mount.link, "The rover's link that carries it; by default one that is named like it");
+  keys.numbers("position_m", mount.position_m, {-20, 20}, "In `link`, or without that in base_link");
+  keys.numbers("roll_pitch_yaw_deg", mount.roll_pitch_yaw_deg, {-360, 360},
+               "The same; x is ahead, and positive pitch looks down");
+}
+
+void declare_lidar(core::Keys& keys, LidarSettings& lidar) {
+  keys.flag("enabled", lidar.enabled, "Whether it starts out switched on");
+  keys.built_in_or_path("model", "lidar", lidar.model, "A built-in lidar or a file");
+  declare_mount(keys, lidar.mount);
+  keys.number("noise_m", lidar.noise_m, {0, 1}, "Standard deviation of a range, if not the model's");
+  keys.number("detail_m", lidar.detail_m, {30, 200}, "Lidar and cameras see the wheels' own surface out to this far");
+  keys.number("record_hz", lidar.record_hz, {0, 50}, "How many turns a second are recorded, at about 0.3 MB each");
+}
+
+void declare_stereo(core::Keys& keys, StereoSettings& stereo) {
+  keys.flag("enabled", stereo.enabled, "Whether the rover has a pair of cameras");
+  declare_mount(keys, stereo.mount);
+  keys.integer("width", stereo.width, {16, 2048}, "In pixels");
+  keys.integer("height", stereo.height, {16, 2048}, "In pixels");
+  keys.angle("fov_deg", stereo.fov_rad, {5, 140}, "From the left edge to the right");
+  keys.number("baseline_m", stereo.baseline_m, {0.01, 5}, "Between the cameras; the mount is midway");
+  declare_rate(keys, stereo.rate_hz, {0.01, 50}, "Pairs a second");
+  keys.number("noise", stereo.noise, {0, 50}, "Standard deviation of a pixel, in grey levels of 255");
+}
+
+void declare_imu(core::Keys& keys, ImuSettings& imu) {
+  keys.flag("enabled", imu.enabled, "Whether /imu/data_raw is sent");
+  declare_mount(keys, imu.mount);
+  keys.number("accelerometer_noise", imu.accelerometer.noise, {0, 1}, "White noise, in m/s2 per root hertz");
+  keys.number("accelerometer_bias_m_s2", imu.accelerometer.bias, {0, 10}, "Standard deviation of the first bias");
+  keys.number("accelerometer_walk", imu.accelerometer.walk, {0, 1}, "Of the bias, in m/s2 per root second");
+  keys.number("gyro_noise", imu.gyro.noise, {0, 1}, "White noise, in rad/s per root hertz");
+  keys.number("gyro_bias_rad_s", imu.gyro.bias, {0, 1}, "Standard deviation of the first bias");
+  keys.number("gyro_walk", imu.gyro.walk, {0, 1}, "Of the bias, in rad/s per root second");
+}
+
+void declare_odometry(core::Keys& keys, OdometrySettings& odometry) {
+  keys.flag("enabled", odometry.enabled, "Whether /wheel/odom is sent");
+  keys.number("noise_m_s", odometry.noise_m_s, {0, 1}, "Standard deviation of a turning wheel's speed, over 10 ms");
+  keys.number("radius_error", odometry.radius_error, {0, 0.2},
+              "Standard deviation of each wheel's assumed radius, as a share");
+}
+
+}  // namespace
+
+Vec3 LidarModel::direction(int beam, double azimuth_rad, double spin_rad_s) const {
+  const auto& [elevation_rad, offset_rad, delay_s] = beams[beam];
+  const Vec2 level = std::cos(elevation_rad) * core::direction_of(-(azimuth_rad + offset_rad + spin_rad_s * delay_s));
+  return {level.x(), level.y(), std::sin(elevation_rad)};
+}
+
+std::vector<int> LidarModel::rings() const {
+  std::vector<int> order(beams.size()), rings(beams.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](int beam) { return beams[beam].elevation_rad; });
+  for (int ring = 0; ring < std::ssize(order); ++ring) rings[order[ring]] = ring;
+  return rings;
+}
+
+void declare(core::Keys& keys, LidarModel& model) {
+  keys.format(1);
+  keys.text("description", model.description, "What the lidar is");
+  declare_rate(keys, model.rate_hz, {1, 50}, "Turns a second");
+  keys.angle("step_deg", model.step_rad, {0.01, 10}, "Between firings; rounded so that a turn has a whole number");
+  keys.number("min_range_m", model.min_range_m, {0, 100}, "Anything nearer blocks the beam, and gives no return");
+  keys.number("max_range_m", model.max_range_m, {0.1, 2000}, "Anything further gives no return");
+  keys.number("noise_m", model.noise_m, {0, 1}, "Standard deviation of a range");
+  keys.choice("packets", model.packets, {"none", "vlp-32c"}, "The wire format, for a pcap file");
+  std::vector<std::vector<double>> rows;
+  keys.rows("beams", rows, {{-90, 90}, {-180, 180}, {0, 1000}},
+            "elevation_deg, azimuth_offset_deg (clockwise) and delay_us within the firing");
+  model.beams.clear();
+  for (const auto& row : rows) model.beams.push_back({core::radians(row[0]), core::radians(row[1]), row[2] * 1e-6});
+
+  keys.require(!rows.empty() && rows.size() <= kMaxBeams, "beams",
+               fmt::format("needs 1 to {} rows, as in [[-15, 0, 0], [1, 0, 2.3]]", kMaxBeams));
+  keys.require(model.min_range_m < model.max_range_m, "min_range_m", "must be less than max_range_m");
+  keys.require(static_cast<double>(rows.size()) * model.firings() <= kMaxRaysPerTurn, "step_deg",
+               fmt::format("gives over {} rays a turn; widen it", kMaxRaysPerTurn));
+  keys.require(model.packets == PacketKind::kNone || (rows.size() == 32 && model.max_range_m <= kMaxPacketRange_m),
+               "packets", fmt::format("holds 32 beams out to {} m; make it \"none\"", kMaxPacketRange_m));
+}
+
+void declare(core::Keys& keys, SkySettings& settings) {
+  keys.numbers("site_lat_lon_deg", settings.site_lat_lon_deg, {-360, 360},
+               "Where on the Moon, north and east, for the sky. By default the DEM's centre, or else Apollo 15's site");
+  keys.numbers("sun_azimuth_elevation_deg", settings.sun_azimuth_elevation_deg, {-360, 360},
+               "Holds the Sun there, whatever the date. Azimuth is clockwise from true north");
+  keys.require(!settings.site_lat_lon_deg || std::abs(settings.site_lat_lon_deg->x()) <= 90, "site_lat_lon_deg",
+               "has a latitude past a pole; give the latitude first, from -90 to 90");
+  keys.require(!settings.sun_azimuth_elevation_deg || std::abs(settings.sun_azimuth_elevation_deg->y()) <= 90,
+               "sun_azimuth_elevation_deg", "has an elevation past the zenith; give it second, from -90 to 90");
+}
+
+void declare(core::Keys& keys, Settings& settings) {
+  keys.table("lidar", [&](core::Keys& table) { declare_lidar(table, settings.lidar); });
+  keys.table("stereo", [&](core::Keys& table) { declare_stereo(table, settings.stereo); });
+  keys.table("imu", [&](core::Keys& table) { declare_imu(table, settings.imu); });
+  keys.table("odometry", [&](core::Keys& table) { declare_odometry(table, settings.odometry); });
+}
+
+}  // namespace hadley::sensors

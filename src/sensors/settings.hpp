@@ -1,0 +1,108 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/geometry.hpp"
+#include "core/keys.hpp"
+#include "messages/rates.hpp"
+
+namespace hadley::sensors {
+
+// The spacing of the poses that a turn of the lidar is made from. Every sensor's period is a multiple of it.
+inline constexpr messages::Tick kTicksPerPosture = messages::kTicksPerFrame;
+
+inline messages::Tick period_of(double rate_hz) {
+  return kTicksPerPosture * std::max<messages::Tick>(1, messages::tick_at(1 / rate_hz / kTicksPerPosture));
+}
+
+enum class PacketKind { kNone, kVlp32c };
+
+// A spinning lidar, as its file gives it. It turns clockwise seen from above, starting straight ahead.
+struct LidarModel {
+  struct Beam {
+    double elevation_rad = 0, azimuth_offset_rad = 0, delay_s = 0;
+  };
+
+  std::string description;
+  double rate_hz = 10;
+  double step_rad = core::radians(0.2);
+  double min_range_m = 0.4, max_range_m = 100;
+  double noise_m = 0.015;
+  PacketKind packets = PacketKind::kNone;
+  std::vector<Beam> beams;
+
+  int firings() const { return static_cast<int>(std::lround(2 * core::kPi / step_rad)); }
+  // In the lidar's frame, of a firing that starts at `azimuth_rad` while the head turns at `spin_rad_s`.
+  Vec3 direction(int beam, double azimuth_rad, double spin_rad_s) const;
+  // For each beam, its rank by elevation from the lowest: the `ring` of ROS's drivers.
+  std::vector<int> rings() const;
+};
+
+struct MountSettings {
+  std::string link;
+  std::optional<Vec3> position_m, roll_pitch_yaw_deg;
+};
+
+struct LidarSettings {
+  bool enabled = false;
+  std::string model = "vlp-32c";
+  MountSettings mount;
+  std::optional<double> noise_m;
+  double detail_m = 30;
+  double record_hz = 1;
+};
+
+struct StereoSettings {
+  bool enabled = false;
+  MountSettings mount;
+  std::int64_t width = 640, height = 384;
+  double fov_rad = core::radians(90);
+  double baseline_m = 0.3;
+  double rate_hz = 1;
+  double noise = 1;
+};
+
+// Of one kind of inertial sensor, in its own unit.
+struct Errors {
+  double noise = 0;  // white, per root hertz
+  double bias = 0;   // at switching on, one standard deviation
+  double walk = 0;   // of the bias, per root second
+};
+
+struct ImuSettings {
+  bool enabled = true;
+  MountSettings mount;
+  Errors accelerometer{1e-3, 5e-3, 1e-4};
+  Errors gyro{5e-5, 1e-4, 2e-6};
+};
+
+struct OdometrySettings {
+  bool enabled = true;
+  double noise_m_s = 0.01;
+  double radius_error = 0.005;
+};
+
+struct SkySettings {
+  std::optional<Vec2> site_lat_lon_deg;
+  std::optional<Vec2> sun_azimuth_elevation_deg;
+};
+
+// Every vehicle carries the same sensors.
+struct Settings {
+  LidarSettings lidar;
+  StereoSettings stereo;
+  ImuSettings imu;
+  OdometrySettings odometry;
+  SkySettings sky;
+};
+
+void declare(core::Keys& keys, LidarModel& model);
+// These share the [world] table.
+void declare(core::Keys& keys, SkySettings& settings);
+// The tables of all the others.
+void declare(core::Keys& keys, Settings& settings);
+
+}  // namespace hadley::sensors

@@ -1,0 +1,104 @@
+#include "sensors/suite.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include "core/error.hpp"
+#include "sensors/cameras.hpp"
+#include "sensors/lidar.hpp"
+
+namespace hadley::sensors {
+
+struct Suite::Parts {
+  explicit Parts(const Plan& plan)
+      : plan(plan), turn_ticks(period_of(plan.lidar.rate_hz)), scene(plan), lidar(plan), pasts(plan.vehicles.size()) {}
+
+  const Posture& latest(int vehicle) const {
+    if (pasts.at(vehicle).empty()) throw core::RunError("vehicle {} has no posture to sense from", vehicle);
+    return pasts[vehicle].back();
+  }
+
+  // Of every vehicle that has been observed, from `first` to `last`.
+  std::vector<Motion> motions(messages::Tick first, messages::Tick last) const {
+    std::vector<Motion> all(pasts.size());
+    for (std::size_t vehicle = 0; vehicle < pasts.size(); ++vehicle) {
+      const std::deque<Posture>& past = pasts[vehicle];
+      for (messages::Tick tick = first; tick <= last && !past.empty(); tick += kTicksPerPosture) {
+        const auto found = std::ranges::lower_bound(past.begin(), past.end() - 1, tick, {}, &Posture::tick);
+        all[vehicle].push_back(found->link_poses(plan.vehicles[vehicle].links));
+      }
+    }
+    return all;
+  }
+
+  const Plan& plan;
+  messages::Tick turn_ticks;
+  Scene scene;
+  Lidar lidar;
+  std::vector<std::deque<Posture>> pasts;
+  std::uint64_t rut_revision = 0;
+  Scan scan;
+  StereoFrame stereo;
+};
+
+Suite::Suite(const Plan& plan) : parts_(std::make_unique<Parts>(plan)) {}
+
+Suite::~Suite() = default;
+
+void Suite::observe(const Posture& posture) {
+  std::deque<Posture>& past = parts_->pasts.at(posture.vehicle);
+  while (!past.empty() && past.back().tick >= posture.tick) past.pop_back();
+  past.push_back(posture);
+  while (past.front().tick < posture.tick - parts_->turn_ticks) past.pop_front();
+}
+
+void Suite::observe(double rut_cell_m, const terrain::Ruts::Patch& patch) {
+  std::optional<terrain::Ruts>& ruts = parts_->scene.ruts();
+  if (!ruts) ruts.emplace(rut_cell_m);
+  ruts->apply(patch);
+}
+
+void Suite::observe(const terrain::Ruts& ruts) {
+  ruts.offer_changes(parts_->rut_revision, [&](const terrain::Ruts::Patch& patch) {
+    observe(ruts.cell_m(), patch);
+    return true;
+  });
+}
+
+const Scan& Suite::scan(int vehicle) {
+  Parts& parts = *parts_;
+  const Posture& now = parts.latest(vehicle);
+  const std::vector<Motion> motions = parts.motions(now.tick - parts.turn_ticks, now.tick);
+  const double reach_m = parts.plan.lidar.max_range_m + terrain::kTileSize_m;
+  parts.scene.arrange(now.pose.position_m, reach_m, motions);
+  parts.scan.vehicle = vehicle;
+  parts.scan.tick = now.tick;
+  parts.lidar.sweep(parts.scene, motions[vehicle], parts.scan);
+  return parts.scan;
+}
+
+const StereoFrame& Suite::stereo(int vehicle) {
+  Parts& parts = *parts_;
+  const Posture& now = parts.latest(vehicle);
+  const std::vector<Motion> motions = parts.motions(now.tick, now.tick);
+  parts.scene.arrange(now.pose.position_m, kSight_m, motions);
+  parts.stereo.vehicle = vehicle;
+  parts.stereo.tick = now.tick;
+  photograph(parts.plan, parts.scene, motions[vehicle].front(), parts.stereo);
+  return parts.stereo;
+}
+
+std::function<int()> Suite::bare_scan() const {
+  return [&scene = parts_->scene, packets = parts_->lidar.packets()] {
+    std::ptrdiff_t hits = 0;
+    for (Packet packet : packets) {
+      scene.cast(packet);
+      for (int lane = 0; lane < Packet::kLanes; ++lane) {
+        hits += packet.active[lane] != 0 && packet.rays.hit.geomID[lane] != RTC_INVALID_GEOMETRY_ID ? 1 : 0;
+      }
+    }
+    return static_cast<int>(hits);
+  };
+}
+
+}  // namespace hadley::sensors

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "sensors/frames.hpp"
+#include "sensors/plan.hpp"
+#include "sensors/posture.hpp"
+#include "terrain/ruts.hpp"
+
+namespace hadley::sensors {
+
+// The lidars and cameras of a run, and the scene that they share. For one thread; the plan must outlast it.
+class Suite {
+ public:
+  explicit Suite(const Plan& plan);
+  ~Suite();
+
+  // In order of time. A turn of the lidar follows the postures that fall within it; given only one, it stands still.
+  void observe(const Posture& posture);
+  void observe(messages::Tick tick, int vehicle, const messages::VehicleState& state) {
+    observe({tick, vehicle, state});
+  }
+  void observe(double rut_cell_m, const terrain::Ruts::Patch& patch);
+  // Takes what has changed since the last call.
+  void observe(const terrain::Ruts& ruts);
+
+  // As of the vehicle's last posture. Each lasts until the next call.
+  const Scan& scan(int vehicle);
+  const StereoFrame& stereo(int vehicle);
+
+  // A baseline: the function hands the rays of the last scan to Embree, does nothing else, and counts the hits. It
+  // lasts until the next frame.
+  std::function<int()> bare_scan() const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace hadley::sensors
