@@ -41,12 +41,26 @@ export interface RigDescription {
   leg_max_m: number;
 }
 
+export interface TrackDescription {
+  lanes: number;
+  lane_width_m: number;
+  cones_m: [number, number][];
+}
+
+export interface PatchDescription {
+  soil: string;
+  x_m: [number, number];
+  y_m: [number, number];
+}
+
 export interface SceneDescription {
   title: string;
   bounds_m: Quadruple;
   gravity_m_s2: number;
   vehicles: VehicleDescription[];
   rig: RigDescription | null;
+  track?: TrackDescription;
+  patches?: PatchDescription[];
 }
 
 export interface Summary {

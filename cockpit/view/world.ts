@@ -11,6 +11,7 @@ import { RouteMarks } from "./route";
 import { Rover } from "./rover";
 import { Sunlight } from "./sunlight";
 import { Playhead } from "./timeline";
+import { trackOf } from "./track";
 
 // Everything in the picture.
 export class World {
@@ -30,13 +31,14 @@ export class World {
   private loaded = false;
   private failure?: Error;
 
-  constructor(link: Link, { vehicles, bounds_m }: SceneDescription, quality: Quality) {
+  constructor(link: Link, { vehicles, bounds_m, track }: SceneDescription, quality: Quality) {
     this.sunlight = new Sunlight(quality);
     this.ground = new Ground(link, bounds_m, quality, this.sunlight);
     this.rocks = new Rocks(link, quality, this.sunlight, this.ground);
     this.route = new RouteMarks(link, this.ground);
     this.rovers = vehicles.map((vehicle, i) => new Rover(vehicle, link, i === 0, this.sunlight));
     this.map.add(this.ground.root, this.rocks.root, this.route.root, ...this.rovers.map(({ root }) => root));
+    if (track) this.map.remove(this.ground.root).add(trackOf(track, bounds_m, this.sunlight));
     this.scene.add(this.map);
   }
 

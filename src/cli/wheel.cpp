@@ -73,6 +73,9 @@ void add_wheel(CLI::App& program) {
   out->needs(fit)->default_str("");
   on_run(command, [options, fit] {
     const soil::Soil soil = soil::load_soil(options->soil);
+    if (soil.hard_friction) {
+      throw core::InputError("--soil {} is hard ground, which a wheel does not sink in; name a soil", options->soil);
+    }
     soil::require_bearing(soil, options->wheel);
     return fit->count() > 0 ? fit_wheel(*options, soil) : test_wheel(*options, soil);
   });

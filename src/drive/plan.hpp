@@ -22,6 +22,7 @@ struct Plan {
   std::shared_ptr<const terrain::Terrain> terrain;
   std::vector<soil::Soil> soils;  // by the terrain's soil number
   bool ruts = true;
+  std::int64_t seed = 1;
   std::vector<VehiclePlan> vehicles;
 
   autonomy::Mobility mobility(int vehicle) const {

@@ -23,6 +23,7 @@ void declare(core::Keys& keys, RoverSettings& settings) {
                "East and north of the terrain's centre. If not given, it may move off bad ground");
   keys.angle("heading_deg", settings.heading_rad, {-360, 360}, "Anticlockwise from east");
   keys.flag("levelling", settings.levelling, "Whether the suspension starts out levelling the body, if it can");
+  declare(keys, settings.axles);
 }
 
 void declare(core::Keys& keys, DriverSettings& settings) {
@@ -33,6 +34,10 @@ void declare(core::Keys& keys, DriverSettings& settings) {
             "time_s, speed_m_s (0 brakes) and steer (1 is left), each held until the next");
   keys.require(std::ranges::is_sorted(settings.script, {}, [](const auto& row) { return row.front(); }), "script",
                "goes back in time; put its rows in order");
+  keys.flag("script_ramps", settings.script_ramps, "Speed and steer move evenly from each row to the next");
+  keys.require(!settings.script_ramps || settings.script.empty() || settings.script.back().front() <= 7200, "script",
+               "may last 7200 s with script_ramps; shorten it");
+  keys.tables_of("orders", settings.orders, 10'000);
 }
 
 void declare(core::Keys& keys, VehicleSettings& settings) {

@@ -7,7 +7,9 @@
 
 #include "core/geometry.hpp"
 #include "core/keys.hpp"
+#include "drive/order.hpp"
 #include "messages/state.hpp"
+#include "vehicle/axle_settings.hpp"
 
 namespace hadley::drive {
 
@@ -23,6 +25,7 @@ struct RoverSettings {
   bool start_given = true;
   double heading_rad = 0;
   bool levelling = true;
+  vehicle::AxleSettings axles;
 };
 
 struct DriverSettings {
@@ -30,6 +33,8 @@ struct DriverSettings {
   std::optional<Vec2> goal_m;
   double speed_m_s = 2;
   std::vector<std::vector<double>> script{{0, 2, 0}};
+  bool script_ramps = false;
+  std::vector<Order> orders;
 };
 
 struct VehicleSettings {

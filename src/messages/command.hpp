@@ -38,7 +38,7 @@ enum class CommandKind {
   kLidarOff,
   kGoTo,  // values: x_m and y_m of a new goal for the autopilot
   kReturnToBase,
-  kPose,  // values: the yaw of the front and of the rear axle
+  kPose,  // values: the number of a Stance, and its angle_rad
   kInchwormOn,
   kInchwormOff,
   kCouple,

@@ -16,6 +16,7 @@ struct VehicleInfo {
 struct RunInfo {
   std::string title;
   double step_s = 1e-3;
+  bool every_tick = false;  // there is a frame for each tick, and wheels and joints are recorded from each
   std::vector<VehicleInfo> vehicles;
   // What `replay` rebuilds the world from, as resolved TOML: "scenario", "rig", "rover/NAME", "soil/NAME".
   std::map<std::string, std::string> documents;

@@ -2,9 +2,11 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "core/geometry.hpp"
+#include "messages/articulation.hpp"
 #include "messages/rates.hpp"
 
 namespace hadley::messages {
@@ -35,6 +37,7 @@ struct WheelState {
   double sinkage_m = 0;
   double load_n = 0;
   double torque_n_m = 0;  // of motor and brake together
+  double traction_n = 0;  // the ground's net force along its heading
 };
 
 // Radians and newton metres for a hinge, metres and newtons for a slide.
@@ -73,10 +76,12 @@ struct VehicleState {
   double demanded_speed_m_s = 0;
   double demanded_steer = 0;
   double demanded_yaw_rate_rad_s = 0;
-  double steering_torque_n_m = 0;  // that the tyres put on the steering wheel; positive turns it left
+  double steering_torque_n_m = 0;            // that the tyres put on the steering wheel; positive turns it left
+  std::optional<double> steering_wheel_rad;  // if it has one
   double power_w = 0;
   double battery_share = 1;
   Totals totals;
+  std::optional<Articulation> articulation;
 
   int wheel_count = 0;
   int joint_count = 0;

@@ -17,6 +17,21 @@ std::uint64_t nanoseconds(double time_s) { return std::llround(time_s * kSecond_
 ros::Vector3 to_ros(const Vec3& vector) { return {vector.x(), vector.y(), vector.z()}; }
 ros::Quaternion to_ros(const Quat& turn) { return {turn.x(), turn.y(), turn.z(), turn.w()}; }
 
+ros::Articulation to_ros(const messages::Articulation& state) {
+  return {.pose = std::string(messages::kStanceNames.at(static_cast<std::size_t>(state.stance))),
+          .yaw_rad = state.yaw_rad,
+          .yaw_reference_rad = state.yaw_reference_rad,
+          .inching = state.inching,
+          .traction_n = state.feeling.traction_n,
+          .resistance_n = state.feeling.resistance_n,
+          .imbalance = state.feeling.imbalance,
+          .weak_side = state.feeling.weak_side,
+          .bogging = state.feeling.bogging,
+          .coupling = state.coupling,
+          .coupled_to = state.coupled_to,
+          .hitch_pull_n = state.hitch_pull_n};
+}
+
 void stamp(ros::Header& header, std::uint64_t time_ns) {
   header.sec = static_cast<std::int32_t>(time_ns / kSecond_ns);
   header.nanosec = time_ns % kSecond_ns;
@@ -147,10 +162,15 @@ void Encoder::encode(const messages::Frame& frame, bool last, const Sink& sink) 
     if (due(50)) encode_rig(frame.time_s, frame.rig, sink);
   }
   if (due(10)) send(Stream::kCmdVel, ros::Twist{{state.demanded_speed_m_s}, {0, 0, state.demanded_yaw_rate_rad_s}});
-  if (due(20)) send(Stream::kVehicle, vehicle.status_of(state));
+  const bool every_tick = parts_->info.every_tick;
+  if (every_tick || due(20)) send(Stream::kVehicle, vehicle.status_of(state));
+  if (state.articulation && due(20)) send(Stream::kArticulation, to_ros(*state.articulation));
+  if (state.steering_wheel_rad) {
+    send(Stream::kSteering, ros::Steering{{}, *state.steering_wheel_rad, state.steering_torque_n_m});
+  }
   send(Stream::kImu, vehicle.imu_of(state));
+  if (every_tick || due(50)) send(Stream::kJointStates, vehicle.joints_of(state));
   if (due(50)) {
-    send(Stream::kJointStates, vehicle.joints_of(state));
     send(Stream::kTf, vehicle.tf_of(state.pose, time_ns));
     send(Stream::kOdom, vehicle.odom_of(state));
   }

@@ -82,6 +82,29 @@ struct Vehicle {
   }
 };
 
+struct Steering {
+  Header header;
+  double wheel_angle_rad = 0, torque_n_m = 0;
+  void fields(auto& io) { io(header, wheel_angle_rad, torque_n_m); }
+};
+
+struct Articulation {
+  Header header;
+  std::string pose;
+  std::array<double, 2> yaw_rad{}, yaw_reference_rad{};
+  bool inching = false;
+  std::array<double, 4> traction_n{}, resistance_n{};
+  double imbalance = 0;
+  std::int32_t weak_side = 0;
+  bool bogging = false, coupling = false;
+  std::array<std::int32_t, 2> coupled_to{};
+  std::array<double, 2> hitch_pull_n{};
+  void fields(auto& io) {
+    io(header, pose, yaw_rad, yaw_reference_rad, inching, traction_n, resistance_n, imbalance, weak_side, bogging,
+       coupling, coupled_to, hitch_pull_n);
+  }
+};
+
 struct Motion {
   Header header;
   Vector3 offset_m{}, roll_pitch_yaw_rad{};

@@ -17,7 +17,7 @@ struct StreamType {
 };
 
 // In the order of Stream.
-constexpr std::array<StreamType, 12> kStreamTypes = {{
+constexpr auto kStreamTypes = std::to_array<StreamType>({
     {"/hadley/scene", "std_msgs/String", true},
     {"/hadley/summary", "std_msgs/String", true},
     {"/hadley/command", "hadley_msgs/Command"},
@@ -30,7 +30,9 @@ constexpr std::array<StreamType, 12> kStreamTypes = {{
     {"/cmd_vel", "geometry_msgs/Twist"},
     {"/hadley/vehicle", "hadley_msgs/Vehicle"},
     {"/hadley/route", "hadley_msgs/Route", true},
-}};
+    {"/hadley/steering", "hadley_msgs/Steering"},
+    {"/hadley/articulation", "hadley_msgs/Articulation"},
+});
 constexpr int kRunStreams = static_cast<int>(Stream::kOdom);
 constexpr int kVehicleStreams = static_cast<int>(kStreamTypes.size()) - kRunStreams;
 
@@ -65,6 +67,11 @@ const std::map<std::string_view, std::string_view>& definitions() {
        "float64 levelling_gain,float64 demanded_speed_m_s,float64 demanded_steer,float64 power_w,"
        "float64 battery_share,float64 distance_m,float64 energy_wh,float32[] wheel_slip,float32[] wheel_sinkage_m,"
        "float32[] wheel_load_n,float32[] wheel_torque_n_m"},
+      {"hadley_msgs/Steering", "std_msgs/Header header,float64 wheel_angle_rad,float64 torque_n_m"},
+      {"hadley_msgs/Articulation",
+       "std_msgs/Header header,string pose,float64[2] yaw_rad,float64[2] yaw_reference_rad,bool inching,"
+       "float64[4] traction_n,float64[4] resistance_n,float64 imbalance,int32 weak_side,bool bogging,bool coupling,"
+       "int32[2] coupled_to,float64[2] hitch_pull_n"},
       {"hadley_msgs/Motion",
        "std_msgs/Header header,float64[3] offset_m,float64[3] roll_pitch_yaw_rad,float64[] legs_m,float64 leg_use,"
        "bool limited,bool at_rest"},

@@ -21,6 +21,8 @@ enum class Stream {
   kCmdVel,
   kVehicle,
   kRoute,
+  kSteering,
+  kArticulation,
 };
 
 struct TopicPlace {

@@ -39,6 +39,7 @@ void warn_of_idle_keys(const Scenario& scenario) {
   warn_if(!terrain.path.empty() && terrain.source != terrain::Source::kDem, "terrain.path", "terrain.source = \"dem\"");
   warn_if(terrain.slope_rad != 0 && terrain.source != terrain::Source::kPlane, "terrain.slope_deg",
           "terrain.source = \"plane\"");
+  warn_if(scenario.track.lanes > 0 && !scenario.has_track(), "track", "a level plane that has no detail or features");
   warn_if(driver.script != drive::DriverSettings().script && driver.kind != messages::Mode::kScript, "driver.script",
           "driver.kind = \"script\"");
   warn_if(scenario.lidar, "lidar.enabled", "a lidar, which this version lacks");
@@ -57,6 +58,8 @@ void declare(core::Keys& keys, Scenario& scenario) {
     terrain.built_in_or_path("soil", "soil", scenario.soil, "A built-in soil or a file");
     terrain.flag("ruts", scenario.ruts, "Whether wheels leave tracks that later wheels feel");
   });
+  keys.table_of("track", scenario.track);
+  keys.flag("record_every_tick", scenario.record_every_tick, "Records the wheels, joints and IMU at 1 kHz");
   declare_vehicles(keys, scenario.vehicles);
   keys.table("lidar", [&](core::Keys& lidar) {
     lidar.flag("enabled", scenario.lidar, "Reserved: there is no lidar yet, and true only gives a warning");

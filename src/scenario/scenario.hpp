@@ -8,6 +8,7 @@
 #include "cueing/settings.hpp"
 #include "drive/settings.hpp"
 #include "messages/run_info.hpp"
+#include "scenario/track.hpp"
 #include "terrain/settings.hpp"
 #include "vehicle/model_access.hpp"
 
@@ -23,6 +24,8 @@ struct Scenario {
   terrain::Settings terrain;
   std::string soil = "lunar";
   bool ruts = true;
+  Track track;
+  bool record_every_tick = false;
   std::vector<drive::VehicleSettings> vehicles{{.name = "rover"}};
   bool lidar = false;
   std::string rig = "hexapod";
@@ -32,6 +35,11 @@ struct Scenario {
 
   // As in RunInfo. Those of a recording stand in for the files and built-ins that the scenario names.
   std::map<std::string, std::string> documents;
+
+  bool has_track() const {
+    return track.lanes > 0 && terrain.source == terrain::Source::kPlane && terrain.slope_rad == 0 && !terrain.detail &&
+           terrain.features.empty();
+  }
 };
 
 void declare(core::Keys& keys, Scenario& scenario);

@@ -74,6 +74,20 @@ json rig_json(const std::string& name, const rig::Hexapod& hexapod) {
   return object;
 }
 
+json track_json(const Track& track) {
+  json object{{"lanes", track.lanes}, {"lane_width_m", track.lane_width_m}, {"cones_m", json::array()}};
+  for (const Vec2& cone_m : track.cones_m()) object["cones_m"].push_back({cone_m.x(), cone_m.y()});
+  return object;
+}
+
+json patches_json(const Setup& setup) {
+  json patches = json::array();
+  for (const terrain::Patch& patch : setup.scenario.terrain.patches) {
+    patches.push_back({{"soil", short_name(patch.soil)}, {"x_m", patch.x_m}, {"y_m", patch.y_m}});
+  }
+  return patches;
+}
+
 }  // namespace
 
 std::string scene_json(const Setup& setup) {
@@ -83,6 +97,8 @@ std::string scene_json(const Setup& setup) {
              {"gravity_m_s2", setup.plan.world.gravity_m_s2},
              {"rig", setup.rig ? rig_json(setup.scenario.rig, *setup.rig) : json()}};
   for (const drive::VehiclePlan& vehicle : setup.plan.vehicles) scene["vehicles"].push_back(vehicle_json(vehicle));
+  if (setup.scenario.has_track()) scene["track"] = track_json(setup.scenario.track);
+  scene["patches"] = patches_json(setup);
   return scene.dump(-1, ' ', false, json::error_handler_t::replace);
 }
 

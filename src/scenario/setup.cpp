@@ -100,7 +100,8 @@ void choose_start(Scenario& scenario, drive::Plan& plan) {
 drive::Plan make_plan(Scenario& scenario) {
   drive::Plan plan{.world = scenario.world,
                    .terrain = std::make_shared<terrain::Terrain>(scenario.terrain, scenario.seed),
-                   .ruts = scenario.ruts};
+                   .ruts = scenario.ruts,
+ .seed = scenario.seed};
   std::vector<std::string> soils = plan.terrain->patch_soils();
   soils.insert(soils.begin(), scenario.soil);
   for (const std::string& soil : soils) {
@@ -140,6 +141,7 @@ Setup set_up(Scenario scenario) {
   setup.scenario = std::move(scenario);
   setup.info = {.title = setup.scenario.title,
                 .step_s = messages::kTick_s,
+                .every_tick = setup.scenario.record_every_tick,
                 .documents = setup.scenario.documents,
                 .provenance = {{"build", build_id()},
                                {"instruction set", std::string(soil::instruction_set())},
@@ -147,20 +149,6 @@ Setup set_up(Scenario scenario) {
                 .scene_json = scene_json(setup)};
   for (const drive::VehiclePlan& vehicle : setup.plan.vehicles) setup.info.vehicles.push_back(info_of(vehicle));
   return setup;
-}
-
-std::vector<messages::TimedCommand> scripted_commands(const Scenario& scenario) {
-  std::vector<messages::TimedCommand> commands;
-  for (int vehicle = 0; vehicle < std::ssize(scenario.vehicles); ++vehicle) {
-    const drive::DriverSettings& driver = scenario.vehicles[vehicle].driver;
-    if (driver.kind != messages::Mode::kScript) continue;
-    for (const std::vector<double>& row : driver.script) {
-      commands.push_back({messages::tick_at(row[0]),
-                          {messages::CommandKind::kDrive, messages::Source::kScript, vehicle, {row[1], row[2]}}});
-    }
-  }
-  std::ranges::stable_sort(commands, {}, &messages::TimedCommand::tick);
-  return commands;
 }
 
 }  // namespace hadley::scenario

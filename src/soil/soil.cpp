@@ -26,6 +26,10 @@ void declare(core::Keys& keys, Soil& soil) {
   keys.number("heap_ratio", soil.heap_ratio, {0, 10},
               "The height of the heap that a bulldozing wheel pushes, as a share of its sinkage");
   keys.number("unit_weight_n_m3", soil.unit_weight_n_m3, {0, 1e5}, "Density times gravity, for bulldozing");
+  keys.number("hard_friction", soil.hard_friction, {0.01, 3},
+              "Makes the ground hard, with this peak friction: wheels meet it as tyres, and the keys above are idle");
+  keys.number("hard_slip_m_s_n", soil.hard_slip_m_s_n, {0, 100},
+              "On hard ground a wheel slides at least this fast for each newton, as with Gazebo's slip coefficient");
   keys.require(soil.kphi > 0 || soil.kc > 0, "kphi", "and kc give the soil no strength; make one of them positive");
 }
 

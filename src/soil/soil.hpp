@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "core/keys.hpp"
@@ -27,6 +28,10 @@ struct Soil {
   bool bulldozing = false;
   double heap_ratio = 0;
   double unit_weight_n_m3 = 1600 * core::kMoonGravity_m_s2;
+
+  // Hard ground does not yield, so none of the above applies: see tyre.hpp.
+  std::optional<double> hard_friction;
+  double hard_slip_m_s_n = 0;
 };
 
 void declare(core::Keys& keys, Soil& soil);

@@ -46,6 +46,8 @@ std::optional<SteadyWheel> steady_wheel(const Soil& soil, const Wheel& wheel, do
 }
 
 double climbable_slope_rad(const Soil& soil, const Wheel& wheel, double weight_n, double slip) {
+  // A tyre keeps over half its peak friction at any slip, and under any load.
+  if (soil.hard_friction) return std::atan(*soil.hard_friction / 2);
   double slope_rad = 0;
   // The load depends only weakly on the slope, so this converges at once.
   for (int round = 0; round < 4; ++round) {

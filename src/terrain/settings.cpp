@@ -4,6 +4,15 @@
 
 namespace hadley::terrain {
 
+void declare(core::Keys& keys, Patch& patch) {
+  keys.require(keys.given("soil"), "soil", "is missing; name a built-in soil or a file");
+  keys.built_in_or_path("soil", "soil", patch.soil, "A built-in soil or a file. Later patches lie on top");
+  keys.numbers("x_m", patch.x_m, {-1e7, 1e7}, "Its western and eastern edges");
+  keys.numbers("y_m", patch.y_m, {-1e7, 1e7}, "Its southern and northern edges");
+  keys.require(patch.x_m[0] < patch.x_m[1], "x_m", "must run from low to high, as in [2, 5]");
+  keys.require(patch.y_m[0] < patch.y_m[1], "y_m", "must run from low to high, as in [-1, 1]");
+}
+
 void declare(core::Keys& keys, Settings& settings) {
   keys.choice("source", settings.source, source_names(), "Where the ground comes from");
   keys.number("size_m", settings.size_m, kMapSizes_m, "Side of a fractal or plane map");
@@ -17,6 +26,7 @@ void declare(core::Keys& keys, Settings& settings) {
   keys.flag("detail", settings.detail, "Add roughness and craters finer than the source");
   keys.number("rock_scale", settings.rock_scale, kRockScales, "Times the standard density of rocks; 0 for none");
   keys.path("features", settings.features, "An XML tree of hills, valleys, craters, rocks and soil patches");
+  keys.tables_of("patches", settings.patches, 255);
 
   keys.require(settings.source != Source::kDem || !settings.path.empty(), "path",
                "a DEM needs a file; give its path, or use --dem FILE");

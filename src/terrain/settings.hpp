@@ -16,6 +16,12 @@ inline std::vector<std::string> source_names() { return {"fractal", "dem", "plan
 inline constexpr core::Range kMapSizes_m{1, 200'000}, kSlopes_deg{-60, 60}, kCellSizes_m{0.001, 100'000};
 inline constexpr core::Range kPictureHeights_m{-100'000, 100'000}, kRockScales{0, 100};
 
+// A rectangle of another soil.
+struct Patch {
+  std::string soil;
+  std::array<double, 2> x_m{}, y_m{};
+};
+
 struct Settings {
   Source source = Source::kFractal;
   double size_m = 500;
@@ -28,7 +34,10 @@ struct Settings {
   bool detail = true;
   double rock_scale = 1;
   std::filesystem::path features;
+  std::vector<Patch> patches;
 };
+
+void declare(core::Keys& keys, Patch& patch);
 
 // `soil` and `ruts` share the [terrain] table but belong to the drive.
 void declare(core::Keys& keys, Settings& settings);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/error.hpp"
 #include "core/log.hpp"
 #include "terrain/dem.hpp"
 #include "terrain/features.hpp"
@@ -23,6 +24,10 @@ constexpr double kCellsPerResolvedCrater = 4, kCellsPerHeldCrater = 2;
 FeatureTree tree_of(const Settings& settings, std::uint64_t seed) {
   FeatureTree tree = settings.features.empty() ? FeatureTree{} : read_features(settings.features);
   if (!tree.base) tree.base = {settings, seed};
+  for (const auto& [soil, x_m, y_m] : settings.patches) {
+    tree.patches.push_back(
+        {.soil = soil, .outline_m = {{x_m[0], y_m[0]}, {x_m[1], y_m[0]}, {x_m[1], y_m[1]}, {x_m[0], y_m[1]}}});
+  }
   if (settings.source == Source::kDem && tree.base->settings.path != settings.path) {
     core::warn(fmt::format("{}: its <base> replaces {}; take <base> out to lay its features on that DEM",
                            settings.features.string(), settings.path.string()));
@@ -107,6 +112,9 @@ Terrain::Terrain(const Settings& settings, std::uint64_t seed) {
   auto parts = std::make_unique<Parts>(tree_of(settings, seed));
   for (const SoilPatch& patch : parts->tree.patches) {
     if (std::ranges::count(parts->patch_soils, patch.soil) == 0) parts->patch_soils.push_back(patch.soil);
+  }
+  if (parts->patch_soils.size() > UINT8_MAX) {
+    throw core::InputError("terrain.patches and terrain.features name over {} soils together; use fewer", UINT8_MAX);
   }
   std::vector<std::filesystem::path>& files = parts->files;
   if (parts->dem) files = parts->dem->files();

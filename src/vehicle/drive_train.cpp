@@ -17,12 +17,15 @@ constexpr double kMostVeer_rad = 0.2;
 
 }  // namespace
 
-DriveTrain::DriveTrain(const Rover& rover) : servos_(rover.steering_joints.size()), motors_(rover.wheels.size()) {}
+DriveTrain::DriveTrain(const Rover& rover) : servos_(rover.steering_joints.size()), motors_(rover.wheels.size()) {
+  if (rover.file.motors.layout != Layout::kHubs) engine_.emplace(rover);
+}
 
 double DriveTrain::apply(const Chassis& chassis, const Demand& demand,
                          std::span<messages::JointState> joints) noexcept {
   if (demand.steer != aimed_.steer || demand.along_arc != aimed_.along_arc) aim(chassis.rover, demand);
   const double steering_w = steer(chassis, joints);
+  if (engine_) return steering_w + engine_->apply(chassis, demand.speed_m_s, joints);
   ramp_speed(chassis, demand.speed_m_s);
   return steering_w + drive(chassis, joints);
 }

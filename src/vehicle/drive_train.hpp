@@ -1,10 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "messages/state.hpp"
 #include "vehicle/chassis.hpp"
+#include "vehicle/engine.hpp"
 #include "vehicle/steering.hpp"
 
 namespace hadley::vehicle {
@@ -43,6 +45,7 @@ class DriveTrain {
   Manoeuvre manoeuvre_;
   std::vector<Servo> servos_;
   std::vector<Motor> motors_;
+  std::optional<Engine> engine_;  // in place of the motors
   double speed_m_s_ = 0;
   double veered_rad_ = 0;  // since the rover was last steered or stopped
 };

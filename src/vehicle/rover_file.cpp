@@ -50,6 +50,10 @@ void declare(core::Keys& keys, Motors& motors) {
   keys.number("top_speed_m_s", motors.top_speed_m_s, {1e-3, 100}, "Highest speed that can be asked for");
   keys.number("acceleration_m_s2", motors.acceleration_m_s2, {1e-3, 100}, "How fast the wheels' speed is raised");
   keys.number("braking_m_s2", motors.braking_m_s2, {1e-3, 100}, "How fast it is lowered");
+  keys.choice("layout", motors.layout, {"hubs", "front", "rear", "all"},
+              "A motor in each hub, or the wheels that one engine drives through open differentials");
+  keys.number("front_brake_share", motors.front_brake_share, {0, 1}, "With an engine: the front axle's part in braking");
+  keys.flag("anti_lock", motors.anti_lock, "With an engine: eases the brake or the drive of a wheel that slips");
 }
 
 void declare(core::Keys& keys, Steering& steering) {
@@ -58,6 +62,9 @@ void declare(core::Keys& keys, Steering& steering) {
   keys.angle("rate_deg_s", steering.rate_rad_s, {1, 2000}, "Top speed of a steering joint");
   keys.number("torque_n_m", steering.torque_n_m, {1e-4, 1e6}, "Peak torque of a steering joint");
   keys.flag("holds_heading", steering.holds_heading, "At zero steer, a gyro trims the wheels' speeds to keep straight");
+  keys.number("wheel_ratio", steering.wheel_ratio, {1, 100},
+              "Gives it a steering wheel, which turns this many times as far as the road wheels");
+  keys.number("assistance", steering.assistance, {0, 1}, "The share of the steering wheel's torque that a servo takes");
 }
 
 void declare(core::Keys& keys, Battery& battery) {
@@ -131,6 +138,7 @@ void declare_equipment(core::Keys& keys, RoverFile& file) {
   keys.table_of("battery", file.battery);
   keys.table_of("levelling", file.levelling);
   keys.table_of("grousers", file.grousers);
+  keys.table_of("tyres", file.tyres);
 }
 
 void declare(core::Keys& keys, RoverFile& file) {

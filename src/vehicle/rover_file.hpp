@@ -8,9 +8,13 @@
 
 #include "core/keys.hpp"
 #include "multibody/mechanism.hpp"
+#include "soil/tyre.hpp"
 
 // A rover as its TOML file gives it. Every rover, whatever it was read from, passes through this form.
 namespace hadley::vehicle {
+
+// A motor in each wheel, or else the wheels that one engine drives.
+enum class Layout { kHubs, kFront, kRear, kAll };
 
 // Of each wheel, measured at the wheel.
 struct Motors {
@@ -22,6 +26,9 @@ struct Motors {
   double top_speed_m_s = 3.6;
   double acceleration_m_s2 = 0.4;
   double braking_m_s2 = 0.9;
+  Layout layout = Layout::kHubs;
+  double front_brake_share = 0.7;
+  bool anti_lock = true;
 };
 
 enum class SteeringMode { kAckermann, kDoubleAckermann, kCrab, kSkid, kTurnInPlace };
@@ -32,6 +39,8 @@ struct Steering {
   double rate_rad_s = core::radians(30);
   double torque_n_m = 500;
   bool holds_heading = false;
+  std::optional<double> wheel_ratio;
+  double assistance = 0;
 };
 
 struct Battery {
@@ -100,6 +109,7 @@ struct RoverFile {
   Battery battery;
   Levelling levelling;
   Grousers grousers;
+  soil::Tyre tyres;
   std::vector<LinkEntry> links;
 };
 

@@ -6,6 +6,33 @@
 #include "vehicle/placement.hpp"
 
 namespace hadley::vehicle {
+namespace {
+
+// A steering rack is stiff: it takes a wheel's whole moment about its kingpin, and passes it to the steering wheel.
+void load_rack(const Chassis& chassis, const SteeringJoint& joint, const HubLoad& load,
+               messages::VehicleState& state) noexcept {
+  const Steering& steering = chassis.rover.file.steering;
+  const multibody::Body body = chassis.bodies[joint.link];
+  const multibody::BodyMotion kingpin = chassis.world.motion(body);
+  const Vec3 axis = kingpin.rotation * chassis.rover.mechanism[joint.link].joint.axis;
+  const double moment_n_m = axis.dot(load.torque_n_m + (load.hub_m - kingpin.position_m).cross(load.force_n));
+  chassis.world.push_joint(body, -moment_n_m);
+  state.joints[joint.link - 1].effort -= moment_n_m;
+  if (joint.place_m.x() < chassis.rover.wheel_bounds_m.center().x()) return;
+  state.steering_torque_n_m += joint.leftward_sign * moment_n_m * (1 - steering.assistance) / *steering.wheel_ratio;
+}
+
+double steering_wheel_rad(const Rover& rover, const messages::VehicleState& state) noexcept {
+  double sum_rad = 0, count = 0;
+  for (const SteeringJoint& joint : rover.steering_joints) {
+    if (joint.place_m.x() < rover.wheel_bounds_m.center().x()) continue;
+    sum_rad += joint.leftward_sign * state.joints[joint.link - 1].position;
+    ++count;
+  }
+  return *rover.file.steering.wheel_ratio * sum_rad / std::max(count, 1.0);
+}
+
+}  // namespace
 
 Vehicle::Vehicle(std::shared_ptr<const Rover> rover, const multibody::World& world, int mechanism)
     : rover_(std::move(rover)),
@@ -48,9 +75,13 @@ void Vehicle::act(const Surroundings& surroundings, const Demand& demand, messag
     if (link > 0) chassis.world.push_joint(bodies_[link], state.joints[link - 1].effort);
   }
   bool supported = false;
+  state.steering_torque_n_m = 0;
   for (std::size_t i = 0; i < wheels_.size(); ++i) {
     const RoverWheel& wheel = rover_->wheels[i];
-    wheels_[i].apply(chassis, wheel, state.wheels[i]);
+    const HubLoad load = wheels_[i].apply(chassis, wheel, state.wheels[i]);
+    if (rover_->file.steering.wheel_ratio && wheel.steering >= 0) {
+      load_rack(chassis, rover_->steering_joints[wheel.steering], load, state);
+    }
     state.wheels[i].torque_n_m = wheel.forward_sign * state.joints[wheel.link - 1].effort;
     supported = supported || state.wheels[i].load_n > 0;
     contact_n -= chassis.world.contact_force_n(bodies_[wheel.link]);
@@ -75,6 +106,7 @@ void Vehicle::observe(const Surroundings& surroundings, messages::VehicleState& 
     state.joints[i].position = world.joint_position(bodies_[i + 1]);
     state.joints[i].velocity = world.joint_velocity(bodies_[i + 1]);
   }
+  if (rover_->file.steering.wheel_ratio) state.steering_wheel_rad = steering_wheel_rad(*rover_, state);
 }
 
 }  // namespace hadley::vehicle

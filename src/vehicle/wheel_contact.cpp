@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace hadley::vehicle {
 namespace {
@@ -36,7 +37,7 @@ Vec3 heading_of(const Vec3& axle, const Vec3& normal) {
 
 }  // namespace
 
-void WheelContact::apply(const Chassis& chassis, const RoverWheel& wheel, messages::WheelState& report) noexcept {
+HubLoad WheelContact::apply(const Chassis& chassis, const RoverWheel& wheel, messages::WheelState& report) noexcept {
   const multibody::Body body = chassis.bodies[wheel.link];
   const multibody::BodyMotion link = chassis.world.motion(body);
   const soil::Wheel& tyre = wheel.tyre;
@@ -67,16 +68,31 @@ void WheelContact::apply(const Chassis& chassis, const RoverWheel& wheel, messag
                                  .spin_rad_s = spin_rad_s};
 
   const soil::Soil& soil = chassis.soils[chassis.ground.soil(foot_m)];
-  const soil::WheelLoad load = soil::wheel_soil_contact(soil, tyre, wheel.mass, motion, chassis.step_s, shear_);
+  const bool hard = soil.hard_friction.has_value();
+  const auto [load, aligning_n_m] =
+      hard ? on_hard_ground(chassis, wheel, soil, motion)
+           : soil::TyreLoad{soil::wheel_soil_contact(soil, tyre, wheel.mass, motion, chassis.step_s, shear_)};
+  if (!hard) kerb_m_ = std::max(0.0, below_surface_m);
   const Vec3 force_n = load.fx_C_n * x_C + load.fy_C_n * y_C + load.fz_C_n * normal_;
   // The force acts at the rim, but the soil's own torque replaces its moment about the axle.
   const Vec3 moment_n_m = to_rim_m.cross(force_n);
-  chassis.world.push(body, hub_m, force_n, moment_n_m + (load.torque_y_C_n_m - moment_n_m.dot(axle)) * axle);
-  if (chassis.ruts != nullptr) follow_rut(chassis, tyre, soil, foot_m, track, motion);
+  const Vec3 torque_n_m = moment_n_m + (load.torque_y_C_n_m - moment_n_m.dot(axle)) * axle + aligning_n_m * normal_;
+  chassis.world.push(body, hub_m, force_n, torque_n_m);
+  if (chassis.ruts != nullptr && !hard) follow_rut(chassis, tyre, soil, foot_m, track, motion);
 
-  report.sinkage_m = motion.sinkage_m > 0 ? below_surface_m : 0;
+  report.sinkage_m = motion.sinkage_m > 0 && !hard ? below_surface_m : 0;
   report.load_n = load.fz_C_n + chassis.world.contact_force_n(body);
   report.slip = report.load_n > 0 ? soil::slip_ratio(tyre, motion) : 0;
+  report.traction_n = load.fx_C_n;
+  return {hub_m, force_n, torque_n_m};
+}
+
+soil::TyreLoad WheelContact::on_hard_ground(const Chassis& chassis, const RoverWheel& wheel, const soil::Soil& ground,
+                                            soil::WheelMotion motion) noexcept {
+  kerb_m_ *= std::max(0.0, 1 - std::abs(motion.vx_C_m_s) * chassis.step_s / wheel.tyre.radius_m);
+  motion.sinkage_m += std::exchange(rut_depth_m_, 0) - kerb_m_;
+  rut_ahead_m_ = 0;
+  return soil::tyre_contact(ground, chassis.rover.file.tyres, wheel.tyre, wheel.mass, motion, chassis.step_s, tread_);
 }
 
 // A wheel reads the rut ahead of it and presses the one beneath it, so it never sinks again into its own.
