@@ -57,6 +57,8 @@ export interface SceneDescription {
   title: string;
   bounds_m: Quadruple;
   gravity_m_s2: number;
+  to_sun: Triple;
+  to_earth: Triple;
   vehicles: VehicleDescription[];
   rig: RigDescription | null;
   track?: TrackDescription;

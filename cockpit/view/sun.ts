@@ -1,9 +1,17 @@
 import { MathUtils, Vector3 } from "three";
 
-const ELEVATION_RAD = MathUtils.degToRad(12);
-const AZIMUTH_RAD = MathUtils.degToRad(264); // anticlockwise from east
+// A driver must be able to see by night and at the poles, and shadows need a direction to fall in.
+const [LOWEST_RAD, HIGHEST_RAD] = [MathUtils.degToRad(5), MathUtils.degToRad(80)];
 
-export const TO_SUN = new Vector3(Math.cos(AZIMUTH_RAD), Math.sin(AZIMUTH_RAD), Math.tan(ELEVATION_RAD)).normalize();
+// Until it is aimed, it is 12 degrees up in the south.
+export const TO_SUN = new Vector3(-0.1, -0.973, 0.208).normalize();
+
+// Before anything is drawn: shadows are baked into the ground as it loads.
+export function aimSun([x, y, z]: [number, number, number]): void {
+  const azimuth_rad = Math.atan2(y, x);
+  const elevation_rad = MathUtils.clamp(Math.atan2(z, Math.hypot(x, y)), LOWEST_RAD, HIGHEST_RAD);
+  TO_SUN.set(Math.cos(azimuth_rad), Math.sin(azimuth_rad), Math.tan(elevation_rad)).normalize();
+}
 
 // For each node of a square grid, the height up to which the ground towards the Sun hides the Sun. The sweep runs away
 // from the Sun, and each node takes the shadow of the line before. `beyond` continues it off the grid's edge.

@@ -62,7 +62,9 @@ const LIGHT_GLSL = /* glsl */ `
     float incidence = max(dot(normal, toSun), 0.0), emergence = max(dot(normal, toEye), 0.0);
     float facing = 0.5 + 0.5 * dot(toSun, toEye);
     float phase = 0.62 + 0.6 * facing * facing + 0.3 * smoothstep(0.96, 1.0, facing);
-    return phase * (0.3 * incidence / (incidence + emergence + 0.12) + 2.3 * incidence);
+    // The eye adapts, so level ground looks about as bright under any Sun.
+    float exposure = 0.31 / (toSun.z + 0.1);
+    return exposure * phase * (0.3 * incidence / (incidence + emergence + 0.12) + 2.3 * incidence);
   }
 
   // Like film: deep shadows, and highlights that roll off.
@@ -88,7 +90,8 @@ class ShadowMap {
     this.target = new WebGLRenderTarget(texels, texels, { depthTexture, format: RedFormat });
     this.texel_m = (2 * reach_m) / texels;
     // From a low Sun the ground is a narrow strip, and needs less height than width.
-    this.camera = new OrthographicCamera(-reach_m, reach_m, reach_m / 2, -reach_m / 2, -3 * reach_m, 3 * reach_m);
+    const height_m = reach_m * Math.min(1, TO_SUN.z + 0.3);
+    this.camera = new OrthographicCamera(-reach_m, reach_m, height_m, -height_m, -3 * reach_m, 3 * reach_m);
     this.camera.up.set(0, 0, 1);
     this.camera.lookAt(TO_SUN.clone().negate());
     this.camera.layers.set(CASTS_SHADOW);

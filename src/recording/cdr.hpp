@@ -47,7 +47,11 @@ class Writer {
     template <class Item>
     void put(std::vector<Item>& items) {
       stream << static_cast<std::uint32_t>(items.size());
-      for (Item& item : items) put(item);
+      if constexpr (std::is_same_v<Item, std::uint8_t>) {
+        stream.serializeArray(items.data(), items.size());
+      } else {
+        for (Item& item : items) put(item);
+      }
     }
     template <class Value>
     void put(Value& value) {

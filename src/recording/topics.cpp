@@ -32,6 +32,16 @@ constexpr auto kStreamTypes = std::to_array<StreamType>({
     {"/hadley/route", "hadley_msgs/Route", true},
     {"/hadley/steering", "hadley_msgs/Steering"},
     {"/hadley/articulation", "hadley_msgs/Articulation"},
+    {"/points", "sensor_msgs/PointCloud2"},
+    {"/stereo/left/image_rect", "sensor_msgs/Image"},
+    {"/stereo/right/image_rect", "sensor_msgs/Image"},
+    {"/stereo/left/camera_info", "sensor_msgs/CameraInfo"},
+    {"/stereo/right/camera_info", "sensor_msgs/CameraInfo"},
+    {"/stereo/depth", "sensor_msgs/Image"},
+    {"/stereo/labels", "sensor_msgs/Image"},
+    {"/imu/data_raw", "sensor_msgs/Imu"},
+    {"/wheel/odom", "nav_msgs/Odometry"},
+    {"/tf_static", "tf2_msgs/TFMessage", true},
 });
 constexpr int kRunStreams = static_cast<int>(Stream::kOdom);
 constexpr int kVehicleStreams = static_cast<int>(kStreamTypes.size()) - kRunStreams;
@@ -62,6 +72,18 @@ const std::map<std::string_view, std::string_view>& definitions() {
        "geometry_msgs/Vector3 linear_acceleration,float64[9] linear_acceleration_covariance"},
       {"sensor_msgs/JointState",
        "std_msgs/Header header,string[] name,float64[] position,float64[] velocity,float64[] effort"},
+      {"sensor_msgs/PointField",
+       "uint8 INT8=1,uint8 UINT8=2,uint8 INT16=3,uint8 UINT16=4,uint8 INT32=5,uint8 UINT32=6,uint8 FLOAT32=7,"
+       "uint8 FLOAT64=8,string name,uint32 offset,uint8 datatype,uint32 count"},
+      {"sensor_msgs/PointCloud2",
+       "std_msgs/Header header,uint32 height,uint32 width,sensor_msgs/PointField[] fields,bool is_bigendian,"
+       "uint32 point_step,uint32 row_step,uint8[] data,bool is_dense"},
+      {"sensor_msgs/Image",
+       "std_msgs/Header header,uint32 height,uint32 width,string encoding,uint8 is_bigendian,uint32 step,uint8[] data"},
+      {"sensor_msgs/RegionOfInterest", "uint32 x_offset,uint32 y_offset,uint32 height,uint32 width,bool do_rectify"},
+      {"sensor_msgs/CameraInfo",
+       "std_msgs/Header header,uint32 height,uint32 width,string distortion_model,float64[] d,float64[9] k,"
+       "float64[9] r,float64[12] p,uint32 binning_x,uint32 binning_y,sensor_msgs/RegionOfInterest roi"},
       {"hadley_msgs/Vehicle",
        "std_msgs/Header header,string mode,string outcome,bool airborne,bool chassis_contact,bool levelling,"
        "float64 levelling_gain,float64 demanded_speed_m_s,float64 demanded_steer,float64 power_w,"

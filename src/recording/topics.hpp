@@ -23,6 +23,16 @@ enum class Stream {
   kRoute,
   kSteering,
   kArticulation,
+  kPoints,
+  kLeftImage,
+  kRightImage,
+  kLeftInfo,
+  kRightInfo,
+  kDepth,
+  kLabels,
+  kRawImu,
+  kWheelOdom,
+  kTfStatic,
 };
 
 struct TopicPlace {

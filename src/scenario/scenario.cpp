@@ -42,7 +42,6 @@ void warn_of_idle_keys(const Scenario& scenario) {
   warn_if(scenario.track.lanes > 0 && !scenario.has_track(), "track", "a level plane that has no detail or features");
   warn_if(driver.script != drive::DriverSettings().script && driver.kind != messages::Mode::kScript, "driver.script",
           "driver.kind = \"script\"");
-  warn_if(scenario.lidar, "lidar.enabled", "a lidar, which this version lacks");
 }
 
 }  // namespace
@@ -52,7 +51,10 @@ void declare(core::Keys& keys, Scenario& scenario) {
   keys.text("description", scenario.description, "What the scenario is for");
   keys.integer("seed", scenario.seed, {0, 0x1p53}, "Of the ground, its craters and its rocks");
   keys.number("duration_s", scenario.duration_s, {0.001, 1e7}, "An upper bound; a run also ends at its goal");
-  keys.table_of("world", scenario.world);
+  keys.table("world", [&](core::Keys& world) {
+    declare(world, scenario.world);
+    declare(world, scenario.sensors.sky);
+  });
   keys.table("terrain", [&](core::Keys& terrain) {
     declare(terrain, scenario.terrain);
     terrain.built_in_or_path("soil", "soil", scenario.soil, "A built-in soil or a file");
@@ -61,9 +63,7 @@ void declare(core::Keys& keys, Scenario& scenario) {
   keys.table_of("track", scenario.track);
   keys.flag("record_every_tick", scenario.record_every_tick, "Records the wheels, joints and IMU at 1 kHz");
   declare_vehicles(keys, scenario.vehicles);
-  keys.table("lidar", [&](core::Keys& lidar) {
-    lidar.flag("enabled", scenario.lidar, "Reserved: there is no lidar yet, and true only gives a warning");
-  });
+  declare(keys, scenario.sensors);
   keys.table("motion", [&](core::Keys& motion) {
     motion.built_in_or_path("rig", "rig", scenario.rig, "A built-in rig or a file");
     declare(motion, scenario.motion);

@@ -9,6 +9,7 @@
 #include "drive/settings.hpp"
 #include "messages/run_info.hpp"
 #include "scenario/track.hpp"
+#include "sensors/settings.hpp"
 #include "terrain/settings.hpp"
 #include "vehicle/model_access.hpp"
 
@@ -27,7 +28,7 @@ struct Scenario {
   Track track;
   bool record_every_tick = false;
   std::vector<drive::VehicleSettings> vehicles{{.name = "rover"}};
-  bool lidar = false;
+  sensors::Settings sensors;
   std::string rig = "hexapod";
   cueing::Settings motion;
 

@@ -1,4 +1,6 @@
 find_library(EMBREE_LIBRARY embree3 REQUIRED)
 find_library(ERFA_LIBRARY erfa REQUIRED)
 find_package(PNG REQUIRED)
-hadley_library(PUBLIC hadley_core hadley_messages hadley_terrain PRIVATE ${EMBREE_LIBRARY} ${ERFA_LIBRARY} PNG::PNG)
+# Not in the tick, but each ray is as worth the inlining.
+hadley_library(IN_TICK PUBLIC hadley_core hadley_messages hadley_terrain
+               PRIVATE ${EMBREE_LIBRARY} ${ERFA_LIBRARY} PNG::PNG)

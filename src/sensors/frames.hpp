@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <vector>
 
 #include "core/geometry.hpp"
@@ -8,6 +9,11 @@
 
 // What the lidar and the cameras deliver. Poses are the true ones.
 namespace hadley::sensors {
+
+inline core::Pose seen_from(const core::Pose& frame, const core::Pose& pose) {
+  const Quat back = frame.orientation.conjugate();
+  return {back * (pose.position_m - frame.position_m), back * pose.orientation};
+}
 
 // What a ray really met. The numbers are stored in label images: add to them, and change none.
 enum class Label : std::uint8_t { kNothing, kGround, kRock, kVehicle };
@@ -28,6 +34,7 @@ struct Scan {
   double duration_s = 0;
   double max_range_m = 0;
   core::Pose vehicle_pose;  // of base_link, at `tick`
+  core::Pose mount;         // of the lidar in base_link, at `tick`
   int beams = 0;
   std::vector<core::Pose> poses;  // of the lidar in the world, at each firing
   std::vector<Ray> rays;          // firing by firing; beams are in the lidar's own order, not by elevation
@@ -37,6 +44,13 @@ struct Scan {
   Vec3 point_W_m(int firing, int beam) const {
     const Ray& shot = ray(firing, beam);
     return poses[firing].position_m + (shot.range_m * shot.direction_W).cast<double>();
+  }
+  // Leaves what a lidar of that range would have given.
+  void shorten(double range_m) {
+    max_range_m = std::min(max_range_m, range_m);
+    for (Ray& shot : rays) {
+      if (shot.range_m > range_m) shot = {shot.direction_W};
+    }
   }
 };
 
@@ -77,6 +91,9 @@ class Listener {
   // The tick asks when a frame falls due, so these must not lock or allocate. A frame that nobody wants is not made.
   virtual bool wants_scan(int vehicle, messages::Tick tick) const noexcept = 0;
   virtual bool wants_stereo(int vehicle, messages::Tick tick) const noexcept = 0;
+
+  // Its scans are those of a lidar with no more than this range, which cost far less.
+  virtual double scan_range_m() const noexcept { return std::numeric_limits<double>::infinity(); }
 
   // The frame lasts until the call returns.
   virtual void take(const Scan& scan) = 0;

@@ -53,7 +53,7 @@ GroundTile::GroundTile(RTCDevice device, const terrain::Terrain& terrain, TileKe
 
   if (key.level <= kTopLevelWithRocks) {
     Mesh rocks;
-    for (const terrain::Rock& rock : terrain.rocks(area_m, key.fine ? 0 : cell_m_ / 2)) rocks.add(rock, origin_m_);
+    for (const terrain::Rock& rock : terrain.rocks(area_m, key.fine ? 0 : cell_m_)) rocks.add(rock, origin_m_);
     if (!rocks.faces.empty()) rocks.attach_to(device, scene());
   }
   rtcCommitScene(scene());

@@ -32,18 +32,17 @@ Lidar::Lidar(const Plan& plan) : plan_(plan), firings_(plan.lidar.firings()) {
 // One beam over successive firings, which is as close as a lidar's rays run.
 void Lidar::aim(Packet& packet, int first_firing, int beam) const {
   const std::size_t beams = plan_.lidar.beams.size();
-  const auto far_m = static_cast<float>(plan_.lidar.max_range_m);
   const int lanes = std::min(Packet::kLanes, static_cast<int>(firings_.size()) - first_firing);
   std::fill(packet.active.begin() + lanes, packet.active.end(), 0);
   for (int lane = 0; lane < lanes; ++lane) {
     const std::size_t index = first_firing + lane;
     const Firing& firing = firings_[index];
-    packet.aim(lane, firing.from_m, firing.rotation * directions_[index * beams + beam], kCaseRadius_m, far_m,
-               firing.time);
+    packet.aim(lane, firing.from_m, firing.rotation.lazyProduct(directions_[index * beams + beam]), kCaseRadius_m,
+               far_m_, firing.time);
   }
 }
 
-void Lidar::sweep(const Scene& scene, const Motion& motion, Scan& scan) {
+void Lidar::sweep(const Scene& scene, const Motion& motion, double far_m, Scan& scan) {
   const LidarModel& model = plan_.lidar;
   const Mount& mount = plan_.vehicles[scan.vehicle].lidar;
   const int firings = model.firings();
@@ -56,6 +55,7 @@ void Lidar::sweep(const Scene& scene, const Motion& motion, Scan& scan) {
 
   std::vector<core::Pose> path;
   for (const std::vector<core::Pose>& links : motion) path.push_back(links[mount.link] * mount.pose);
+  scan.mount = seen_from(scan.vehicle_pose, path.back());
   for (int firing = 0; firing < firings; ++firing) {
     const double time = static_cast<double>(firing) / firings, steps = time * static_cast<double>(path.size() - 1);
     const auto step = static_cast<std::size_t>(steps);
@@ -73,7 +73,8 @@ void Lidar::sweep(const Scene& scene, const Motion& motion, Scan& scan) {
 
   const FrameNoise noise(plan_.seed, "lidar", scan.vehicle, scan.tick);
   const auto noise_m = static_cast<float>(plan_.settings.lidar.noise_m.value_or(model.noise_m));
-  const auto near_m = static_cast<float>(model.min_range_m), far_m = static_cast<float>(model.max_range_m);
+  const auto near_m = static_cast<float>(model.min_range_m);
+  far_m_ = static_cast<float>(far_m);
   Packet packet;
   for (int first = 0; first < firings; first += Packet::kLanes) {
     for (int beam = 0; beam < scan.beams; ++beam) {
@@ -81,7 +82,7 @@ void Lidar::sweep(const Scene& scene, const Motion& motion, Scan& scan) {
       scene.cast(packet);
       for (int lane = 0; lane < std::min(Packet::kLanes, firings - first); ++lane) {
         const std::size_t index = static_cast<std::size_t>(first + lane) * scan.beams + beam;
-        const Hit hit = scene.hit_of(packet, lane, far_m);
+        const Hit hit = scene.hit_of(packet, lane, far_m_);
         Ray& ray = scan.rays[index] = {.direction_W = packet.direction(lane), .label = hit.label};
         if (hit.label == Label::kNothing || hit.distance_m < near_m) continue;
         ray.range_m = std::max(kCaseRadius_m, hit.distance_m + noise_m * noise.at(index));

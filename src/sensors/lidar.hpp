@@ -11,7 +11,7 @@ class Lidar {
   explicit Lidar(const Plan& plan);
 
   // Fills in the rest of a scan whose vehicle and tick are set. The scene is arranged with that vehicle's `motion`.
-  void sweep(const Scene& scene, const Motion& motion, Scan& scan);
+  void sweep(const Scene& scene, const Motion& motion, double far_m, Scan& scan);
   // The rays of the last sweep, as they were handed to Embree.
   std::vector<Packet> packets() const;
 
@@ -27,6 +27,7 @@ class Lidar {
   const Plan& plan_;
   std::vector<Vec3f> directions_;  // in the lidar's frame, in the order of a scan's rays
   std::vector<Firing> firings_;
+  float far_m_ = 0;
 };
 
 }  // namespace hadley::sensors

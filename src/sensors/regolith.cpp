@@ -19,7 +19,7 @@ constexpr int kOctaves = 8;
 constexpr double kCoarsestGrain_m = 1.1, kOctaveRatio = 2.13;
 // Slopes start below the size of the terrain's own cells.
 constexpr float kCoarsestBump_m = 0.15F;
-constexpr float kMottle = 0.085F, kBumpSlope = 0.065F;
+constexpr float kMottle = 0.11F, kBumpSlope = 0.1F;
 
 struct Octave {
   Eigen::Matrix2d to_knots;

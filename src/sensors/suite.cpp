@@ -8,6 +8,12 @@
 #include "sensors/lidar.hpp"
 
 namespace hadley::sensors {
+namespace {
+
+// A rock belongs to the tile of its centre, and may reach this far out of it.
+constexpr double kRockOverhang_m = 8;
+
+}  // namespace
 
 struct Suite::Parts {
   explicit Parts(const Plan& plan)
@@ -65,15 +71,24 @@ void Suite::observe(const terrain::Ruts& ruts) {
   });
 }
 
-const Scan& Suite::scan(int vehicle) {
+const Scan& Suite::scan(int vehicle, double range_m) {
   Parts& parts = *parts_;
   const Posture& now = parts.latest(vehicle);
   const std::vector<Motion> motions = parts.motions(now.tick - parts.turn_ticks, now.tick);
-  const double reach_m = parts.plan.lidar.max_range_m + terrain::kTileSize_m;
-  parts.scene.arrange(now.pose.position_m, reach_m, motions);
+  const LidarModel& model = parts.plan.lidar;
+  // Noise can bring a further hit within the range.
+  const double noise_m = parts.plan.settings.lidar.noise_m.value_or(model.noise_m);
+  const double far_m = std::min(model.max_range_m, std::max(model.min_range_m, range_m) + 0.01 + 8 * noise_m);
+  const Mount& mount = parts.plan.vehicles[vehicle].lidar;
+  double aside_m = 0;
+  for (const std::vector<core::Pose>& links : motions[vehicle]) {
+    aside_m = std::max(aside_m, (links[mount.link] * mount.pose.position_m - now.pose.position_m).norm());
+  }
+  parts.scene.arrange(now.pose.position_m, far_m + aside_m + kRockOverhang_m, motions);
   parts.scan.vehicle = vehicle;
   parts.scan.tick = now.tick;
-  parts.lidar.sweep(parts.scene, motions[vehicle], parts.scan);
+  parts.lidar.sweep(parts.scene, motions[vehicle], far_m, parts.scan);
+  if (range_m < model.max_range_m) parts.scan.shorten(range_m);
   return parts.scan;
 }
 

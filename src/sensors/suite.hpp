@@ -25,8 +25,8 @@ class Suite {
   // Takes what has changed since the last call.
   void observe(const terrain::Ruts& ruts);
 
-  // As of the vehicle's last posture. Each lasts until the next call.
-  const Scan& scan(int vehicle);
+  // As of the vehicle's last posture. Each lasts until the next call. A scan to `range_m` is the whole one, shortened.
+  const Scan& scan(int vehicle, double range_m = std::numeric_limits<double>::infinity());
   const StereoFrame& stereo(int vehicle);
 
   // A baseline: the function hands the rays of the last scan to Embree, does nothing else, and counts the hits. It

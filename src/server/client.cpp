@@ -146,6 +146,8 @@ void Client::offer(const Publication& publication) {
   packet.bytes += publication.payload;
   if (broadcast_.topics[publication.topic].latched) {
     outbox_.add_reply(std::move(packet));
+  } else if (packet.bytes.size() > kMaxQueuedFrameBytes / 4) {
+    outbox_.add_large_frame(publication.topic, std::move(packet));
   } else {
     outbox_.add_frame(std::move(packet));
   }
@@ -180,10 +182,12 @@ void Client::subscribe(const Json& subscription) {
     throw core::InputError("subscription {} is in use; choose another id", id);
   }
   subscriptions_[topic] = id;
+  audiences_[id] = broadcast_.audiences[topic];
   if (broadcast_.latched[topic]) offer(*broadcast_.latched[topic]);
 }
 
 void Client::unsubscribe(std::uint32_t id) {
+  audiences_.erase(id);
   std::ranges::replace(subscriptions_, std::optional(id), std::optional<std::uint32_t>());
 }
 

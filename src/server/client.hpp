@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -31,6 +33,8 @@ struct Broadcast {
   std::string session_id;
   std::vector<recording::Topic> topics;
   std::vector<std::optional<Publication>> latched;  // by topic
+  std::vector<std::shared_ptr<void>>
+      audiences;  // by topic; each subscriber holds a share, so any thread can count them
   int vehicle_count = 0;
   session::Link::CommandSink sink;
 };
@@ -63,7 +67,8 @@ class Client {
 
   const Broadcast& broadcast_;
   Outbox outbox_;
-  std::vector<std::optional<std::uint32_t>> subscriptions_;  // by topic
+  std::vector<std::optional<std::uint32_t>> subscriptions_;   // by topic
+  std::map<std::uint32_t, std::shared_ptr<void>> audiences_;  // by subscription
   std::set<std::uint32_t> command_channels_;
 };
 

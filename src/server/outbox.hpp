@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <deque>
 #include <optional>
@@ -25,6 +26,13 @@ class Outbox {
     while (frames_.bytes > kMaxQueuedFrameBytes && frames_.packets.size() > 1) frames_.pop();
   }
 
+  // A scan or a picture would push out all the frames, so it waits apart, in place of the one before it on its topic.
+  void add_large_frame(int topic, Packet packet) {
+    const auto stale = std::ranges::find(large_frames_, topic, &LargeFrame::topic);
+    if (stale == large_frames_.end()) return large_frames_.push_back({topic, std::move(packet)});
+    stale->packet = std::move(packet);
+  }
+
   // A reply is never dropped, and goes before any frame.
   void add_reply(Packet packet) { replies_.push(std::move(packet)); }
 
@@ -33,8 +41,11 @@ class Outbox {
 
   std::optional<Packet> take() {
     Queue& queue = replies_.packets.empty() ? frames_ : replies_;
-    if (queue.packets.empty()) return std::nullopt;
-    return queue.pop();
+    if (!queue.packets.empty()) return queue.pop();
+    if (large_frames_.empty()) return std::nullopt;
+    Packet packet = std::move(large_frames_.front().packet);
+    large_frames_.pop_front();
+    return packet;
   }
 
  private:
@@ -54,7 +65,13 @@ class Outbox {
     }
   };
 
+  struct LargeFrame {
+    int topic = 0;
+    Packet packet;
+  };
+
   Queue frames_, replies_;
+  std::deque<LargeFrame> large_frames_;
 };
 
 }  // namespace hadley::server

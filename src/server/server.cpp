@@ -42,6 +42,7 @@ class Server::Listener {
 
   int port() const { return port_; }
   bool watched() const noexcept { return hub_.watched; }
+  bool wants(int topic) const noexcept { return hub_.broadcast.audiences[topic].use_count() > 1; }
 
   void open(CommandSink sink) {
     hub_.broadcast.sink = std::move(sink);
@@ -51,7 +52,7 @@ class Server::Listener {
 
   void publish(const recording::Message& message) {
     const bool latched = hub_.broadcast.topics.at(message.topic).latched;
-    if (!latched && (!watched() || posted_ >= kMaxPostedFrames)) return;
+    if (!latched && (!wants(message.topic) || posted_ >= kMaxPostedFrames)) return;
     ++posted_;
     Publication copy{message.topic, message.time_ns, {message.payload.begin(), message.payload.end()}};
     asio::post(hub_.io, [this, latched, publication = std::move(copy)] {
@@ -122,6 +123,7 @@ Server::Server(int port, const messages::RunInfo& run, std::vector<recording::To
                       .topics = std::move(topics),
                       .vehicle_count = static_cast<int>(run.vehicles.size())};
   broadcast.latched.resize(broadcast.topics.size());
+  while (broadcast.audiences.size() < broadcast.topics.size()) broadcast.audiences.push_back(std::make_shared<bool>());
   listener_ = std::make_unique<Listener>(port, std::move(broadcast), terrain);
 }
 
@@ -131,6 +133,7 @@ std::string Server::url() const { return fmt::format("http://127.0.0.1:{}/", lis
 void Server::open(CommandSink sink) { listener_->open(std::move(sink)); }
 void Server::publish(const recording::Message& message) { listener_->publish(message); }
 bool Server::watched() const noexcept { return listener_->watched(); }
+bool Server::wants(int topic) const noexcept { return listener_->wants(topic); }
 void Server::close() { listener_->close(); }
 
 }  // namespace hadley::server

@@ -23,6 +23,7 @@ class Server : public session::Link {
   void open(CommandSink sink) override;
   void publish(const recording::Message& message) override;
   bool watched() const noexcept override;
+  bool wants(int topic) const noexcept override;
   void close() override;
 
  private:

@@ -20,6 +20,8 @@ class Link {
   virtual void publish(const recording::Message& message) = 0;
   // Whether any client is connected. The tick asks, so it must not lock.
   virtual bool watched() const noexcept = 0;
+  // Whether any client has subscribed to the topic, which is asked before making a costly message. It must not lock.
+  virtual bool wants(int /*topic*/) const noexcept { return watched(); }
   // Sends what is still queued, within a moment, and says goodbye.
   virtual void close() = 0;
 };

@@ -1,10 +1,13 @@
 #include "session/publisher.hpp"
 
+#include <utility>
+
 namespace hadley::session {
 namespace {
 
 constexpr std::size_t kQueuedFrames = 1500;
 constexpr std::size_t kQueuedItems = 2000;
+constexpr std::size_t kQueuedParcelBytes = 32 << 20;
 // Polled, because waking a thread would cost the tick a system call.
 constexpr std::chrono::milliseconds kPollEvery(4);
 constexpr std::chrono::milliseconds kFlushEvery(500);
@@ -12,7 +15,7 @@ constexpr std::chrono::milliseconds kFlushEvery(500);
 }  // namespace
 
 Publisher::Publisher(const messages::RunInfo& info, const std::filesystem::path& recording, Link* link)
-    : encoder_(info), items_(kQueuedItems) {
+    : encoder_(info), items_(kQueuedItems), link_(link) {
   if (!recording.empty()) recorder_.emplace(recording, info, encoder_.topics());
   sink_ = [this, link](const recording::Message& message) {
     if (recorder_) recorder_->write(message);
@@ -34,17 +37,44 @@ bool Publisher::try_post(const Sample& sample) noexcept {
   return items_.size_approx() < kQueuedFrames && items_.try_enqueue(sample);
 }
 
+bool Publisher::hand_over(const recording::Message& message, bool recorded) {
+  const std::scoped_lock lock(parcels_mutex_);
+  if (parcel_bytes_ > kQueuedParcelBytes) return false;
+  parcel_bytes_ += message.payload.size();
+  parcels_.push_back({message.topic, message.time_ns, {message.payload.begin(), message.payload.end()}, recorded});
+  return true;
+}
+
+void Publisher::send_parcels() {
+  std::vector<Parcel> parcels;
+  {
+    const std::scoped_lock lock(parcels_mutex_);
+    parcels.swap(parcels_);
+    parcel_bytes_ = 0;
+  }
+  for (const Parcel& parcel : parcels) {
+    const recording::Message message{parcel.topic, parcel.time_ns, parcel.payload};
+    if (recorder_ && parcel.recorded) recorder_->write(message);
+    if (link_ != nullptr) link_->publish(message);
+  }
+}
+
 void Publisher::run(const std::stop_token& stop) {
   prepare_thread("hadley-publish", false);
   while (!stop.stop_requested()) {
     drain();
+    send_parcels();
     std::this_thread::sleep_for(kPollEvery);
   }
 }
 
 void Publisher::drain() {
   for (const auto* item = items_.peek(); item != nullptr; items_.pop(), item = items_.peek()) {
-    if (const auto* sample = std::get_if<Sample>(item)) encoder_.encode(sample->frame, sample->last, sink_);
+    if (const auto* sample = std::get_if<Sample>(item)) {
+      for (const FrameEncoder& encode : frame_encoders_) encode(sample->frame, sink_);
+      encoder_.encode(sample->frame, sample->last, sink_);
+      send_parcels();
+    }
     if (const auto* command = std::get_if<messages::TimedCommand>(item)) encoder_.encode(*command, sink_);
     if (const auto* parking = std::get_if<RigSample>(item)) encoder_.encode_rig(parking->time_s, parking->rig, sink_);
     if (recorder_ && Clock::now() - flushed_ > kFlushEvery) {
@@ -57,6 +87,7 @@ void Publisher::drain() {
 void Publisher::finish(double time_s, std::string_view summary_json) {
   thread_ = {};
   drain();
+  send_parcels();
   encoder_.encode_summary(time_s, summary_json, sink_);
   if (recorder_) recorder_->finish();
 }

@@ -36,6 +36,11 @@ nlohmann::ordered_json to_json(const Summary& summary) {
   };
   if (!summary.reason.empty()) json["reason"] = summary.reason;
   if (summary.lost_messages > 0) json["lost_messages"] = summary.lost_messages;
+  if (const auto [scans, late_scans, pairs, late_pairs] = summary.sensors;
+      scans + late_scans + pairs + late_pairs > 0) {
+    json["sensors"] = {
+        {"scans", scans}, {"dropped_scans", late_scans}, {"stereo_pairs", pairs}, {"dropped_stereo_pairs", late_pairs}};
+  }
   return json;
 }
 

@@ -10,6 +10,12 @@
 
 namespace hadley::session {
 
+// Frames that someone wanted. Those that came too late in real time were dropped.
+struct SensorCounts {
+  std::int64_t scans = 0, dropped_scans = 0;
+  std::int64_t stereo_pairs = 0, dropped_stereo_pairs = 0;
+};
+
 // How a run went, for its first vehicle.
 struct Summary {
   messages::Outcome outcome = messages::Outcome::kRunning;
@@ -21,6 +27,7 @@ struct Summary {
   std::int64_t overruns = 0;
   std::int64_t lost_messages = 0;  // frames or commands that the recording could not take in time
   double max_leg_use = 0;
+  SensorCounts sensors;  // of all the vehicles
 };
 
 nlohmann::ordered_json to_json(const Summary& summary);

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "messages/run_info.hpp"
+#include "messages/state.hpp"
+#include "recording/message.hpp"
+#include "sensors/frames.hpp"
+#include "sensors/plan.hpp"
+
+namespace hadley::recording {
+
+// Turns what the sensors deliver into ROS 2 messages. For one thread; the plan must outlast it.
+class SensorEncoder {
+ public:
+  using Sink = std::function<void(const Message&)>;
+
+  SensorEncoder(const messages::RunInfo& info, const sensors::Plan& plan);
+  ~SensorEncoder();
+
+  // Each comes after its sensor's place on /tf, with the same stamp.
+  void encode(const sensors::Scan& scan, const Sink& sink);
+  void encode(const sensors::StereoFrame& frame, const Sink& sink);
+  // Reads the vehicle's IMU and odometer, so it needs every frame, in order.
+  void encode(const messages::Frame& frame, const Sink& sink);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace hadley::recording

@@ -1,0 +1,151 @@
+#include "scenario/sensor_plan.hpp"
+
+#include <algorithm>
+#include <initializer_list>
+
+#include "core/error.hpp"
+#include "core/log.hpp"
+#include "core/text.hpp"
+#include "vehicle/link_tree.hpp"
+
+namespace hadley::scenario {
+namespace {
+
+using Words = std::initializer_list<std::string_view>;
+
+// A shape that holds a sensor and is no larger than this is the sensor's own case.
+constexpr double kLargestCase_m = 0.5;
+constexpr double kUprightCosine = 0.5;
+constexpr double kCameraPitch_rad = core::radians(20);
+
+Eigen::AlignedBox3d extent_of(const multibody::Shape& shape) {
+  if (shape.kind != multibody::ShapeKind::kMesh) return {-shape.half_size_m, shape.half_size_m};
+  Eigen::AlignedBox3d box_m;
+  for (const Vec3& vertex_m : shape.vertices_m) box_m.extend(vertex_m);
+  return box_m;
+}
+
+Eigen::Isometry3d transform_of(const core::Pose& pose) {
+  return Eigen::Translation3d(pose.position_m) * pose.orientation;
+}
+
+// Finds places on a rover by the names of its links, which it has before the fixed ones are fused.
+class Fitter {
+ public:
+  explicit Fitter(const drive::VehiclePlan& vehicle)
+      : vehicle_(vehicle),
+        links_(vehicle::build_link_tree(vehicle.rover->file, vehicle.settings.name).mechanism),
+        poses_(multibody::rest_poses(links_)),
+        bounds_m_(vehicle.rover->bounds_m) {
+    for (std::size_t link = 0; link < links_.size(); ++link) {
+      for (const multibody::Shape& shape : links_[link].shapes) {
+        bounds_m_.extend(extent_of(shape).transformed(transform_of(poses_[link] * shape.pose)));
+      }
+    }
+  }
+
+  // Over the rover's nose, high enough to look past the rest of it.
+  Vec3 lookout_m(double share_of_length) const {
+    return {bounds_m_.max().x(), bounds_m_.center().y(), bounds_m_.max().z() + share_of_length * bounds_m_.sizes().x()};
+  }
+
+  // By the settings; else on a link whose name has one of the `words`; else at `fallback` in base_link. A link that is
+  // only guessed lends its orientation if that is `believable`, since not every URDF keeps to REP 103.
+  sensors::Mount mount(const sensors::MountSettings& settings, std::string_view table, Words words,
+                       const core::Pose& fallback, bool (*believable)(const Mat3&)) const {
+    int link = 0;
+    core::Pose pose = fallback;
+    if (!settings.link.empty()) {
+      link = named(settings.link, table);
+      pose = {};
+    } else if (const int guess = settings.position_m ? -1 : named_like(words); guess >= 0) {
+      link = guess;
+      pose = {};
+      const Quat turn = poses_[link].orientation;
+      if (!believable(turn.toRotationMatrix())) pose.orientation = turn.conjugate() * fallback.orientation;
+    }
+    if (settings.position_m) pose.position_m = *settings.position_m;
+    if (settings.roll_pitch_yaw_deg) {
+      pose.orientation = core::rotation_of(core::radians(1) * *settings.roll_pitch_yaw_deg);
+      if (settings.link.empty()) pose.orientation = poses_[link].orientation.conjugate() * pose.orientation;
+    }
+    for (; link > 0 && links_[link].joint.kind == multibody::JointKind::kFixed; link = links_[link].parent) {
+      pose = links_[link].pose * pose;
+    }
+    return {multibody::find_link(vehicle_.rover->mechanism, links_[link].name), pose};
+  }
+
+ private:
+  int named(const std::string& name, std::string_view table) const {
+    if (const int link = multibody::find_link(links_, name); link >= 0) return link;
+    std::vector<std::string> names;
+    for (const multibody::Link& link : links_) names.push_back(link.name);
+    throw core::InputError("{}.link: {} has no link named {}; did you mean {}?", table, vehicle_.settings.name, name,
+                           core::nearest_word(name, names).value_or("another"));
+  }
+
+  // The last such link, since a mast or bracket comes before what it carries.
+  int named_like(Words words) const {
+    for (const std::string_view word : words) {
+      for (int link = static_cast<int>(links_.size()) - 1; link > 0; --link) {
+        const std::string name = core::lower_case(links_[link].name);
+        if (name.find(word) != std::string::npos && name.find("optical") == std::string::npos) return link;
+      }
+    }
+    return -1;
+  }
+
+  const drive::VehiclePlan& vehicle_;
+  multibody::Mechanism links_;
+  std::vector<core::Pose> poses_;
+  Eigen::AlignedBox3d bounds_m_;
+};
+
+void open_case(multibody::Mechanism& links, const sensors::Mount& mount) {
+  const std::vector<core::Pose> poses = multibody::rest_poses(links);
+  const Vec3 sensor_m = poses[mount.link] * mount.pose.position_m;
+  for (std::size_t link = 0; link < links.size(); ++link) {
+    std::erase_if(links[link].shapes, [&](const multibody::Shape& shape) {
+      const Eigen::AlignedBox3d box_m = extent_of(shape);
+      return box_m.sizes().maxCoeff() <= kLargestCase_m &&
+             box_m.exteriorDistance(transform_of(poses[link] * shape.pose).inverse() * sensor_m) < 1e-3;
+    });
+  }
+}
+
+sensors::Carrier carrier_of(const drive::VehiclePlan& vehicle, const sensors::Settings& settings) {
+  const Fitter fitter(vehicle);
+  sensors::Carrier carrier;
+  carrier.links = vehicle.rover->mechanism;
+  carrier.lidar = fitter.mount(settings.lidar.mount, "lidar", {"lidar", "velodyne", "vlp", "laser"},
+                               {fitter.lookout_m(0.2)}, [](const Mat3& turn) { return turn(2, 2) > kUprightCosine; });
+  carrier.stereo = fitter.mount(settings.stereo.mount, "stereo", {"stereo", "navcam", "camera"},
+                                {fitter.lookout_m(0.1), Quat(core::rotation_of({0, kCameraPitch_rad, 0}))},
+                                [](const Mat3& turn) { return std::min(turn(0, 0), turn(1, 1)) > kUprightCosine; });
+  carrier.imu = fitter.mount(settings.imu.mount, "imu", {"imu"}, {}, [](const Mat3&) { return true; });
+  open_case(carrier.links, carrier.lidar);
+  if (settings.stereo.enabled) open_case(carrier.links, carrier.stereo);
+  for (const vehicle::RoverWheel& wheel : vehicle.rover->wheels) {
+    carrier.wheels.push_back(
+        {wheel.link, wheel.forward_sign * wheel.tyre.radius_m, wheel.hub_in_link_m, wheel.axle_in_link});
+  }
+  return carrier;
+}
+
+}  // namespace
+
+sensors::Plan plan_sensors(const sensors::Settings& settings, sensors::LidarModel lidar, const drive::Plan& drive,
+                           std::uint64_t seed) {
+  sensors::Plan plan{settings, std::move(lidar), drive.terrain, seed,
+                     sensors::Sky(settings.sky, drive.terrain->placement(), drive.world.time_utc_s)};
+  for (const drive::VehiclePlan& vehicle : drive.vehicles) plan.vehicles.push_back(carrier_of(vehicle, settings));
+  if (const Vec3 to_sun = plan.sky.to_sun(0); settings.stereo.enabled && to_sun.z() < 0) {
+    core::warn(
+        fmt::format("the Sun is {:.1f} degrees below the horizon, so the cameras may see nothing; set "
+                    "world.time_utc or world.sun_azimuth_elevation_deg",
+                    -plan.sky.azimuth_elevation_deg(to_sun).y()));
+  }
+  return plan;
+}
+
+}  // namespace hadley::scenario

@@ -1,0 +1,188 @@
+#include "session/sensor_service.hpp"
+
+#include <algorithm>
+#include <exception>
+#include <utility>
+
+#include "core/log.hpp"
+#include "recording/topics.hpp"
+
+namespace hadley::session {
+namespace {
+
+constexpr std::size_t kQueuedSensorItems = 2048;
+constexpr std::size_t kMostPendingFrames = 1024;
+
+}  // namespace
+
+SensorService::SensorService(const sensors::Plan& plan, bool paced)
+    : plan_(plan),
+      paced_(paced),
+      periods_{sensors::period_of(plan.lidar.rate_hz), sensors::period_of(plan.settings.stereo.rate_hz)},
+      lidars_on_from_(plan.vehicles.size()),
+      pending_(kMostPendingFrames),
+      items_(kQueuedSensorItems),
+      worker_("hadley-sensors", 4, [this](bool) { drain(); }) {
+  // The rover has stood still for the first turn.
+  if (plan.settings.lidar.enabled) std::ranges::fill(lidars_on_from_, -periods_[kScan]);
+  // Touch the queue's pages now, rather than fault them in during ticks.
+  while (paced && items_.try_enqueue(Order{})) {
+  }
+  while (items_.pop()) {
+  }
+}
+
+void SensorService::publish_to(Publisher& publisher, const messages::RunInfo& info, bool recording, const Link* link) {
+  publisher_ = &publisher;
+  recording_ = recording;
+  link_ = link;
+  encoder_.emplace(info, plan_);
+  publisher.encode_frames_with([encoder = std::make_shared<recording::SensorEncoder>(info, plan_)](
+                                   const messages::Frame& frame, const auto& sink) { encoder->encode(frame, sink); });
+}
+
+void SensorService::obey(const messages::Command& command, messages::Tick tick) noexcept {
+  if (command.vehicle < 0 || command.vehicle >= std::ssize(lidars_on_from_)) return;
+  std::optional<messages::Tick>& on_from = lidars_on_from_[command.vehicle];
+  if (command.kind == messages::CommandKind::kLidarOff) on_from.reset();
+  if (command.kind == messages::CommandKind::kLidarOn && !on_from) on_from = tick + 1;
+}
+
+void SensorService::follow(messages::Tick tick, std::span<const messages::VehicleState> states,
+                           const terrain::Ruts* ruts) noexcept {
+  tick_.store(tick, std::memory_order_relaxed);
+  if (tick % sensors::kTicksPerPosture != 0 || (publisher_ == nullptr && listeners_.empty())) return;
+  const bool cameras = plan_.settings.stereo.enabled;
+  if (!cameras && std::ranges::count(lidars_on_from_, std::optional<messages::Tick>()) == std::ssize(states)) return;
+
+  for (int vehicle = 0; vehicle < std::ssize(states); ++vehicle) post(sensors::Posture(tick, vehicle, states[vehicle]));
+  const std::size_t before = ordered_;
+  for (int vehicle = 0; vehicle < std::ssize(states) && tick % periods_[kScan] == 0; ++vehicle) {
+    if (lidar_on(vehicle) && *lidars_on_from_[vehicle] <= tick - periods_[kScan]) order(kScan, vehicle, ruts);
+  }
+  for (int vehicle = 0; vehicle < std::ssize(states) && cameras && tick % periods_[kPair] == 0; ++vehicle) {
+    order(kPair, vehicle, ruts);
+  }
+  if (ordered_ > before || items_.size_approx() > kQueuedSensorItems / 4) wake();
+}
+
+// In real time a full queue loses the item; otherwise the run waits.
+bool SensorService::post(const Item& item) noexcept {
+  while (!items_.try_enqueue(item)) {
+    wake();
+    if (paced_) return false;
+    nap();
+  }
+  return true;
+}
+
+void SensorService::wake() noexcept {
+  if (!woken_.exchange(true)) worker_.post(true);
+}
+
+bool SensorService::subscribed(Kind kind, int vehicle) const noexcept {
+  using enum recording::Stream;
+  const auto wants = [&](recording::Stream stream) { return link_->wants(recording::index_of({stream, vehicle})); };
+  if (link_ == nullptr) return false;
+  if (kind == kScan) return wants(kPoints);
+  return std::ranges::any_of(std::array{kLeftImage, kRightImage, kLeftInfo, kRightInfo, kDepth, kLabels}, wants);
+}
+
+void SensorService::order(Kind kind, int vehicle, const terrain::Ruts* ruts) noexcept {
+  const messages::Tick tick = tick_.load(std::memory_order_relaxed);
+  Order order{kind, vehicle, tick};
+  for (std::size_t i = 0; i < listeners_.size(); ++i) {
+    const sensors::Listener& listener = *listeners_[i];
+    if (kind == kScan ? listener.wants_scan(vehicle, tick) : listener.wants_stereo(vehicle, tick)) {
+      order.listeners |= 1U << i;
+    }
+  }
+  const double record_hz = plan_.settings.lidar.record_hz;
+  const auto recorded_by = [&](messages::Tick end) { return std::floor(messages::time_at(end) * record_hz + 1e-9); };
+  order.recorded = recording_ && (kind == kPair || recorded_by(tick) > recorded_by(tick - periods_[kScan]));
+  order.live = subscribed(kind, vehicle);
+  if (order.listeners == 0 && !order.recorded && !order.live) return;
+
+  const auto post_patch = [&](const terrain::Ruts::Patch& patch) { return post(RutPatch{ruts->cell_m(), patch}); };
+  if (ordered_ - through_ < pending_.size() && (ruts == nullptr || ruts->offer_changes(rut_revision_, post_patch))) {
+    pending_[ordered_ % pending_.size()] = tick;
+    if (post(order)) {
+      ++ordered_;
+      return;
+    }
+  }
+  ++dropped_[kind];
+}
+
+messages::Tick SensorService::delivered() const noexcept {
+  const std::size_t through = through_;
+  return through >= ordered_ ? due() : std::min(due(), pending_[through % pending_.size()] - 1);
+}
+
+bool SensorService::ready() const noexcept { return (paced_ && tick_ > 0) || delivered() == due(); }
+
+void SensorService::wait() const noexcept {
+  while (through_ < ordered_) nap();
+}
+
+SensorCounts SensorService::counts() const noexcept {
+  return {made_[kScan], dropped_[kScan], made_[kPair], dropped_[kPair]};
+}
+
+void SensorService::drain() {
+  woken_ = false;
+  for (const Item* item = items_.peek(); item != nullptr; items_.pop(), item = items_.peek()) {
+    const auto* order = std::get_if<Order>(item);
+    bool made = false;
+    try {
+      if (!suite_) suite_.emplace(plan_);
+      if (const auto* posture = std::get_if<sensors::Posture>(item)) suite_->observe(*posture);
+      if (const auto* rut = std::get_if<RutPatch>(item)) suite_->observe(rut->cell_m, rut->patch);
+      made = order != nullptr && fill(*order);
+    } catch (const std::exception& error) {
+      if (!std::exchange(warned_, true)) core::warn(fmt::format("a sensor's frame is lost: {}", error.what()));
+    }
+    if (order == nullptr) continue;
+    ++(made ? made_ : dropped_)[order->kind];
+    ++through_;
+  }
+}
+
+bool SensorService::fill(const Order& order) {
+  // Once the next frame has fallen due, this one is late.
+  if (paced_ && tick_ - order.tick >= periods_[order.kind]) return false;
+  std::vector<sensors::Listener*> takers;
+  double range_m = order.recorded || order.live ? plan_.lidar.max_range_m : 0;
+  for (std::size_t i = 0; i < listeners_.size(); ++i) {
+    if ((order.listeners >> i & 1U) != 0)
+      range_m = std::max(range_m, takers.emplace_back(listeners_[i])->scan_range_m());
+  }
+  if (order.kind == kPair) {
+    const sensors::StereoFrame& frame = suite_->stereo(order.vehicle);
+    for (sensors::Listener* taker : takers) taker->take(frame);
+    return publish(frame, order);
+  }
+  const sensors::Scan& scan = suite_->scan(order.vehicle, range_m);
+  for (sensors::Listener* taker : takers) {
+    std::optional<sensors::Scan> shorter;
+    if (taker->scan_range_m() < scan.max_range_m) shorter.emplace(scan).shorten(taker->scan_range_m());
+    taker->take(shorter ? *shorter : scan);
+  }
+  return publish(scan, order);
+}
+
+template <class Frame>
+bool SensorService::publish(const Frame& frame, const Order& order) {
+  bool whole = true;
+  if (order.recorded || order.live) {
+    encoder_->encode(frame, [&](const recording::Message& message) {
+      while (whole && !publisher_->hand_over(message, order.recorded)) {
+        whole = !paced_;
+        nap();
+      }
+    });
+  }
+  return whole;
+}
+
+}  // namespace hadley::session
