@@ -1,1 +1,3 @@
-hadley_library(IN_TICK PUBLIC hadley_core hadley_messages hadley_rig)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(nlopt REQUIRED IMPORTED_TARGET nlopt)
+hadley_library(PUBLIC hadley_core hadley_messages hadley_rig PRIVATE PkgConfig::nlopt)

@@ -1,20 +1,25 @@
 #pragma once
 
-#include "messages/state.hpp"
-#include "rig/hexapod.hpp"
+#include "cueing/stimulus.hpp"
+#include "rig/rig.hpp"
 
 namespace hadley::cueing {
 
-// Turns slower than these are not felt: about roll, pitch and yaw.
-inline constexpr double kRollThreshold_rad_s = core::radians(3.0);
-inline constexpr double kPitchThreshold_rad_s = core::radians(3.6);
-inline constexpr double kYawThreshold_rad_s = core::radians(2.6);
+// Of the thresholds, for a tilt that is not to be felt.
+inline constexpr double kShareOfThreshold = 0.97;
 
-// Turns a ride into poses for the guard, one each step, starting from neutral. It never allocates.
+// The driver's head, as an algorithm has it.
+struct Motion {
+  rig::Pose pose = rig::Pose::Zero(), velocity = rig::Pose::Zero();
+};
+
+// Turns a ride into cues for the guard, one each tick. It never allocates.
 class Algorithm {
  public:
   virtual ~Algorithm() = default;
-  virtual rig::Pose step(const messages::Ride& ride) noexcept = 0;
+  virtual rig::Cue step(const Stimulus& stimulus) noexcept = 0;
+  // Forgets the ride so far. True if it goes on from `present`; otherwise it starts from rest at neutral.
+  virtual bool restart(const Motion& present) noexcept = 0;
 };
 
 }  // namespace hadley::cueing

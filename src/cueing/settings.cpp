@@ -1,11 +1,20 @@
 #include "cueing/settings.hpp"
 
-#include "cueing/washout.hpp"
+#include <algorithm>
+
+#include "cueing/forecast.hpp"
 
 namespace hadley::cueing {
+namespace {
 
-void declare(core::Keys& keys, WashoutSettings& settings) {
-  constexpr core::Range kCorner_rad_s{0.01, 100};
+constexpr core::Range kCorner_rad_s{0.01, 100};
+constexpr core::Range kGain{0, 10};
+constexpr std::size_t kMostManoeuvres = 64;
+const std::vector<std::string> kFollowNames{"posture", "force"};
+
+}  // namespace
+
+static void declare(core::Keys& keys, WashoutSettings& settings) {
   keys.number("translation_rad_s", settings.translation_rad_s, kCorner_rad_s, "Second-order high pass of the force");
   keys.number("return_rad_s", settings.return_rad_s, kCorner_rad_s, "First-order high pass that centres the platform");
   keys.number("tilt_rad_s", settings.tilt_rad_s, kCorner_rad_s, "Low pass of the force, for tilt coordination");
@@ -15,16 +24,75 @@ void declare(core::Keys& keys, WashoutSettings& settings) {
   keys.angle("yaw_limit_deg", settings.yaw_limit_rad, {0, 45}, "Most yaw from the slow channel");
 }
 
-void declare(core::Keys& keys, Settings& settings) {
-  keys.choice("algorithm", settings.algorithm, {"washout", "off"}, "How the ride becomes platform motion");
-  keys.choice("follow", settings.follow, {"posture", "force"}, "Lean as the rover does, or match the force felt");
-  keys.number("gain", settings.gain, {0, 10}, "Scales every cue");
-  keys.table_of("washout", settings.washout);
+static void declare(core::Keys& keys, ThreeStageSettings& settings) {
+  keys.number("tilt_rad_s", settings.tilt_rad_s, kCorner_rad_s, "First-order low pass of the force, for the tilt");
+  keys.number("sled_rad_s", settings.sled_rad_s, kCorner_rad_s,
+              "Second-order high pass of the rest; by default it suits the rig's reach");
+  keys.number("sled_damping", settings.sled_damping, {0.1, 10}, "Its damping ratio");
+  keys.number("heave_rad_s", settings.heave_rad_s, kCorner_rad_s, "High pass of the vertical force");
+  keys.number("rotation_rad_s", settings.rotation_rad_s, kCorner_rad_s, "High pass of the body rates");
+  keys.angle("tilt_limit_deg", settings.tilt_limit_rad, {0, 45}, "Most roll or pitch that shows a force");
 }
 
-std::unique_ptr<Algorithm> make_algorithm(const Settings& settings, double step_s) {
-  if (settings.algorithm == AlgorithmKind::kOff) return nullptr;
-  return std::make_unique<Washout>(settings, step_s);
+static void declare(core::Keys& keys, PredictiveSettings& settings) {
+  keys.number("preview_s", settings.preview_s, {0, kLongestPreview_s}, "How far ahead the ride is simulated or read");
+  keys.number("caution", settings.caution, {0.05, 20}, "More keeps the rig nearer its centre, against the unforeseen");
+  keys.number("rate_weight_m_s", settings.rate_weight_m_s, {0.05, 100},
+              "The error of force, in m/s2, that is as bad as an error of 1 rad/s");
+  keys.angle("tilt_limit_deg", settings.tilt_limit_rad, {0, 45}, "Most roll or pitch");
+}
+
+static void declare(core::Keys& keys, Manoeuvre& manoeuvre) {
+  keys.number("from_s", manoeuvre.from_s, {0, 1e7},
+              "When it starts by itself. It may give algorithm, follow, gain and each algorithm's table");
+  keys.number("gain", manoeuvre.gain, kGain, "");
+  if (keys.given("algorithm")) keys.choice("algorithm", manoeuvre.algorithm.emplace(), kAlgorithmNames, "");
+  if (keys.given("follow")) keys.choice("follow", manoeuvre.follow.emplace(), kFollowNames, "");
+  if (keys.given("washout")) keys.table_of("washout", manoeuvre.washout.emplace());
+  if (keys.given("three-stage")) keys.table_of("three-stage", manoeuvre.three_stage.emplace());
+  if (keys.given("predictive")) keys.table_of("predictive", manoeuvre.predictive.emplace());
+}
+
+void declare(core::Keys& keys, Settings& settings) {
+  keys.choice("algorithm", settings.algorithm, kAlgorithmNames,
+              "How the ride becomes motion: auto is predictive, but washout in a run that is not in real time");
+  keys.choice("follow", settings.follow, kFollowNames, "Lean as the rover does, or match the force felt");
+  keys.number("gain", settings.gain, kGain, "Scales every cue");
+  Vec3 thresholds_deg_s = (1e6 * core::degrees(1) * settings.thresholds_rad_s).array().round() / 1e6;
+  keys.numbers("thresholds_deg_s", thresholds_deg_s, {0.1, 100}, "Fastest roll, pitch and yaw that the ride lacks");
+  settings.thresholds_rad_s = core::radians(1) * thresholds_deg_s;
+  keys.table_of("washout", settings.washout);
+  keys.table_of("three-stage", settings.three_stage);
+  keys.table_of("predictive", settings.predictive);
+  keys.tables_of("manoeuvres", settings.manoeuvres, kMostManoeuvres);
+  keys.require(settings.algorithm != AlgorithmKind::kOff || settings.manoeuvres.empty(), "manoeuvres",
+               "need a rig, and algorithm is off; give gain = 0 instead");
+}
+
+std::vector<Tuning> Settings::tunings() const {
+  std::vector<Tuning> all{*this};
+  for (const Manoeuvre& manoeuvre : manoeuvres) {
+    const AlgorithmKind kind = manoeuvre.algorithm.value_or(AlgorithmKind::kAuto);
+    all.push_back({kind == AlgorithmKind::kAuto ? algorithm : kind, manoeuvre.follow.value_or(follow),
+                   manoeuvre.gain.value_or(gain), thresholds_rad_s, manoeuvre.washout.value_or(washout),
+                   manoeuvre.three_stage.value_or(three_stage), manoeuvre.predictive.value_or(predictive)});
+  }
+  return all;
+}
+
+Settings Settings::resolved(AlgorithmKind automatic) const {
+  Settings settings = *this;
+  if (algorithm == AlgorithmKind::kAuto) settings.algorithm = automatic;
+  return settings;
+}
+
+std::optional<double> Settings::preview_s() const {
+  std::optional<double> longest_s;
+  for (const Tuning& tuning : tunings()) {
+    if (tuning.algorithm == AlgorithmKind::kPredictive)
+      longest_s = std::max(longest_s.value_or(0), tuning.predictive.preview_s);
+  }
+  return longest_s;
 }
 
 }  // namespace hadley::cueing

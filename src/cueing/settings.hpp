@@ -1,13 +1,18 @@
 #pragma once
 
-#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
 
+#include "core/geometry.hpp"
 #include "core/keys.hpp"
-#include "cueing/algorithm.hpp"
 
 namespace hadley::cueing {
 
-enum class AlgorithmKind { kWashout, kOff };
+// `kAuto` is resolved by whoever knows whether a person may be on the rig.
+enum class AlgorithmKind { kAuto, kWashout, kThreeStage, kPredictive, kOff };
+inline const std::vector<std::string> kAlgorithmNames{"auto", "washout", "three-stage", "predictive", "off"};
+
 enum class Follow { kPosture, kForce };
 
 struct WashoutSettings {
@@ -20,17 +25,56 @@ struct WashoutSettings {
   double yaw_limit_rad = core::radians(4);
 };
 
-struct Settings {
-  AlgorithmKind algorithm = AlgorithmKind::kWashout;
-  Follow follow = Follow::kPosture;
-  double gain = 1;
-  WashoutSettings washout;
+struct ThreeStageSettings {
+  double tilt_rad_s = 0.5;
+  std::optional<double> sled_rad_s;
+  double sled_damping = 0.7;
+  double heave_rad_s = 3.5;
+  double rotation_rad_s = 1;
+  double tilt_limit_rad = core::radians(30);
 };
 
-void declare(core::Keys& keys, WashoutSettings& settings);
-void declare(core::Keys& keys, Settings& settings);
+struct PredictiveSettings {
+  double preview_s = 2;
+  double caution = 1;
+  double rate_weight_m_s = 1;
+  double tilt_limit_rad = core::radians(20);
+};
 
-// Null for `off`.
-std::unique_ptr<Algorithm> make_algorithm(const Settings& settings, double step_s);
+// All that can change from one manoeuvre to the next.
+struct Tuning {
+  AlgorithmKind algorithm = AlgorithmKind::kAuto;
+  Follow follow = Follow::kPosture;
+  double gain = 1;
+  // Turns slower than these are not felt: about roll, pitch and yaw.
+  Vec3 thresholds_rad_s = core::radians(1) * Vec3(3.0, 3.6, 2.6);
+  WashoutSettings washout;
+  ThreeStageSettings three_stage;
+  PredictiveSettings predictive;
+};
+
+struct Manoeuvre {
+  std::optional<double> from_s;
+  // What it does not give is as in the settings round it.
+  std::optional<AlgorithmKind> algorithm;
+  std::optional<Follow> follow;
+  std::optional<double> gain;
+  std::optional<WashoutSettings> washout;
+  std::optional<ThreeStageSettings> three_stage;
+  std::optional<PredictiveSettings> predictive;
+};
+
+struct Settings : Tuning {
+  std::vector<Manoeuvre> manoeuvres;
+
+  // These settings, then each manoeuvre's.
+  std::vector<Tuning> tunings() const;
+  // Replaces `kAuto`.
+  Settings resolved(AlgorithmKind automatic) const;
+  // The longest of any predictive tuning; none if there is no such tuning.
+  std::optional<double> preview_s() const;
+};
+
+void declare(core::Keys& keys, Settings& settings);
 
 }  // namespace hadley::cueing

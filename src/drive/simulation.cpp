@@ -32,7 +32,7 @@ terrain::Ruts ruts_for(const Plan& plan) {
 
 struct Simulation::Snapshot {
   multibody::World::Snapshot world;
-  std::optional<terrain::Ruts> ruts;
+  std::optional<terrain::Ruts::Snapshot> ruts;
   std::vector<Member> members;
   std::vector<messages::VehicleState> states;
   messages::Tick tick;
@@ -185,12 +185,14 @@ std::uint64_t Simulation::state_hash() const {
   return hash.digest();
 }
 
-std::any Simulation::snapshot() const { return Snapshot{world_.snapshot(), ruts_, members_, states_, tick_}; }
+std::any Simulation::snapshot() const {
+  return Snapshot{world_.snapshot(), ruts_ ? std::optional(ruts_->snapshot()) : std::nullopt, members_, states_, tick_};
+}
 
 void Simulation::restore(const std::any& snapshot) {
   const auto& saved = std::any_cast<const Snapshot&>(snapshot);
   world_.restore(saved.world);
-  ruts_ = saved.ruts;
+  if (ruts_) ruts_->restore(*saved.ruts);
   members_ = saved.members;
   states_ = saved.states;
   tick_ = saved.tick;

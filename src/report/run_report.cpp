@@ -177,7 +177,9 @@ std::vector<std::string> plots_of(const messages::RunInfo& info, const History& 
   const Stored scene(info.scene_json);
   const auto shortest_m = scene.number("/rig/leg_min_m"), longest_m = scene.number("/rig/leg_max_m");
   if (!shortest_m || !longest_m) return plots;
-  for (int i = 0; i < messages::kLegs; ++i) legs.push_back({fmt::format("leg {}", i + 1), history.legs[i].points()});
+  const auto leg_count = static_cast<int>(scene.number("/rig/actuators").value_or(messages::kLegs));
+  for (int i = 0; i < std::min(leg_count, messages::kLegs); ++i)
+    legs.push_back({fmt::format("leg {}", i + 1), history.legs[i].points()});
   plots.push_back(over_time("Legs of the motion platform", "mm", 0, legs,
                             {{"lower stop", 1000 * *shortest_m}, {"upper stop", 1000 * *longest_m}}));
   plots.push_back(over_time(

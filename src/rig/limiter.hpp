@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rig/hexapod.hpp"
+#include "rig/platform.hpp"
 
 namespace hadley::rig {
 
@@ -9,24 +9,33 @@ namespace hadley::rig {
 // safe thing to do instead.
 class Limiter {
  public:
-  Limiter(const Hexapod& hexapod, double step_s);
+  // Of the stroke or travel, to which a pose that does not fit is scaled.
+  static constexpr double kAimedUse = 0.96;
+
+  Limiter(const Platform& platform, double step_s);
 
   void step(const Pose& target) noexcept;
 
+  const Platform& platform() const { return platform_; }
   const Pose& pose() const { return pose_; }
   const Pose& last_move() const { return move_; }
-  const Legs& legs_m() const { return legs_m_; }
+  const Legs& legs() const { return placement_.legs; }
+  // To a standstill, at the legs' peak acceleration.
+  double braking_steps() const noexcept { return leg_moves_.cwiseAbs().maxCoeff() / greatest_change_; }
 
  private:
-  double use_of(const Pose& pose, const Legs& legs_m) const noexcept;
+  using Placement = Platform::Placement;
+
+  double use_of(const Pose& pose, const Placement& placement) const noexcept;
   void aim_at(const Pose& target) noexcept;
-  bool is_safe(const Pose& move, const Legs& legs_m) const noexcept;
+  bool is_safe(const Pose& move, const Legs& legs) const noexcept;
   Pose nearest_safe(const Pose& wanted_move) const noexcept;
 
-  Hexapod hexapod_;
-  double longest_move_m_, greatest_change_m_;  // of a leg, in one step
+  Platform platform_;
+  double longest_move_, greatest_change_;  // of a leg, in one step
   Pose pose_ = Pose::Zero(), move_ = Pose::Zero(), aim_ = Pose::Zero();
-  Legs legs_m_, leg_moves_m_ = Legs::Zero(), aim_legs_m_;
+  Placement placement_, aim_placement_;
+  Legs leg_moves_ = Legs::Zero();
 };
 
 }  // namespace hadley::rig

@@ -62,15 +62,21 @@ json vehicle_json(const drive::VehiclePlan& vehicle) {
   return object;
 }
 
-json rig_json(const std::string& name, const rig::Hexapod& hexapod) {
+json rig_json(const std::string& name, const rig::Rig& rig) {
+  const rig::Platform& platform = rig.platform;
+  const bool cranks = platform.actuator == rig::Actuator::kCrank;
   json object{{"name", short_name(name)},
-              {"height_m", hexapod.height_m},
-              {"leg_min_m", hexapod.leg_min_m},
-              {"leg_max_m", hexapod.leg_max_m}};
-  for (int leg = 0; leg < messages::kLegs; ++leg) {
-    object["base_joints_m"].push_back(list_of(hexapod.base_joints_m.col(leg)));
-    object["top_joints_m"].push_back(list_of(hexapod.top_joints_m.col(leg)));
+              {"height_m", platform.height_m},
+              {"head_m", list_of(platform.head_m)},
+              {"actuators", platform.actuators},
+              {cranks ? "crank_min_rad" : "leg_min_m", platform.limits.low},
+              {cranks ? "crank_max_rad" : "leg_max_m", platform.limits.high}};
+  for (int leg = 0; leg < platform.actuators; ++leg) {
+    object["base_joints_m"].push_back(list_of(platform.base_joints_m.col(leg)));
+    object["top_joints_m"].push_back(list_of(platform.top_joints_m.col(leg)));
+    if (cranks) object["arms_m"].push_back(list_of(platform.arms_m.col(leg)));
   }
+  if (rig.sled) object["sled_travel_m"] = rig.sled->limits.high;
   return object;
 }
 

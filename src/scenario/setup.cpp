@@ -101,7 +101,7 @@ drive::Plan make_plan(Scenario& scenario) {
   drive::Plan plan{.world = scenario.world,
                    .terrain = std::make_shared<terrain::Terrain>(scenario.terrain, scenario.seed),
                    .ruts = scenario.ruts,
- .seed = scenario.seed};
+                   .seed = scenario.seed};
   std::vector<std::string> soils = plan.terrain->patch_soils();
   soils.insert(soils.begin(), scenario.soil);
   for (const std::string& soil : soils) {
@@ -136,7 +136,7 @@ Setup set_up(Scenario scenario) {
   Setup setup;
   setup.plan = make_plan(scenario);
   if (scenario.motion.algorithm != cueing::AlgorithmKind::kOff) {
-    setup.rig = resolve_settings<rig::Hexapod>(scenario, "rig", "rig", scenario.rig);
+    setup.rig = resolve_settings<rig::Rig>(scenario, "rig", "rig", scenario.rig);
   }
   setup.scenario = std::move(scenario);
   setup.info = {.title = setup.scenario.title,

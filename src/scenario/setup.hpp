@@ -5,7 +5,7 @@
 
 #include "drive/plan.hpp"
 #include "messages/command.hpp"
-#include "rig/hexapod.hpp"
+#include "rig/rig.hpp"
 #include "scenario/scenario.hpp"
 
 namespace hadley::scenario {
@@ -14,7 +14,7 @@ namespace hadley::scenario {
 struct Setup {
   Scenario scenario;
   drive::Plan plan;
-  std::optional<rig::Hexapod> rig;  // none with cueing off
+  std::optional<rig::Rig> rig;  // none with cueing off
   messages::RunInfo info;
 };
 

@@ -35,6 +35,12 @@ messages::Command parse_command(std::string_view json, int vehicle_count) {
   } else if (command.kind == CommandKind::kTuneLevelling) {
     allow_only(object, {"name", "vehicle", "gain"});
     command.values[0] = number_at(object, "gain", {0, 2});
+  } else if (command.kind == CommandKind::kTuneCueing) {
+    allow_only(object, {"name", "gain"});
+    command.values[0] = number_at(object, "gain", {0, 10});
+  } else if (command.kind == CommandKind::kManoeuvre) {
+    allow_only(object, {"name", "number"});
+    command.values[0] = integer_at(object, "number", {0, 64});
   } else {
     allow_only(object, {"name", "vehicle"});
   }

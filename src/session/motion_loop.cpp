@@ -2,45 +2,129 @@
 
 #include <algorithm>
 
+#include "session/plan_worker.hpp"
+
 namespace hadley::session {
 namespace {
 
+using messages::CommandKind;
+using messages::RigMode;
+using Status = rig::Output::Status;
+
 constexpr std::size_t kQueuedMotionSteps = 500;
 constexpr int kWatchdogSteps = 200;
+// The two clocks jitter against each other. A few rides may wait, so that none is lost to that.
+constexpr std::size_t kWaitingRides = 3;
+
+bool is_finite(const messages::Ride& ride) {
+  return (ride.specific_force_B_m_s2 + ride.angular_rate_B_rad_s + ride.gravity_B_m_s2).allFinite();
+}
+
+bool concerns_rig(const messages::Command& command) {
+  return (command.kind >= CommandKind::kRigEngage && command.kind <= CommandKind::kManoeuvre) ||
+         (command.kind == CommandKind::kRecover && command.vehicle == 0);
+}
 
 }  // namespace
 
-MotionLoop::MotionLoop(const rig::Hexapod& hexapod, const cueing::Settings& settings, bool paced)
-    : algorithm_(cueing::make_algorithm(settings, messages::kTick_s)),
-      guard_(hexapod, messages::kTick_s),
+MotionLoop::MotionLoop(const rig::Rig& rig, const cueing::Settings& settings, const Options& options)
+    : head_(options.head_B_m),
+      plans_(settings.preview_s() ? std::make_unique<PlanWorker>(rig, options.forecaster) : nullptr),
+      cueing_(rig, settings, plans_.get()),
+      guard_(rig, messages::kTick_s),
+      output_(options.output),
+      device_(output_ != nullptr ? Status::kOff : Status::kFollowing),
+      wish_(output_ != nullptr ? Wish::kPark : Wish::kRun),
+      scorer_(settings.thresholds_rad_s),
       latest_(guard_.state()),
-      rides_(kQueuedMotionSteps),
+      commands_(kQueuedMotionSteps),
+      samples_(kQueuedMotionSteps),
       states_(kQueuedMotionSteps) {
-  if (paced) thread_ = std::jthread([this] { run_paced(); });
+  if (options.paced) thread_ = std::jthread([this] { run_paced(); });
 }
 
 MotionLoop::~MotionLoop() { parking_ = true; }
 
-// With no ride, the rig parks. It stays parked after a cue that is not finite, since the filters hold on to that.
-const messages::RigState& MotionLoop::step(const messages::Ride* ride) noexcept {
-  const rig::Pose cue = ride != nullptr ? algorithm_->step(*ride) : rig::Pose::Zero();
-  if (ride != nullptr && cue.allFinite()) {
-    guard_.engage();
-  } else {
-    guard_.park();
+bool MotionLoop::ready() const noexcept { return !plans_ || plans_->idle(); }
+
+void MotionLoop::obey(const messages::Command& command) noexcept {
+  if (concerns_rig(command)) commands_.try_enqueue(command);
+}
+
+void MotionLoop::apply(const messages::Command& command) noexcept {
+  switch (command.kind) {
+    case CommandKind::kRigEngage:
+      if (guard_.state().mode != RigMode::kStopped) wish_ = Wish::kRun;
+      break;
+    case CommandKind::kRigHold:
+      if (wish_ == Wish::kRun) wish_ = Wish::kHold;
+      break;
+    case CommandKind::kRigPark:
+      wish_ = Wish::kPark;
+      guard_.release();
+      break;
+    case CommandKind::kRigStop:
+      wish_ = Wish::kPark;
+      guard_.stop();
+      break;
+    case CommandKind::kTuneCueing:
+      cueing_.set_gain(command.values[0]);
+      break;
+    case CommandKind::kManoeuvre:
+      cueing_.change_to(static_cast<std::size_t>(command.values[0]));
+      break;
+    default:  // the vehicle has been moved in a jump
+      interrupted_ = true;
+      break;
   }
+}
+
+void MotionLoop::steer_guard(bool healthy) noexcept {
+  interrupted_ = interrupted_ || !healthy;
+  if (interrupted_ && healthy && guard_.state().at_rest) {
+    interrupted_ = false;
+    cueing_.reset();
+  }
+  // Real hardware never starts again by itself after a fault.
+  const bool broke = device_ == Status::kFailed || (guard_.state().mode != RigMode::kParked && (!healthy || device_ != Status::kFollowing));
+  if (parking_ || (output_ != nullptr && broke)) wish_ = Wish::kPark;
+
+  if (wish_ == Wish::kPark || interrupted_ || device_ != Status::kFollowing) {
+    guard_.park();
+  } else if (wish_ == Wish::kHold) {
+    guard_.hold();
+  } else {
+    guard_.engage();
+  }
+}
+
+const messages::RigState& MotionLoop::step(bool fresh) noexcept {
+  for (messages::Command command; commands_.try_dequeue(command);) apply(command);
+  steer_guard(fresh && is_finite(sample_.at_head));
+  const rig::Cue cue = interrupted_ ? rig::Cue{} : cueing_.step(sample_.at_head, sample_.vehicle.tick);
+  interrupted_ = interrupted_ || !cue.head.allFinite();
   const messages::RigState& state = guard_.step(cue);
+  if (output_ != nullptr) {
+    device_ = output_->send(state, sample_.vehicle, wish_ != Wish::kPark || state.mode != RigMode::kParked);
+  }
+  if (state.mode == RigMode::kRunning) {
+    scorer_.add(cueing_.wanted(), rig::head_pose(state));
+  } else {
+    scorer_.skip(rig::head_pose(state));
+  }
   max_leg_use_ = std::max(max_leg_use_, state.leg_use);
   return state;
 }
 
-void MotionLoop::feed(const messages::Ride& ride) noexcept {
-  if (!thread_.joinable()) {
-    latest_ = step(&ride);
-    return;
+void MotionLoop::feed(const rig::VehicleMotion& vehicle) noexcept {
+  const Sample sample{vehicle, head_.step(vehicle.ride)};
+  if (thread_.joinable()) {
+    samples_.try_enqueue(sample);
+    poll();
+  } else {
+    sample_ = sample;
+    latest_ = step(true);
   }
-  rides_.try_enqueue(ride);
-  poll();
 }
 
 void MotionLoop::poll() noexcept {
@@ -48,14 +132,18 @@ void MotionLoop::poll() noexcept {
   }
 }
 
+bool MotionLoop::finished() const noexcept {
+  const bool device_done = output_ == nullptr || device_ == Status::kOff || device_ == Status::kFailed;
+  return guard_.still() && (guard_.state().mode == RigMode::kStopped || (guard_.state().at_rest && device_done));
+}
+
 void MotionLoop::run_paced() noexcept {
   prepare_thread("hadley-rig", true);
   Pacer pacer;
-  messages::Ride ride;
-  for (int silent_steps = kWatchdogSteps; !(parking_ && guard_.state().at_rest); pacer.wait()) {
+  for (int silent_steps = kWatchdogSteps; !(parking_ && finished()); pacer.wait()) {
     silent_steps = std::min(silent_steps + 1, kWatchdogSteps);
-    while (rides_.try_dequeue(ride)) silent_steps = 0;
-    states_.try_enqueue(step(silent_steps < kWatchdogSteps && !parking_ ? &ride : nullptr));
+    while ((silent_steps > 0 || samples_.size_approx() > kWaitingRides) && samples_.try_dequeue(sample_)) silent_steps = 0;
+    states_.try_enqueue(step(silent_steps < kWatchdogSteps && !parking_));
   }
   parked_ = true;
 }
@@ -69,8 +157,8 @@ void MotionLoop::park(const std::function<void(const messages::RigState&)>& visi
     thread_.join();
   }
   do {
-    visit(step(nullptr));
-  } while (!guard_.state().at_rest);
+    visit(step(false));
+  } while (!finished());
 }
 
 }  // namespace hadley::session

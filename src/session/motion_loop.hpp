@@ -5,39 +5,76 @@
 #include <memory>
 #include <thread>
 
-#include "cueing/settings.hpp"
+#include "cueing/cueing.hpp"
+#include "cueing/forecast.hpp"
+#include "cueing/score.hpp"
+#include "messages/command.hpp"
 #include "rig/guard.hpp"
+#include "rig/output.hpp"
 #include "session/worker.hpp"
 
 namespace hadley::session {
 
-// Cueing and the guard. When paced they keep their own wall-clock thread, so a hung tick leaves the rig parked;
-// otherwise they run inside `feed`.
+class PlanWorker;
+
+// Cueing, the guard and any hardware behind it. When paced they keep their own wall-clock thread, so a hung tick leaves
+// the rig parked; otherwise they run inside `feed`.
 class MotionLoop {
  public:
-  MotionLoop(const rig::Hexapod& hexapod, const cueing::Settings& settings, bool paced);
+  struct Options {
+    bool paced = false;
+    Vec3 head_B_m = Vec3::Zero();                  // the driver's, in the vehicle
+    std::function<cueing::Forecast()> forecaster;  // for predictive cueing; it may be empty
+    // With hardware the rig starts parked, and only a command engages it. It must outlive the loop.
+    rig::Output* output = nullptr;
+  };
+
+  // `settings` are resolved.
+  MotionLoop(const rig::Rig& rig, const cueing::Settings& settings, const Options& options);
   ~MotionLoop();
 
-  // From the tick.
-  void feed(const messages::Ride& ride) noexcept;
+  // These three are for one thread: the tick. Commands that are not for the rig are ignored.
+  void obey(const messages::Command& command) noexcept;
+  void feed(const rig::VehicleMotion& vehicle) noexcept;
   // Brings `state` up to date, which `feed` does too.
   void poll() noexcept;
   const messages::RigState& state() const { return latest_; }
-  // Brings the rig to rest, and shows `visit` each step of the way.
+  // False while a plan is being made. A run that is not paced waits for it, so that it repeats exactly.
+  bool ready() const noexcept;
+  // Brings the rig to rest, and shows `visit` each step of the way. After an emergency stop it stays where it is.
   void park(const std::function<void(const messages::RigState&)>& visit);
 
   // After `park`.
   double max_leg_use() const { return max_leg_use_; }
+  cueing::Score score() const { return scorer_.score(); }
 
  private:
-  const messages::RigState& step(const messages::Ride* ride) noexcept;
+  struct Sample {
+    rig::VehicleMotion vehicle;
+    messages::Ride at_head;
+  };
+  enum class Wish { kPark, kRun, kHold };
+
+  void apply(const messages::Command& command) noexcept;
+  void steer_guard(bool healthy) noexcept;
+  const messages::RigState& step(bool fresh) noexcept;
+  bool finished() const noexcept;
   void run_paced() noexcept;
 
-  std::unique_ptr<cueing::Algorithm> algorithm_;
+  cueing::Head head_;
+  std::unique_ptr<PlanWorker> plans_;
+  cueing::Cueing cueing_;
   rig::Guard guard_;
+  rig::Output* output_;
+  rig::Output::Status device_;
+  Wish wish_;
+  bool interrupted_ = false;  // the ride broke off, so cueing starts afresh once the rig is at rest
+  Sample sample_;
+  cueing::Scorer scorer_;
   double max_leg_use_ = 0;
   messages::RigState latest_;
-  Queue<messages::Ride> rides_;
+  Queue<messages::Command> commands_;
+  Queue<Sample> samples_;
   Queue<messages::RigState> states_;
   std::atomic<bool> parking_ = false, parked_ = false;
   std::jthread thread_;

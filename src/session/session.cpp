@@ -9,6 +9,7 @@
 #include "drive/simulation.hpp"
 #include "session/ending.hpp"
 #include "session/motion_loop.hpp"
+#include "session/preview.hpp"
 #include "session/publisher.hpp"
 #include "session/route_service.hpp"
 
@@ -39,7 +40,7 @@ class Session {
     commands_.reserve(kCommandsPerTick);
     if (!options.recording.empty() || options.link != nullptr)
       publisher_.emplace(setup.info, options.recording, options.link);
-    if (setup.rig) motion_.emplace(*setup.rig, setup.scenario.motion, options.paced);
+    if (setup.rig) start_motion(setup);
   }
 
   Summary run() {
@@ -51,6 +52,18 @@ class Session {
   }
 
  private:
+  void start_motion(const scenario::Setup& setup) {
+    // Predictive cueing costs several times the physics, which a run that nobody can feel should not pay unasked.
+    const cueing::Settings settings = setup.scenario.motion.resolved(options_.paced ? cueing::AlgorithmKind::kPredictive
+                                                                                    : cueing::AlgorithmKind::kWashout);
+    MotionLoop::Options motion{.paced = options_.paced, .head_B_m = setup.plan.vehicles.front().rover->eye_m};
+    if (settings.preview_s() > 0) {
+      preview_.emplace(setup.plan, *settings.preview_s());
+      motion.forecaster = [this] { return preview_->forecast(); };
+    }
+    motion_.emplace(*setup.rig, settings, motion);
+  }
+
   void loop() noexcept {
     prepare_thread("hadley-tick", options_.paced);
     sum_rides();
@@ -78,7 +91,7 @@ class Session {
     for (const messages::RouteRequest& request : simulation_->route_requests()) routes_.request(request);
 
     const messages::VehicleState& first = simulation_->state().front();
-    if (motion_) motion_->feed(first.ride);
+    if (motion_) move_rig(first);
     const auto outcome = ending_.judge(first.outcome, options_.link != nullptr && options_.link->watched(),
                                        simulation_->tick() >= last_tick_, options_.stop != nullptr && *options_.stop);
     summary_.outcome = outcome.value_or(Outcome::kRunning);
@@ -89,6 +102,17 @@ class Session {
     times_.add(took_ns);
     longest_ns_ = std::max(longest_ns_, took_ns);
     return !outcome;
+  }
+
+  void move_rig(const messages::VehicleState& first) noexcept {
+    for (const messages::Command& command : commands_) {
+      motion_->obey(command);
+      if (preview_) preview_->hear({simulation_->tick() - 1, command});
+    }
+    while (!options_.paced && !motion_->ready()) pause();
+    if (preview_) preview_->follow(*simulation_);
+    while (!options_.paced && preview_ && !preview_->idle()) pause();
+    motion_->feed({simulation_->tick(), first.pose, first.velocity_B_m_s, first.ride});
   }
 
   // Waiting for a worker is not part of the tick's own time.
@@ -201,6 +225,7 @@ class Session {
   RouteService routes_;
   Queue<messages::Command> people_;
   std::optional<Publisher> publisher_;
+  std::optional<Preview> preview_;
   std::optional<MotionLoop> motion_;
 
   std::vector<messages::Command> commands_;

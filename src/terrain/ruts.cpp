@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
+#include <utility>
 
 namespace hadley::terrain {
 namespace {
@@ -10,7 +12,44 @@ constexpr double kRutUnit_m = 1e-5;
 
 }  // namespace
 
-Ruts::Ruts(double cell_m, int squares) : cell_m_(cell_m), squares_(squares), buckets_(squares, kNone) {}
+Ruts::Ruts(double cell_m, int squares)
+    : cell_m_(cell_m),
+      squares_(squares),
+      buckets_(squares, kNone),
+      saved_((squares + kPageSquares - 1) / kPageSquares),
+      edited_(saved_.size()) {}
+
+Ruts::Square& Ruts::edit(int index) noexcept {
+  edited_[index / kPageSquares] = 1;
+  return squares_[index];
+}
+
+// A page that has never been edited is saved as null.
+Ruts::Snapshot Ruts::snapshot() const {
+  for (int page = 0; page < std::ssize(saved_); ++page) {
+    if (std::exchange(edited_[page], 0) == 0) continue;
+    const auto rest = std::span(squares_).subspan(std::size_t{kPageSquares} * page);
+    saved_[page] = std::make_shared<std::vector<Square>>(
+        rest.begin(), rest.begin() + std::min<std::ptrdiff_t>(kPageSquares, std::ssize(rest)));
+  }
+  return {saved_, buckets_, oldest_, latest_, revision_, changes_};
+}
+
+void Ruts::restore(const Snapshot& snapshot) {
+  for (int page = 0; page < std::ssize(saved_); ++page) {
+    if (std::exchange(edited_[page], 0) == 0 && saved_[page] == snapshot.pages[page]) continue;
+    saved_[page] = snapshot.pages[page];
+    for (int within = 0, index = kPageSquares * page; within < kPageSquares && index < std::ssize(squares_);
+         ++within, ++index) {
+      squares_[index] = saved_[page] ? (*saved_[page])[within] : Square{};
+    }
+  }
+  buckets_ = snapshot.buckets;
+  oldest_ = snapshot.oldest;
+  latest_ = snapshot.latest;
+  revision_ = snapshot.revision;
+  changes_ = snapshot.changes;
+}
 
 Ruts::Cell Ruts::cell_at(const Vec2& place_m) const noexcept {
   const auto x = static_cast<std::uint32_t>(std::llround(place_m.x() / cell_m_));
@@ -33,10 +72,10 @@ int Ruts::reuse_oldest(std::uint64_t key) noexcept {
 }
 
 void Ruts::assign(int index, std::uint64_t key) noexcept {
-  Square& square = squares_[index];
+  Square& square = edit(index);
   if (square.used) {
     int* link = &buckets_[bucket_of(square.key)];
-    while (*link != index) link = &squares_[*link].next;
+    while (*link != index) link = &edit(*link).next;
     *link = square.next;
   }
   int& first = buckets_[bucket_of(key)];
@@ -45,12 +84,12 @@ void Ruts::assign(int index, std::uint64_t key) noexcept {
 }
 
 void Ruts::revise(int index) noexcept {
-  Square& square = squares_[index];
+  Square& square = edit(index);
   square.revision = ++revision_;
   if (index == latest_) return;
-  if (square.earlier != kNone) squares_[square.earlier].later = square.later;
-  if (square.later != kNone) squares_[square.later].earlier = square.earlier;
-  if (latest_ != kNone) squares_[latest_].later = index;
+  if (square.earlier != kNone) edit(square.earlier).later = square.later;
+  if (square.later != kNone) edit(square.later).earlier = square.earlier;
+  if (latest_ != kNone) edit(latest_).later = index;
   square.earlier = latest_;
   square.later = kNone;
   latest_ = index;

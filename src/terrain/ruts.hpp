@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "core/geometry.hpp"
@@ -47,8 +48,14 @@ class Ruts {
   // For a copy that is only read, with the same cell and as many squares.
   void apply(const Patch& patch) noexcept;
 
+  // It shares with earlier snapshots the pages of the pool that have not changed, and `restore` skips those.
+  struct Snapshot;
+  Snapshot snapshot() const;
+  void restore(const Snapshot& snapshot);
+
  private:
   static constexpr int kNone = -1;
+  static constexpr int kPageSquares = 64;
   struct Square {
     std::uint64_t key = 0;
     int next = kNone;  // in its bucket
@@ -57,6 +64,7 @@ class Ruts {
     int earlier = kNone, later = kNone;  // in the order of revisions
     Depths depths{};
   };
+  using Page = std::shared_ptr<const std::vector<Square>>;
   struct Cell {
     std::uint64_t key;
     std::size_t index;
@@ -65,6 +73,7 @@ class Ruts {
   Cell cell_at(const Vec2& place_m) const noexcept;
   std::size_t bucket_of(std::uint64_t key) const noexcept { return core::scramble(key) % buckets_.size(); }
   int find(std::uint64_t key) const noexcept;
+  Square& edit(int index) noexcept;
   int reuse_oldest(std::uint64_t key) noexcept;
   void assign(int index, std::uint64_t key) noexcept;
   void revise(int index) noexcept;
@@ -76,6 +85,16 @@ class Ruts {
   int latest_ = kNone;
   std::uint64_t revision_ = 0;
   core::Hash changes_;
+  mutable std::vector<Page> saved_;   // as at the last snapshot or restore
+  mutable std::vector<char> edited_;  // since then, for each page
+};
+
+struct Ruts::Snapshot {
+  std::vector<Page> pages;
+  std::vector<int> buckets;
+  int oldest, latest;
+  std::uint64_t revision;
+  core::Hash changes;
 };
 
 }  // namespace hadley::terrain

@@ -16,11 +16,17 @@ messages::Ride parked(const Vec3& roll_pitch_yaw_rad = Vec3::Zero()) {
   return {.specific_force_B_m_s2 = 1.62 * up, .gravity_B_m_s2 = -1.62 * up};
 }
 
+struct Riding {
+  Tuning tuning;
+  Washout washout{tuning};
+  rig::Pose step(const messages::Ride& ride) { return washout.step(stimulus_of(ride, tuning.follow, 1)).head; }
+};
+
 // The gain and phase from a small sine, put in by `excite`, to one axis of the pose.
-Complex response(const Settings& settings, double omega, int axis,
+Complex response(const Tuning& settings, double omega, int axis,
                  const std::function<void(messages::Ride&, double)>& excite) {
   constexpr double kSize = 1e-3;
-  Washout washout(settings, kStep_s);
+  Riding washout{settings};
   const int settling = 60'000;
   const auto measured = static_cast<int>(std::lround(10 * 2 * core::kPi / omega / kStep_s));
   Complex sum;
@@ -35,7 +41,7 @@ Complex response(const Settings& settings, double omega, int axis,
 }
 
 TEST(Washout, HasThePapersTransferFunctions) {
-  const Settings settings{.follow = Follow::kForce};
+  const Tuning settings{.follow = Follow::kForce};
   const WashoutSettings& w = settings.washout;
   const auto force = [](int axis) {
     return [=](messages::Ride& ride, double x) { ride.specific_force_B_m_s2[axis] += x; };
@@ -61,7 +67,7 @@ TEST(Washout, HasThePapersTransferFunctions) {
 }
 
 TEST(Washout, AHeldForceBecomesATiltTooSlowToFeel) {
-  Washout washout({.follow = Follow::kForce}, kStep_s);
+  Riding washout{{.follow = Follow::kForce}};
   rig::Pose pose = washout.step(parked());
   messages::Ride ride = parked();
   ride.specific_force_B_m_s2 += Vec3(2, -1, 0.5);
@@ -78,7 +84,7 @@ TEST(Washout, AHeldForceBecomesATiltTooSlowToFeel) {
 
 TEST(Washout, ShowsALunarSlopeByItsAngleOrByItsPull) {
   for (const auto& [follow, tilt_deg] : {std::pair(Follow::kPosture, 10.0), std::pair(Follow::kForce, 1.644)}) {
-    Washout washout({.follow = follow}, kStep_s);
+    Riding washout{{.follow = follow}};
     rig::Pose pose;
     for (int step = 0; step < 30'000; ++step) pose = washout.step(parked({0, core::radians(-10), 3}));
     EXPECT_NEAR(core::degrees(pose[4]), -tilt_deg, 0.001);
@@ -87,7 +93,7 @@ TEST(Washout, ShowsALunarSlopeByItsAngleOrByItsPull) {
 }
 
 TEST(Washout, FollowsAGentleRollExactly) {
-  Washout washout({}, kStep_s);
+  Riding washout;
   for (int step = 0; step < 20'000; ++step) {
     const double phase = 2 * step * kStep_s;
     messages::Ride ride = parked({0.02 * (1 - std::cos(phase)), 0, 0});
@@ -98,7 +104,7 @@ TEST(Washout, FollowsAGentleRollExactly) {
 
 TEST(Washout, StaysContinuousAsTheRoverTumblesAndTurnsRound) {
   for (const int axis : {0, 1, 2}) {
-    Washout washout({}, kStep_s);
+    Riding washout;
     rig::Pose pose = rig::Pose::Zero();
     for (int step = 0; step < 20'000; ++step) {
       messages::Ride ride = parked(Vec3::Unit(axis) * step * kStep_s);

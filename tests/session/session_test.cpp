@@ -69,11 +69,11 @@ TEST(Session, ReplayNamesWhatDiffers) {
 
 TEST(MotionLoop, ParksTheRigByItselfWhenTheTickHangs) {
   const scenario::Setup setup = scenario::set_up(scenario::load("flat"));
-  MotionLoop motion(*setup.rig, {}, true);
+  MotionLoop motion(*setup.rig, setup.scenario.motion.resolved(cueing::AlgorithmKind::kWashout), {.paced = true});
   const messages::Ride rolling{
       .specific_force_B_m_s2 = {0, 0, 1.62}, .angular_rate_B_rad_s = {0.1, 0, 0}, .gravity_B_m_s2 = {0, 0, -1.62}};
   while (motion.state().roll_pitch_yaw_rad.x() < 0.02) {
-    motion.feed(rolling);
+    motion.feed({.ride = rolling});
     std::this_thread::sleep_for(1ms);
   }
   for (int i = 0; i < 3000 && !motion.state().at_rest; ++i) {

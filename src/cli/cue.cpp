@@ -1,0 +1,47 @@
+#include <memory>
+
+#include "cli/cueing_options.hpp"
+#include "core/error.hpp"
+#include "report/cue_report.hpp"
+
+namespace hadley::cli {
+namespace {
+
+struct CueOptions {
+  CueingOptions cueing;
+  std::filesystem::path trace, out, report;
+};
+
+Json cue_trace(const CueOptions& options) {
+  for (const std::filesystem::path& out : {options.out, options.report}) refuse_to_overwrite(options.trace, out);
+  const auto [rig_name, rig, settings] = options.cueing.load();
+  const cueing::Trace trace = cueing::read_trace(options.trace);
+  const auto [trial, lagged] = report::write_cues(trace, rig, settings, {options.trace.filename(), options.out, options.report});
+  const auto or_null = [](const std::optional<double>& value) { return value ? Json(*value) : Json(); };
+  Json result{{"algorithm", cueing::kAlgorithmNames.at(static_cast<std::size_t>(settings.algorithm))},
+              {"error", or_null(trial.score.error)},
+              {"fidelity", or_null(trial.score.fidelity)},
+              {"heave_error", or_null(trial.score.heave_error)},
+              {"rate_error", or_null(trial.score.rate_error)},
+              {"error_after_lag", or_null(lagged.error)},
+              {"false_tilt", trial.score.false_tilt},
+              {"max_leg_use", trial.max_leg_use},
+              {"limited_share", trial.limited_share}};
+  if (trial.plan_us_p99) result["plan_us_p99"] = *trial.plan_us_p99;
+  return result;
+}
+
+void add_cue(CLI::App& program) {
+  CLI::App& command = *program.add_subcommand("cue", "Play a trace of a ride through cueing and the guard");
+  const auto options = std::make_shared<CueOptions>();
+  command.add_option("trace", options->trace, "A CSV file with the columns time_s, ax, ay, az, wx, wy and wz")->required();
+  options->cueing.add_to(command);
+  command.add_option("--out", options->out, "Write the rig's motion to this CSV file")->type_name("FILE");
+  command.add_option("--report", options->report, "Write felt against true motion to this HTML file")->type_name("FILE");
+  on_run(command, [options] { return cue_trace(*options); });
+}
+
+const Subcommand kCue(add_cue);
+
+}  // namespace
+}  // namespace hadley::cli

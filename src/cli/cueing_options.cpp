@@ -1,0 +1,65 @@
+#include "cli/cueing_options.hpp"
+
+#include <fmt/core.h>
+
+#include "core/error.hpp"
+#include "cueing/forecast.hpp"
+
+namespace hadley::cli {
+namespace {
+
+struct SettingsFile {
+  std::string rig = "hexapod";
+  cueing::Settings motion;
+};
+
+void declare(core::Keys& keys, SettingsFile& file) {
+  keys.format(1);
+  keys.table("motion", [&](core::Keys& motion) {
+    motion.built_in_or_path("rig", "rig", file.rig, "A built-in rig or a file");
+    declare(motion, file.motion);
+  });
+}
+
+}  // namespace
+
+void CueingOptions::add_to(CLI::App& command) {
+  command.add_option("--rig", rig, "A built-in rig or a TOML file; by default hexapod");
+  command.add_option("--algorithm", algorithm, "predictive (the default), washout or three-stage");
+  command.add_option("--settings", settings, "A TOML file with a [motion] table, as `tune` writes")->type_name("FILE");
+  command.add_option("--preview-s", preview_s, "How far ahead in the trace predictive may read; by default 2")
+      ->check(within(0, cueing::kLongestPreview_s));
+  command.add_option("--set", overrides, "Override a key, as in --set motion.gain=0.5")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+}
+
+CueingOptions::Loaded CueingOptions::load() const {
+  core::Document document = settings.empty() ? core::Document::parse("", "the settings") : core::Document::load(settings);
+  if (!rig.empty()) document.set_text("motion.rig", rig);
+  if (!algorithm.empty()) document.set_text("motion.algorithm", algorithm);
+  if (preview_s) document.set(fmt::format("motion.predictive.preview_s={}", *preview_s));
+  for (const std::string& assignment : overrides) document.set(assignment);
+  SettingsFile defaults;
+  defaults.motion.follow = cueing::Follow::kForce;
+  const SettingsFile file = core::read(document, defaults);
+  const rig::Rig opened = open_rig(file.rig);
+  return {file.rig, opened, file.motion.resolved(cueing::AlgorithmKind::kPredictive)};
+}
+
+rig::Rig open_rig(const std::string& name) {
+  core::Document document = core::Document::open("rig", name);
+  return core::read<rig::Rig>(document);
+}
+
+std::string settings_text(const std::string& rig_name, const cueing::Settings& settings) {
+  return core::to_toml(SettingsFile{rig_name, settings});
+}
+
+void refuse_to_overwrite(const std::filesystem::path& in, const std::filesystem::path& out) {
+  if (std::error_code ignored; std::filesystem::equivalent(in, out, ignored)) {
+    throw core::InputError("{} is the input, and would be lost; name another file to write", out.string());
+  }
+}
+
+}  // namespace hadley::cli

@@ -1,0 +1,40 @@
+#include <memory>
+
+#include "cli/cueing_options.hpp"
+#include "core/files.hpp"
+#include "cueing/tuner.hpp"
+
+namespace hadley::cli {
+namespace {
+
+struct TuneOptions {
+  CueingOptions cueing;
+  std::filesystem::path trace, out;
+};
+
+Json tune_for_trace(const TuneOptions& options) {
+  refuse_to_overwrite(options.trace, options.out);
+  const auto [rig_name, rig, settings] = options.cueing.load();
+  const cueing::Tuned tuned = cueing::tune(cueing::read_trace(options.trace), rig, settings);
+  core::write_text(options.out, settings_text(rig_name, tuned.settings));
+  return {{"algorithm", cueing::kAlgorithmNames.at(static_cast<std::size_t>(settings.algorithm))},
+          {"error_before", *tuned.before.score.error},
+          {"error_after", *tuned.after.score.error},
+          {"fidelity", *tuned.after.score.fidelity},
+          {"max_leg_use", tuned.after.max_leg_use},
+          {"trials", tuned.trials}};
+}
+
+void add_tune(CLI::App& program) {
+  CLI::App& command = *program.add_subcommand("tune", "Find the cueing settings that suit a trace and a rig best");
+  const auto options = std::make_shared<TuneOptions>();
+  command.add_option("trace", options->trace, "A CSV file, as for `cue`")->required();
+  options->cueing.add_to(command);
+  command.add_option("--out", options->out, "The TOML file to write, for --settings")->type_name("FILE")->required();
+  on_run(command, [options] { return tune_for_trace(*options); });
+}
+
+const Subcommand kTune(add_tune);
+
+}  // namespace
+}  // namespace hadley::cli

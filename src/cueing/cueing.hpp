@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "cueing/algorithm.hpp"
+#include "cueing/predictive.hpp"
+
+namespace hadley::cueing {
+
+// A ride to cues, by the settings of each manoeuvre in turn, with no bump from one to the next. It never allocates.
+class Cueing {
+ public:
+  // `settings` are resolved. `plans` must outlive this, and may be null if no algorithm is predictive.
+  Cueing(const rig::Rig& rig, const Settings& settings, PlanService* plans);
+
+  // `ride` is at the driver's head.
+  rig::Cue step(const messages::Ride& ride, messages::Tick tick) noexcept;
+  // What the last cue was meant to feel like.
+  Sensation wanted() const noexcept { return stimulus_.sensation(); }
+
+  // Until the next manoeuvre.
+  void set_gain(double gain) noexcept { wanted_gain_ = gain; }
+  // 0 is the settings themselves, and the manoeuvres count from 1. Any other number is ignored.
+  void change_to(std::size_t manoeuvre) noexcept;
+  // Forgets the ride so far, and starts from rest at neutral.
+  void reset() noexcept;
+
+ private:
+  rig::Pose carry_over(const rig::Pose& own) noexcept;
+  rig::Pose within_reach(const rig::Pose& head) const noexcept;
+
+  rig::Rig rig_;
+  std::vector<Tuning> tunings_;
+  std::vector<std::unique_ptr<Algorithm>> algorithms_;           // null for `off`
+  std::vector<std::pair<messages::Tick, std::size_t>> schedule_;  // the next manoeuvre is last
+  std::size_t present_ = 0;
+  std::unique_ptr<Moment> moment_;
+  double wanted_gain_;
+  Stimulus stimulus_;
+  Motion head_, own_;
+  Motion left_over_;  // by the algorithms before this one
+};
+
+}  // namespace hadley::cueing

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "cueing/algorithm.hpp"
+#include "cueing/vestibular.hpp"
+
+namespace hadley::cueing {
+
+// Where cueing has got to.
+struct Moment {
+  std::int64_t step = 0;    // by the rig's clock
+  messages::Tick tick = 0;  // by the simulation's, which may stall
+  double gain = 1;
+};
+
+// What the rig is to get wrong: its sensation less the ride's. That is smooth where the ride is not, so a few knots
+// with straight lines between them describe it, and the ride's vibration passes straight through.
+struct Plan {
+  static constexpr auto kKnots_s = std::to_array({0.0, 0.08, 0.18, 0.3, 0.45, 0.65, 0.9, 1.2, 1.55, 1.95, 2.5, 3.2, 4.0, 5.0});
+  static constexpr int kKnots = kKnots_s.size();
+
+  std::int64_t step = 0;  // of its start
+  Eigen::Matrix<double, kKnots, 6> errors = decltype(errors)::Zero();
+
+  // The share of each knot in the value at a time.
+  static Eigen::Matrix<double, 1, kKnots> shares_at(double time_s) noexcept {
+    int next = 1;
+    while (next < kKnots - 1 && kKnots_s[next] < time_s) ++next;
+    Eigen::Matrix<double, 1, kKnots> shares = decltype(shares)::Zero();
+    shares[next] = std::min(1.0, (time_s - kKnots_s[next - 1]) / (kKnots_s[next] - kKnots_s[next - 1]));
+    shares[next - 1] = 1 - shares[next];
+    return shares;
+  }
+};
+
+struct PlanRequest {
+  Moment moment;
+  Follow follow = Follow::kForce;
+  PredictiveSettings settings;
+  Vec3 thresholds_rad_s = Vec3::Ones();
+  Sensation lately = Sensation::Zero();  // the ride's mean since the request before
+  Motion head;
+  Sensation error = Sensation::Zero();  // at present
+  Vestibular ear;                       // which has been given the errors so far
+};
+
+// Makes plans, at once or on another thread.
+class PlanService {
+ public:
+  virtual ~PlanService() = default;
+  virtual void request(const PlanRequest& request) noexcept = 0;
+  // Replaces `plan` if there is a newer one.
+  virtual void take_plan(Plan& plan) noexcept = 0;
+};
+
+}  // namespace hadley::cueing

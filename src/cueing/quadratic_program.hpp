@@ -1,0 +1,49 @@
+#pragma once
+
+#include <vector>
+
+#include <Eigen/Cholesky>
+#include <Eigen/Core>
+
+namespace hadley::cueing {
+
+// Minimises  z' H z / 2 + g' z + sum(overstep_i^2 / (2 softness_i)),  where overstep_i is how far row i of A z is
+// outside its bounds. Soft bounds always leave a solution. The method is an active set on the dual, started from the
+// last solution's, so a problem that changes little takes few steps.
+class QuadraticProgram {
+ public:
+  using Matrix = Eigen::MatrixXd;
+  using Vector = Eigen::VectorXd;
+
+  QuadraticProgram(const Matrix& rows, Vector softness);
+
+  // Positive definite.
+  void set_hessian(const Matrix& hessian);
+  // After `most_steps` it returns what it has, and the next call goes on from there.
+  const Vector& solve(const Vector& gradient, const Vector& low, const Vector& high, int most_steps);
+  // Whether the last solve reached the minimum.
+  bool converged() const { return converged_; }
+
+ private:
+  struct Bound {
+    Eigen::Index row;
+    double side;  // 1 above, -1 below
+    double force;  // its multiplier, never negative
+  };
+
+  void whiten(Eigen::Index place);
+  void drop(Eigen::Index place);
+  bool balance(const Vector& low, const Vector& high);
+
+  Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor> rows_;
+  Vector softness_;
+  Eigen::LLT<Matrix> factor_;
+  std::vector<Bound> active_;
+  // With H = L L': the active rows through L^-1, their products with each other, and the free minimum through L'.
+  Matrix whitened_, products_;
+  Vector free_;
+  Vector solution_;
+  bool converged_ = false;
+};
+
+}  // namespace hadley::cueing

@@ -1,0 +1,37 @@
+#include "cueing/workspace.hpp"
+
+namespace hadley::cueing {
+
+Workspace::Workspace(const rig::Rig& rig) : rig_(rig) {
+  constexpr double kNudge = 1e-5;
+  for (int axis = 0; axis < 6; ++axis) {
+    const rig::Pose nudge = kNudge * rig::Pose::Unit(axis);
+    slopes_.col(axis) = (uses(nudge) - uses(-nudge)) / (2 * kNudge);
+  }
+  for (int actuator = 0; actuator < kActuators; ++actuator) {
+    const rig::Limits& limits = (actuator >= messages::kLegs && rig.sled ? *rig.sled : rig.platform).limits;
+    const auto moves = slopes_.row(actuator) * (limits.high - limits.low) / 2;
+    speeds_.row(actuator) = moves / limits.speed;
+    accelerations_.row(actuator) = moves / limits.acceleration;
+  }
+}
+
+Workspace::Uses Workspace::uses(const rig::Pose& head) const noexcept {
+  // A locked axis is planned as one with a little play, which the guard then drops.
+  constexpr double kPlay = 0.01;
+  const rig::Platform& platform = rig_.platform;
+  const rig::Poses poses = rig_.poses_for({.head = head});
+  const rig::Pose pose = poses.col(rig::kPlatform);
+  const rig::Platform::Placement placement = platform.place(pose);
+  rig::Pose carried = pose;
+  carried.head<3>() = placement.head_offset_m;
+  const rig::Pose unmet = head - carried - poses.col(rig::kSled);
+
+  Uses uses;
+  uses << platform.strokes(placement.legs),
+      rig_.sled ? Vec2(rig_.sled->travels(poses.col(rig::kSled)).head<2>()) : Vec2::Zero(),
+      platform.travels(pose) + unmet / kPlay, platform.travels(carried).head<3>();
+  return uses;
+}
+
+}  // namespace hadley::cueing

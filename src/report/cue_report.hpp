@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "cueing/trial.hpp"
+
+namespace hadley::report {
+
+struct CueFiles {
+  std::string title;
+  std::filesystem::path table, page;  // either may be empty
+};
+
+struct CueResult {
+  cueing::Trial trial;
+  cueing::Score lagged;  // of the motion that the actuators would give, rather than the guard's command
+};
+
+// Plays a trace, and writes the guard's command as a table and what would be felt as a page.
+CueResult write_cues(const cueing::Trace& trace, const rig::Rig& rig, const cueing::Settings& settings, const CueFiles& files);
+
+}  // namespace hadley::report

@@ -1,0 +1,85 @@
+#include "rig/platform.hpp"
+
+#include <algorithm>
+
+#include <Eigen/Cholesky>
+
+namespace hadley::rig {
+namespace {
+
+// The cosine between a crank's arm and the line to its top joint. Nearer to in line, it would have to turn too fast.
+constexpr double kStraightestCrank = 0.9;
+
+struct Crank {
+  double angle_rad;  // by which the arm has risen
+  double straightness;
+};
+
+// `reach_m` and `neutral_reach_m` run from the crank's shaft to the top joint.
+Crank solve_crank(const Vec3& arm_m, const Vec3& neutral_reach_m, const Vec3& reach_m) {
+  const Vec3 along = arm_m.normalized();
+  const Vec3 rising = (Vec3::UnitZ() - along.z() * along).normalized();
+  const Vec2 in_plane_m(reach_m.dot(along), reach_m.dot(rising));
+  const double projected_m =
+      (reach_m.squaredNorm() - neutral_reach_m.squaredNorm()) / (2 * arm_m.norm()) + neutral_reach_m.dot(along);
+  const double cosine = projected_m / (in_plane_m.norm() + 1e-300);
+  const double between_rad = std::copysign(std::acos(core::clamp_size(cosine, 1)), neutral_reach_m.dot(rising));
+  return {std::atan2(in_plane_m.y(), in_plane_m.x()) - between_rad, std::abs(cosine) / kStraightestCrank};
+}
+
+}  // namespace
+
+Platform::Placement Platform::place(const Pose& pose) const noexcept {
+  if (actuator == Actuator::kDirect) return {pose, pose.head<3>()};
+  const Mat3 rotation = core::rotation_of(pose.tail<3>());
+  const Vec3 up_m = height_m * Vec3::UnitZ();
+  const Joints reaches_m = (rotation * top_joints_m - base_joints_m).colwise() + (pose.head<3>() + up_m);
+  Placement placement{reaches_m.colwise().norm(), pose.head<3>() + rotation * head_m - head_m};
+  placement.legs.tail(messages::kLegs - actuators).setZero();
+  for (int leg = 0; actuator == Actuator::kCrank && leg < actuators; ++leg) {
+    const Crank crank =
+        solve_crank(arms_m.col(leg), top_joints_m.col(leg) - base_joints_m.col(leg) + up_m, reaches_m.col(leg));
+    placement.legs[leg] = crank.angle_rad;
+    placement.straightness = std::max(placement.straightness, crank.straightness);
+  }
+  return placement;
+}
+
+Legs Platform::strokes(const Legs& legs) const noexcept {
+  Legs shares = (2 * legs.array() - limits.low - limits.high) / (limits.high - limits.low);
+  shares.tail(messages::kLegs - actuators).setZero();
+  return shares;
+}
+
+double Platform::use(const Pose& pose, const Placement& placement) const noexcept {
+  Pose furthest = pose.cwiseAbs();
+  furthest.head<3>() = furthest.head<3>().cwiseMax(placement.head_offset_m.cwiseAbs());
+  return std::max({leg_use(placement.legs), travels(furthest).maxCoeff(), placement.straightness});
+}
+
+Eigen::Matrix<double, messages::kLegs, 6> Platform::jacobian(const Pose& pose) const noexcept {
+  constexpr double kNudge = 1e-6;
+  Eigen::Matrix<double, messages::kLegs, 6> slopes;
+  for (int axis = 0; axis < 6; ++axis) {
+    const Pose nudge = without_locked_axes(kNudge * Pose::Unit(axis));
+    slopes.col(axis) = (legs(pose + nudge) - legs(pose - nudge)) / (2 * kNudge);
+  }
+  return slopes;
+}
+
+std::optional<Pose> Platform::pose_of(const Legs& wanted, const Pose& nearby) const noexcept {
+  Pose pose = without_locked_axes(nearby);
+  for (int iteration = 0; iteration < 30; ++iteration) {
+    const Legs miss = wanted - legs(pose);
+    if (miss.norm() < 1e-11) return pose;
+    const auto slopes = jacobian(pose);
+    Eigen::Matrix<double, 6, 6> normal = slopes.transpose() * slopes;
+    normal.diagonal().array() += 1e-12;  // for the locked axes
+    Pose step = normal.llt().solve(slopes.transpose() * miss);
+    for (int halving = 0; halving < 10 && !((wanted - legs(pose + step)).norm() < miss.norm()); ++halving) step /= 2;
+    pose += step;
+  }
+  return std::nullopt;
+}
+
+}  // namespace hadley::rig

@@ -1,0 +1,56 @@
+#include "session/preview.hpp"
+
+#include "core/log.hpp"
+#include "drive/simulation.hpp"
+
+namespace hadley::session {
+namespace {
+
+constexpr std::size_t kQueuedNews = 4096;
+
+}  // namespace
+
+Preview::Preview(const drive::Plan& plan, double preview_s)
+    // Far enough that the whole preview is still there when the next look is one late.
+    : scout_(std::make_unique<drive::Simulation>(plan), plan.vehicles.front().rover->eye_m,
+             messages::tick_at(preview_s) + 2 * messages::kTicksPerPreview),
+      worker_("hadley-preview", kQueuedNews, [this](const News& news) {
+        if (const auto* mark = std::get_if<Mark>(&news)) {
+          if (!lost_ && mark->tick == newest_mark_) look_ahead(*mark);
+        } else if (!lost_) {
+          scout_.hear(std::get<messages::TimedCommand>(news));
+        }
+        --waiting_;
+      }) {}
+
+void Preview::post(const News& news) noexcept {
+  if (waiting_ == kQueuedNews) return;
+  ++waiting_;
+  worker_.post(news);
+}
+
+void Preview::follow(const messages::Simulation& live) noexcept {
+  if (live.tick() % messages::kTicksPerPreview != 0 || !live.fault().empty()) return;
+  newest_mark_ = live.tick();
+  post(Mark{live.tick(), live.state_hash()});
+}
+
+void Preview::look_ahead(const Mark& mark) {
+  lost_ = !scout_.look_ahead(mark.tick, mark.state_hash);
+  if (lost_) return core::warn("the look ahead lost step with the drive, so cueing goes on without it");
+  auto foreseen = std::make_shared<const Foreseen>(Foreseen{mark.tick, {scout_.rides().begin(), scout_.rides().end()}});
+  const std::scoped_lock lock(mutex_);
+  foreseen_ = std::move(foreseen);
+}
+
+cueing::Forecast Preview::forecast() const {
+  const std::scoped_lock lock(mutex_);
+  if (!foreseen_) return nullptr;
+  // A ride is that of the step which ends at its tick.
+  return [foreseen = foreseen_](messages::Tick tick) {
+    const messages::Tick period = (tick - 1 - foreseen->from + messages::kTicksPerPlan / 2) / messages::kTicksPerPlan;
+    return period >= 0 && period < std::ssize(foreseen->rides) ? &foreseen->rides[period] : nullptr;
+  };
+}
+
+}  // namespace hadley::session

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <variant>
+
+#include "cueing/forecast.hpp"
+#include "drive/plan.hpp"
+#include "session/scout.hpp"
+#include "session/worker.hpp"
+
+namespace hadley::session {
+
+// The ride ahead, for predictive cueing: a scout on a thread of its own. The tick only tells it what has happened.
+class Preview {
+ public:
+  Preview(const drive::Plan& plan, double preview_s);
+
+  // From the tick, which they never hold up: each command, and then the simulation after its step.
+  void hear(const messages::TimedCommand& command) noexcept { post(command); }
+  void follow(const messages::Simulation& live) noexcept;
+  bool idle() const noexcept { return waiting_ == 0; }
+
+  // From any other thread.
+  cueing::Forecast forecast() const;
+
+ private:
+  struct Mark {
+    messages::Tick tick = 0;
+    std::uint64_t state_hash = 0;
+  };
+  using News = std::variant<messages::TimedCommand, Mark>;
+  struct Foreseen {
+    messages::Tick from = 0;
+    std::vector<messages::Ride> rides;
+  };
+
+  void post(const News& news) noexcept;
+  void look_ahead(const Mark& mark);
+
+  Scout scout_;
+  bool lost_ = false;
+  mutable std::mutex mutex_;
+  std::shared_ptr<const Foreseen> foreseen_;
+  std::atomic<std::size_t> waiting_ = 0;
+  std::atomic<messages::Tick> newest_mark_ = 0;
+  Worker<News> worker_;
+};
+
+}  // namespace hadley::session
