@@ -3,6 +3,7 @@ import { Cameras } from "./cameras";
 import type { Order, Report } from "./port";
 import { chooseQuality } from "./quality";
 import { isSoftware, Screen } from "./screen";
+import { aimSun } from "./sun";
 import { World } from "./world";
 
 const REPORT_MS = 500;
@@ -17,7 +18,10 @@ async function draw(canvas: OffscreenCanvas, wantedQuality: string | null): Prom
   const quality = chooseQuality(wantedQuality, software);
   const screen = new Screen(canvas, quality, software);
   const link = new Link();
-  const world = new World(link, await link.scene(), quality);
+  const scene = await link.scene();
+  // A test track is not on the Moon.
+  if (!scene.track) aimSun(scene.to_sun);
+  const world = new World(link, scene, quality);
   // For the browser's console and for tests.
   Object.assign(self, { hadley: { world, renderer: screen.renderer } });
 

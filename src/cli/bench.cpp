@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "cli/subcommand.hpp"
+#include "study/sensor_bench.hpp"
 
 namespace hadley::cli {
 namespace {
@@ -14,6 +15,22 @@ struct BenchOptions {
   int rounds = 5;
   double chrono_step_us = 0;
 };
+
+Json sensor_figures(const BenchOptions& options) {
+  constexpr int kTurnsPerRound = 20;
+  Json rows;
+  for (const std::string& scenario : options.scenarios) {
+    const study::SensorBenchmark run = study::benchmark_sensors(scenario, kTurnsPerRound * options.rounds);
+    rows.push_back({{"scenario", scenario},
+                    {"rays", run.rays},
+                    {"scan_ms", run.scan_ms},
+                    {"embree_ms", run.embree_ms},
+                    {"scan_to_embree", run.ratio},
+                    {"mean_scan_ms", run.mean_scan_ms},
+                    {"stereo_pair_ms", run.stereo_ms}});
+  }
+  return rows;
+}
 
 Json bench(const BenchOptions& options) {
   Json ticks;
@@ -36,7 +53,7 @@ Json bench(const BenchOptions& options) {
       ratios.back()["p999_to_chrono"] = run.tick.p999_us / options.chrono_step_us;
     }
   }
-  return {{"ticks", ticks}, {"ratios", ratios}};
+  return {{"ticks", ticks}, {"ratios", ratios}, {"sensors", sensor_figures(options)}};
 }
 
 void add_bench(CLI::App& program) {

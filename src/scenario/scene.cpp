@@ -101,6 +101,8 @@ std::string scene_json(const Setup& setup) {
   json scene{{"title", setup.scenario.title},
              {"bounds_m", {map_m.min().x(), map_m.min().y(), map_m.max().x(), map_m.max().y()}},
              {"gravity_m_s2", setup.plan.world.gravity_m_s2},
+             {"to_sun", list_of(setup.sensors.sky.to_sun(0))},
+             {"to_earth", list_of(setup.sensors.sky.to_earth(0))},
              {"rig", setup.rig ? rig_json(setup.scenario.rig, *setup.rig) : json()}};
   for (const drive::VehiclePlan& vehicle : setup.plan.vehicles) scene["vehicles"].push_back(vehicle_json(vehicle));
   if (setup.scenario.has_track()) scene["track"] = track_json(setup.scenario.track);

@@ -8,6 +8,7 @@
 #include "core/log.hpp"
 #include "scenario/build_id.hpp"
 #include "scenario/scene.hpp"
+#include "scenario/sensor_plan.hpp"
 #include "soil/stress.hpp"
 
 namespace hadley::scenario {
@@ -135,6 +136,8 @@ Setup set_up(Scenario scenario) {
   // Not in the braces: if it throws there, GCC 12 destroys the default scenario twice.
   Setup setup;
   setup.plan = make_plan(scenario);
+  const auto lidar = resolve_settings<sensors::LidarModel>(scenario, "lidar", "lidar", scenario.sensors.lidar.model);
+  setup.sensors = plan_sensors(scenario.sensors, lidar, setup.plan, scenario.seed);
   if (scenario.motion.algorithm != cueing::AlgorithmKind::kOff) {
     setup.rig = resolve_settings<rig::Rig>(scenario, "rig", "rig", scenario.rig);
   }

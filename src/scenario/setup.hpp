@@ -7,6 +7,7 @@
 #include "messages/command.hpp"
 #include "rig/rig.hpp"
 #include "scenario/scenario.hpp"
+#include "sensors/plan.hpp"
 
 namespace hadley::scenario {
 
@@ -14,6 +15,7 @@ namespace hadley::scenario {
 struct Setup {
   Scenario scenario;
   drive::Plan plan;
+  sensors::Plan sensors;
   std::optional<rig::Rig> rig;  // none with cueing off
   messages::RunInfo info;
 };

@@ -12,6 +12,7 @@
 #include "session/preview.hpp"
 #include "session/publisher.hpp"
 #include "session/route_service.hpp"
+#include "session/sensor_service.hpp"
 
 namespace hadley::session {
 namespace {
@@ -36,10 +37,12 @@ class Session {
                [&](terrain::Tile* tile) { terrain::fill_tile(*setup.plan.terrain, *tile); }),
         routes_(setup.plan),
         people_(kCommandsPerTick),
+        sensors_(setup.sensors, options.paced),
         ride_sums_(setup.plan.vehicles.size()) {
     commands_.reserve(kCommandsPerTick);
     if (!options.recording.empty() || options.link != nullptr)
       publisher_.emplace(setup.info, options.recording, options.link);
+    if (publisher_) sensors_.publish_to(*publisher_, setup.info, !options.recording.empty(), options.link);
     if (setup.rig) start_motion(setup);
   }
 
@@ -68,6 +71,7 @@ class Session {
     prepare_thread("hadley-tick", options_.paced);
     sum_rides();
     publish_frames(false);
+    sense();
     // The first routes are waited for even in real time, so that a drive left alone is the same as a headless run.
     bool running = tick();
     routes_.wait();
@@ -85,10 +89,12 @@ class Session {
   // False once the run is over.
   bool tick() noexcept {
     tick_start_ = Clock::now();
-    while (!simulation_->ready()) pause();
+    while (!simulation_->ready() || !sensors_.ready()) pause();
     gather_commands();
     simulation_->step(commands_);
     for (const messages::RouteRequest& request : simulation_->route_requests()) routes_.request(request);
+    for (const messages::Command& command : commands_) sensors_.obey(command, simulation_->tick() - 1);
+    sense();
 
     const messages::VehicleState& first = simulation_->state().front();
     if (motion_) move_rig(first);
@@ -114,6 +120,8 @@ class Session {
     while (!options_.paced && preview_ && !preview_->idle()) pause();
     motion_->feed({simulation_->tick(), first.pose, first.velocity_B_m_s, first.ride});
   }
+
+  void sense() noexcept { sensors_.follow(simulation_->tick(), simulation_->state(), simulation_->ruts()); }
 
   // Waiting for a worker is not part of the tick's own time.
   void pause() noexcept {
@@ -194,6 +202,8 @@ class Session {
 
   Summary finish() {
     const Tick parked = park_rig();
+    sensors_.wait();
+    summary_.sensors = sensors_.counts();
     summary_.sim_s = time_at(simulation_->tick());
     summary_.final = simulation_->state().front();
     summary_.state_hash = simulation_->state_hash();
@@ -220,11 +230,12 @@ class Session {
   std::size_t scripted_ = 0;
 
   // In this order, so that each worker has stopped before what it points into goes.
-  std::unique_ptr<messages::Simulation> simulation_;
+  std::unique_ptr<drive::Simulation> simulation_;
   Worker<terrain::Tile*> tiles_;
   RouteService routes_;
   Queue<messages::Command> people_;
   std::optional<Publisher> publisher_;
+  SensorService sensors_;
   std::optional<Preview> preview_;
   std::optional<MotionLoop> motion_;
 
