@@ -32,7 +32,7 @@ uint16_t swapped(std::size_t value) { return __builtin_bswap16(static_cast<uint1
 // Ethernet, IPv4 and UDP, from loopback to loopback: played back by mistake, it reaches nobody.
 std::string network_headers() {
   constexpr uint32_t kLoopback = 0x0100007f;
-  constexpr uint8_t kVersionAndLength = 0x45, kHops = 64, kUdp = 17;
+  constexpr uint8_t kVersionAndLength = 0x45, kHops = 1, kUdp = 17;
   constexpr std::size_t kIpHeaderBytes = 20, kIpv4 = 0x0800, kDoNotFragment = 0x4000;
   std::string ip;
   append_bytes(ip, kVersionAndLength, uint8_t{0}, swapped(kIpHeaderBytes + kUdpHeaderBytes + kPayloadBytes),

@@ -1,0 +1,1 @@
+target_link_libraries(sensors_test PRIVATE hadley_session)
