@@ -19,45 +19,49 @@ std::uint8_t intensity_of(const Hit& hit, const Vec3f& direction) {
 
 }  // namespace
 
-Lidar::Lidar(const Plan& plan) : plan_(plan), firings_(plan.lidar.firings()) {
+Lidar::Lidar(const Plan& plan) : plan_(plan), bursts_((plan.lidar.firings() - 1) / Packet::kLanes + 1) {
   const LidarModel& model = plan.lidar;
-  for (int firing = 0; firing < model.firings(); ++firing) {
+  for (int firing = 0; firing < std::ssize(bursts_) * Packet::kLanes; ++firing) {
+    Burst& burst = bursts_[firing / Packet::kLanes];
+    const int lane = firing % Packet::kLanes;
+    const double share = static_cast<double>(firing) / model.firings();
+    burst.active[lane] = share < 1 ? -1 : 0;
+    burst.time[lane] = static_cast<float>(share);
+    burst.directions.resize(model.beams.size());
     for (int beam = 0; beam < std::ssize(model.beams); ++beam) {
-      const double azimuth_rad = 2 * core::kPi * firing / model.firings();
-      directions_.emplace_back(model.direction(beam, azimuth_rad, 2 * core::kPi * model.rate_hz).cast<float>());
+      burst.directions[beam].row(lane) =
+          model.direction(beam, 2 * core::kPi * share, 2 * core::kPi * model.rate_hz).cast<float>();
     }
   }
 }
 
-// One beam over successive firings, which is as close as a lidar's rays run.
-void Lidar::aim(Packet& packet, int first_firing, int beam) const {
-  const std::size_t beams = plan_.lidar.beams.size();
-  const int lanes = std::min(Packet::kLanes, static_cast<int>(firings_.size()) - first_firing);
-  std::fill(packet.active.begin() + lanes, packet.active.end(), 0);
-  for (int lane = 0; lane < lanes; ++lane) {
-    const std::size_t index = first_firing + lane;
-    const Firing& firing = firings_[index];
-    packet.aim(lane, firing.from_m, firing.rotation.lazyProduct(directions_[index * beams + beam]), kCaseRadius_m,
-               far_m_, firing.time);
+void Lidar::aim(Packet& packet, const Burst& burst, int beam) const {
+  using Into = Eigen::Map<Lanes>;
+  RTCRay16& ray = packet.rays.ray;
+  const std::array<float*, 3> origins{ray.org_x, ray.org_y, ray.org_z};
+  const std::array<float*, 3> directions{ray.dir_x, ray.dir_y, ray.dir_z};
+  const auto& own = burst.directions[beam];
+  for (int axis = 0; axis < 3; ++axis) {
+    Into{origins[axis]} = burst.from_m.col(axis);
+    Into{directions[axis]} = burst.rotation.col(axis) * own.col(0) + burst.rotation.col(axis + 3) * own.col(1) +
+                             burst.rotation.col(axis + 6) * own.col(2);
   }
+  Into{ray.time} = burst.time;
+  std::ranges::fill(ray.tnear, kCaseRadius_m);
+  std::ranges::fill(ray.tfar, far_m_);
+  std::ranges::fill(packet.rays.hit.geomID, RTC_INVALID_GEOMETRY_ID);
+  packet.active = burst.active;
 }
 
-void Lidar::sweep(const Scene& scene, const Motion& motion, double far_m, Scan& scan) {
-  const LidarModel& model = plan_.lidar;
+void Lidar::trace_path(const Scene& scene, const Motion& motion, Scan& scan) {
   const Mount& mount = plan_.vehicles[scan.vehicle].lidar;
-  const int firings = model.firings();
-  scan.duration_s = messages::time_at(period_of(model.rate_hz));
-  scan.max_range_m = model.max_range_m;
-  scan.vehicle_pose = motion.back().front();
-  scan.beams = static_cast<int>(model.beams.size());
-  scan.poses.resize(firings);
-  scan.rays.resize(directions_.size());
-
   std::vector<core::Pose> path;
   for (const std::vector<core::Pose>& links : motion) path.push_back(links[mount.link] * mount.pose);
+  scan.vehicle_pose = motion.back().front();
   scan.mount = seen_from(scan.vehicle_pose, path.back());
-  for (int firing = 0; firing < firings; ++firing) {
-    const double time = static_cast<double>(firing) / firings, steps = time * static_cast<double>(path.size() - 1);
+  scan.poses.resize(plan_.lidar.firings());
+  for (int firing = 0; firing < scan.firings(); ++firing) {
+    const double steps = static_cast<double>(firing * (path.size() - 1)) / scan.firings();
     const auto step = static_cast<std::size_t>(steps);
     const double share = steps - static_cast<double>(step);
     const core::Pose &from = path[step], &to = path[step + 1];
@@ -67,26 +71,40 @@ void Lidar::sweep(const Scene& scene, const Motion& motion, double far_m, Scan& 
     pose.orientation.coeffs() = ((1 - share) * from.orientation.coeffs() +
                                  std::copysign(share, from.orientation.dot(to.orientation)) * to.orientation.coeffs())
                                     .normalized();
-    firings_[firing] = {(pose.position_m - scene.anchor_m()).cast<float>(),
-                        pose.orientation.toRotationMatrix().cast<float>(), static_cast<float>(time)};
+    Burst& burst = bursts_[firing / Packet::kLanes];
+    burst.from_m.row(firing % Packet::kLanes) = (pose.position_m - scene.anchor_m()).cast<float>();
+    burst.rotation.row(firing % Packet::kLanes) = pose.orientation.toRotationMatrix().cast<float>().reshaped();
   }
+}
+
+void Lidar::sweep(const Scene& scene, const Motion& motion, double far_m, Scan& scan) {
+  const LidarModel& model = plan_.lidar;
+  trace_path(scene, motion, scan);
+  scan.duration_s = messages::time_at(period_of(model.rate_hz));
+  scan.max_range_m = model.max_range_m;
+  scan.beams = static_cast<int>(model.beams.size());
+  scan.rays.resize(scan.poses.size() * scan.beams);
 
   const FrameNoise noise(plan_.seed, "lidar", scan.vehicle, scan.tick);
   const auto noise_m = static_cast<float>(plan_.settings.lidar.noise_m.value_or(model.noise_m));
   const auto near_m = static_cast<float>(model.min_range_m);
   far_m_ = static_cast<float>(far_m);
   Packet packet;
-  for (int first = 0; first < firings; first += Packet::kLanes) {
+  for (int first = 0; first < scan.firings(); first += Packet::kLanes) {
+    const int lanes = std::min(Packet::kLanes, scan.firings() - first);
     for (int beam = 0; beam < scan.beams; ++beam) {
-      aim(packet, first, beam);
+      aim(packet, bursts_[first / Packet::kLanes], beam);
       scene.cast(packet);
-      for (int lane = 0; lane < std::min(Packet::kLanes, firings - first); ++lane) {
+      for (int lane = 0; lane < lanes; ++lane) {
         const std::size_t index = static_cast<std::size_t>(first + lane) * scan.beams + beam;
         const Hit hit = scene.hit_of(packet, lane, far_m_);
-        Ray& ray = scan.rays[index] = {.direction_W = packet.direction(lane), .label = hit.label};
-        if (hit.label == Label::kNothing || hit.distance_m < near_m) continue;
-        ray.range_m = std::max(kCaseRadius_m, hit.distance_m + noise_m * noise.at(index));
-        ray.intensity = intensity_of(hit, ray.direction_W);
+        const Vec3f direction = packet.direction(lane);
+        const bool returned = hit.label != Label::kNothing && hit.distance_m >= near_m;
+        Ray& ray = scan.rays[index];
+        ray.direction_W = direction;
+        ray.range_m = returned ? std::max(kCaseRadius_m, hit.distance_m + noise_m * noise.at(index)) : 0;
+        ray.intensity = returned ? intensity_of(hit, direction) : 0;
+        ray.label = hit.label;
       }
     }
   }
@@ -94,8 +112,9 @@ void Lidar::sweep(const Scene& scene, const Motion& motion, double far_m, Scan& 
 
 std::vector<Packet> Lidar::packets() const {
   std::vector<Packet> packets;
-  for (int first = 0; first < std::ssize(firings_); first += Packet::kLanes) {
-    for (int beam = 0; beam < std::ssize(plan_.lidar.beams); ++beam) aim(packets.emplace_back(), first, beam);
+  packets.reserve(bursts_.size() * plan_.lidar.beams.size());
+  for (const Burst& burst : bursts_) {
+    for (int beam = 0; beam < std::ssize(plan_.lidar.beams); ++beam) aim(packets.emplace_back(), burst, beam);
   }
   return packets;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "sensors/scene.hpp"
@@ -16,17 +17,21 @@ class Lidar {
   std::vector<Packet> packets() const;
 
  private:
-  struct Firing {
-    Vec3f from_m;
-    Eigen::Matrix3f rotation;
-    float time;
+  using Lanes = Eigen::Array<float, Packet::kLanes, 1>;
+  // Successive firings, one to a lane. One beam over these is as close as a lidar's rays run.
+  struct Burst {
+    std::array<int, Packet::kLanes> active{};
+    Eigen::Array<float, Packet::kLanes, 3> from_m = decltype(from_m)::Zero();
+    Eigen::Array<float, Packet::kLanes, 9> rotation = decltype(rotation)::Zero();  // by columns
+    Lanes time = Lanes::Zero();
+    std::vector<Eigen::Array<float, Packet::kLanes, 3>> directions;  // of each beam, in the lidar's frame
   };
 
-  void aim(Packet& packet, int first_firing, int beam) const;
+  void trace_path(const Scene& scene, const Motion& motion, Scan& scan);
+  void aim(Packet& packet, const Burst& burst, int beam) const;
 
   const Plan& plan_;
-  std::vector<Vec3f> directions_;  // in the lidar's frame, in the order of a scan's rays
-  std::vector<Firing> firings_;
+  std::vector<Burst> bursts_;
   float far_m_ = 0;
 };
 

@@ -106,10 +106,6 @@ Hit Scene::surface_of(const Packet& packet, int lane) const {
   return {Label::kGround, distance_m, normal, kGroundAlbedo, instance.tile};
 }
 
-bool Scene::in_rut(const Vec3f& point_m) const {
-  return ruts_->depth_m(anchor_m_.head<2>() + point_m.head<2>().cast<double>()) > 0;
-}
-
 const GroundTile* Scene::fine_tile_at(const Vec2& place_m) const {
   const Eigen::Vector2i tile = (place_m / terrain::kTileSize_m).array().floor().cast<int>();
   const auto found = tiles_.find({0, tile.x(), tile.y(), true});
@@ -121,7 +117,7 @@ const GroundTile* Scene::fine_tile_at(const Vec2& place_m) const {
 Hit Scene::follow_ruts(const Packet& packet, int lane, Hit hit, float far_m) const {
   const Vec3f from_m = packet.from_m(lane), direction = packet.direction(lane);
   for (int crossed = 0; crossed < kMostRutsCrossed; ++crossed) {
-    if (hit.tile == nullptr || !hit.tile->fine() || !in_rut(from_m + hit.distance_m * direction)) break;
+    if (!in_rut(hit, from_m + hit.distance_m * direction)) break;
     const RutExit exit = cross_rut(from_m, direction, hit.distance_m);
     const bool stopped = exit.hit.label != Label::kNothing;
     Packet onward;
@@ -183,8 +179,8 @@ void Scene::aim_at_sun(Packet& packet, int lane, const Vec3f& point_m, const Hit
   // Off the surface by more than floats are in error.
   const Vec3f from_m = point_m + (kStepOff_m + 2e-5F * hit.distance_m) * hit.normal;
   float start_m = 0;
-  if (ruts_ && hit.label == Label::kGround && fine_tile_at((anchor_m_ + from_m.cast<double>()).head<2>()) != nullptr &&
-      in_rut(from_m)) {
+  if (hit.label == Label::kGround && in_rut(from_m) &&
+      fine_tile_at((anchor_m_ + from_m.cast<double>()).head<2>()) != nullptr) {
     const RutExit exit = cross_rut(from_m, to_sun, 0);
     if (exit.hit.label != Label::kNothing) return;
     start_m = exit.distance_m;

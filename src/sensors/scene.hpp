@@ -8,7 +8,7 @@
 #include "sensors/frames.hpp"
 #include "sensors/ground_tile.hpp"
 #include "sensors/plan.hpp"
-#include "terrain/ruts.hpp"
+#include "sensors/rut_copy.hpp"
 
 namespace hadley::sensors {
 
@@ -29,7 +29,7 @@ class Scene {
  public:
   explicit Scene(const Plan& plan);
 
-  std::optional<terrain::Ruts>& ruts() { return ruts_; }
+  std::optional<RutCopy>& ruts() { return ruts_; }
   // What rays then meet depends on these arguments and the ruts alone; earlier calls only leave tiles to reuse.
   void arrange(const Vec3& focus_m, double reach_m, std::span<const Motion> motions);
   const Vec3& anchor_m() const { return anchor_m_; }
@@ -40,7 +40,8 @@ class Scene {
   Hit hit_of(const Packet& packet, int lane, float far_m) const {
     if (packet.rays.hit.geomID[lane] == RTC_INVALID_GEOMETRY_ID) return {};
     const Hit hit = surface_of(packet, lane);
-    return ruts_ && hit.tile != nullptr && hit.tile->fine() ? follow_ruts(packet, lane, hit, far_m) : hit;
+    const bool rutted = in_rut(hit, packet.from_m(lane) + hit.distance_m * packet.direction(lane));
+    return rutted ? follow_ruts(packet, lane, hit, far_m) : hit;
   }
 
   // Aims a ray from a point that was hit towards the Sun, unless the wall of a rut shades the point.
@@ -73,14 +74,20 @@ class Scene {
   Hit follow_ruts(const Packet& packet, int lane, Hit hit, float far_m) const;
   RutExit cross_rut(const Vec3f& from_m, const Vec3f& direction, float start_m) const;
   const GroundTile* fine_tile_at(const Vec2& place_m) const;
-  bool in_rut(const Vec3f& point_m) const;
+  bool in_rut(const Vec3f& point_m) const {
+    const Vec2 place_m = anchor_m_.head<2>() + point_m.head<2>().cast<double>();
+    return ruts_ && ruts_->may_hold(place_m) && ruts_->depth_m(place_m) > 0;
+  }
+  bool in_rut(const Hit& hit, const Vec3f& point_m) const {
+    return hit.tile != nullptr && hit.tile->fine() && in_rut(point_m);
+  }
 
   const Plan& plan_;
   DeviceHandle device_;
   std::vector<std::vector<Body>> bodies_;  // [vehicle][link]
   std::map<TileKey, CachedTile> tiles_;
   std::int64_t arrangements_ = 0;
-  std::optional<terrain::Ruts> ruts_;
+  std::optional<RutCopy> ruts_;
 
   Vec3 anchor_m_ = Vec3::Zero();
   std::vector<Instance> instances_;

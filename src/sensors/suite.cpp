@@ -59,7 +59,7 @@ void Suite::observe(const Posture& posture) {
 }
 
 void Suite::observe(double rut_cell_m, const terrain::Ruts::Patch& patch) {
-  std::optional<terrain::Ruts>& ruts = parts_->scene.ruts();
+  std::optional<RutCopy>& ruts = parts_->scene.ruts();
   if (!ruts) ruts.emplace(rut_cell_m);
   ruts->apply(patch);
 }

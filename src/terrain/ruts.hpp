@@ -47,6 +47,11 @@ class Ruts {
   }
   // For a copy that is only read, with the same cell and as many squares.
   void apply(const Patch& patch) noexcept;
+  Box2 area_m(const Patch& patch) const noexcept {
+    const auto first_cell = [](std::uint64_t half) { return static_cast<std::int32_t>(half << kSideBits) - 0.5; };
+    const Vec2 corner_m = cell_m_ * Vec2(first_cell(patch.key), first_cell(patch.key >> 32U));
+    return {corner_m, corner_m + Vec2::Constant(cell_m_ * (1 << kSideBits))};
+  }
 
   // It shares with earlier snapshots the pages of the pool that have not changed, and `restore` skips those.
   struct Snapshot;

@@ -62,6 +62,7 @@ TEST(Allocation, TheTickNeverAllocates) {
   const std::vector<std::pair<std::vector<std::string>, bool>> runs{
       {{"terrain.rock_scale=4", "driver.goal_m=[330,0]"}, false},
       {{"driver.kind=script", "terrain.rock_scale=30", "duration_s=30"}, false},
+      {{"lidar.enabled=true", "stereo.enabled=true", "stereo.height=16", "duration_s=3"}, false},
       {{"duration_s=1"}, true}};
   for (const auto& [overrides, paced] : runs) {
     const test::Scratch scratch;
