@@ -10,12 +10,30 @@ namespace {
 // Beams start outside the lidar's own case.
 constexpr float kCaseRadius_m = 0.06F;
 
-// Straight back at the lamp, dust is as bright at a slant as square on; paint and stone dim with the cosine.
-std::uint8_t intensity_of(const Hit& hit, const Vec3f& direction) {
-  const float incidence = std::abs(hit.normal.dot(direction)) / (hit.normal.norm() + 1e-30F);
-  const float lambert_share = hit.label == Label::kGround ? 0.3F : 0.8F;
-  return static_cast<std::uint8_t>(1 + 99 * hit.albedo * (1 - lambert_share * (1 - incidence)));
-}
+// What the rays of a packet met, laid out so that all lanes are worked on at once.
+struct Echoes {
+  using Lanes = Eigen::Array<float, Packet::kLanes, 1>;
+
+  void set(int lane, const Hit& hit) {
+    distance_m[lane] = hit.distance_m;
+    normal.row(lane) = hit.normal;
+    albedo[lane] = hit.albedo;
+    // Straight back at the lamp, dust is nearly as bright at a slant as square on; paint and stone are not.
+    lambert_share[lane] = hit.label == Label::kGround ? 0.3F : 0.8F;
+    labels[lane] = hit.label;
+  }
+  Lanes intensity(const RTCRay16& ray) const {
+    using From = Eigen::Map<const Lanes>;
+    const Lanes facing =
+        normal.col(0) * From(ray.dir_x) + normal.col(1) * From(ray.dir_y) + normal.col(2) * From(ray.dir_z);
+    const Lanes size = (normal.col(0).square() + normal.col(1).square() + normal.col(2).square() + 1e-30F).sqrt();
+    return 1 + 99 * albedo * (1 - lambert_share * (1 - facing.abs() / size));
+  }
+
+  Lanes distance_m, albedo, lambert_share;
+  Eigen::Array<float, Packet::kLanes, 3> normal;
+  std::array<Label, Packet::kLanes> labels;
+};
 
 }  // namespace
 
@@ -87,24 +105,27 @@ void Lidar::sweep(const Scene& scene, const Motion& motion, double far_m, Scan& 
 
   const FrameNoise noise(plan_.seed, "lidar", scan.vehicle, scan.tick);
   const auto noise_m = static_cast<float>(plan_.settings.lidar.noise_m.value_or(model.noise_m));
-  const auto near_m = static_cast<float>(model.min_range_m);
+  const auto near_m = std::max(kCaseRadius_m, static_cast<float>(model.min_range_m));
   far_m_ = static_cast<float>(far_m);
+  const std::size_t beams = model.beams.size();
+  const std::span rays(scan.rays);
   Packet packet;
+  Echoes echoes;
   for (int first = 0; first < scan.firings(); first += Packet::kLanes) {
     const int lanes = std::min(Packet::kLanes, scan.firings() - first);
     for (int beam = 0; beam < scan.beams; ++beam) {
       aim(packet, bursts_[first / Packet::kLanes], beam);
       scene.cast(packet);
+      for (int lane = 0; lane < Packet::kLanes; ++lane) echoes.set(lane, scene.hit_of(packet, lane, far_m_));
+      const Lanes intensity = echoes.intensity(packet.rays.ray);
       for (int lane = 0; lane < lanes; ++lane) {
-        const std::size_t index = static_cast<std::size_t>(first + lane) * scan.beams + beam;
-        const Hit hit = scene.hit_of(packet, lane, far_m_);
-        const Vec3f direction = packet.direction(lane);
-        const bool returned = hit.label != Label::kNothing && hit.distance_m >= near_m;
-        Ray& ray = scan.rays[index];
-        ray.direction_W = direction;
-        ray.range_m = returned ? std::max(kCaseRadius_m, hit.distance_m + noise_m * noise.at(index)) : 0;
-        ray.intensity = returned ? intensity_of(hit, direction) : 0;
-        ray.label = hit.label;
+        const std::size_t index = (first + lane) * beams + beam;
+        Ray& shot = rays[index];
+        shot.direction_W = packet.direction(lane);
+        shot.label = echoes.labels[lane];
+        const bool returned = echoes.distance_m[lane] >= near_m;
+        shot.range_m = returned ? std::max(kCaseRadius_m, echoes.distance_m[lane] + noise_m * noise.at(index)) : 0;
+        shot.intensity = returned ? static_cast<std::uint8_t>(intensity[lane]) : 0;
       }
     }
   }

@@ -6,8 +6,6 @@
 namespace hadley::sensors {
 namespace {
 
-// Assumed: mare regolith, and the brighter stone that lies on it.
-constexpr float kGroundAlbedo = 0.11F, kRockAlbedo = 0.17F;
 // The rover moves during a frame, and its sensors stand away from its centre.
 constexpr double kDetailMargin_m = 2;
 constexpr float kStepOff_m = 1e-3F;
@@ -92,18 +90,6 @@ void Scene::arrange(const Vec3& focus_m, double reach_m, std::span<const Motion>
 void Scene::cast(Packet& packet) const {
   RTCIntersectContext context = coherent_context();
   rtcIntersect16(packet.active.data(), scene_.get(), &context, &packet.rays);
-}
-
-Hit Scene::surface_of(const Packet& packet, int lane) const {
-  const RTCHit16& met = packet.rays.hit;
-  const Instance& instance = instances_[met.instID[0][lane]];
-  const float distance_m = packet.rays.ray.tfar[lane];
-  const Vec3f normal(met.Ng_x[lane], met.Ng_y[lane], met.Ng_z[lane]);
-  if (instance.body != nullptr) {
-    return {Label::kVehicle, distance_m, instance.rotation * normal, instance.body->albedos[met.geomID[lane]]};
-  }
-  if (met.geomID[lane] != GroundTile::kGroundGeometry) return {Label::kRock, distance_m, normal, kRockAlbedo};
-  return {Label::kGround, distance_m, normal, kGroundAlbedo, instance.tile};
 }
 
 const GroundTile* Scene::fine_tile_at(const Vec2& place_m) const {

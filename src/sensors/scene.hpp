@@ -50,6 +50,9 @@ class Scene {
   std::array<bool, Packet::kLanes> reach_sun(Packet& packet) const;
 
  private:
+  // Assumed: mare regolith, and the brighter stone that lies on it.
+  static constexpr float kGroundAlbedo = 0.11F, kRockAlbedo = 0.17F;
+
   struct Body {
     SceneHandle scene;
     std::vector<float> albedos;  // of each shape
@@ -70,7 +73,17 @@ class Scene {
   };
 
   void place(RTCScene part, std::span<const core::Pose> poses, const Instance& instance);
-  Hit surface_of(const Packet& packet, int lane) const;
+  Hit surface_of(const Packet& packet, int lane) const {
+    const RTCHit16& met = packet.rays.hit;
+    const Instance& instance = instances_[met.instID[0][lane]];
+    const float distance_m = packet.rays.ray.tfar[lane];
+    const Vec3f normal(met.Ng_x[lane], met.Ng_y[lane], met.Ng_z[lane]);
+    if (instance.body != nullptr) {
+      return {Label::kVehicle, distance_m, instance.rotation * normal, instance.body->albedos[met.geomID[lane]]};
+    }
+    if (met.geomID[lane] != GroundTile::kGroundGeometry) return {Label::kRock, distance_m, normal, kRockAlbedo};
+    return {Label::kGround, distance_m, normal, kGroundAlbedo, instance.tile};
+  }
   Hit follow_ruts(const Packet& packet, int lane, Hit hit, float far_m) const;
   RutExit cross_rut(const Vec3f& from_m, const Vec3f& direction, float start_m) const;
   const GroundTile* fine_tile_at(const Vec2& place_m) const;

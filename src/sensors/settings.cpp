@@ -32,7 +32,7 @@ void declare_lidar(core::Keys& keys, LidarSettings& lidar) {
   declare_mount(keys, lidar.mount);
   keys.number("noise_m", lidar.noise_m, {0, 1}, "Standard deviation of a range, if not the model's");
   keys.number("detail_m", lidar.detail_m, {30, 200}, "Lidar and cameras see the wheels' own surface out to this far");
-  keys.number("record_hz", lidar.record_hz, {0, 50}, "How many turns a second are recorded, at about 0.3 MB each");
+  keys.number("record_hz", lidar.record_hz, {0, 50}, "How many turns a second are recorded, at about 0.4 MB each");
 }
 
 void declare_stereo(core::Keys& keys, StereoSettings& stereo) {

@@ -63,9 +63,9 @@ class ScanTest(ProgramTest):
         self.assertFalse((self.folder / "fan.pcap").exists())
 
     def test_a_urdf_carries_the_lidar_on_its_own_link(self):
-        husky = overrides(rover__model=self.shared("data/urdf/husky.urdf"))
-        found = self.hadley("scan", "flat", *husky)
-        self.assertEqual(found["origin"], self.hadley("scan", "flat", *husky, "--set", "lidar.link=lidar_link")["origin"])
+        robot = overrides(rover__model=self.shared("data/urdf/curiosity.urdf"))
+        found = self.hadley("scan", "flat", *robot)
+        self.assertEqual(found["origin"], self.hadley("scan", "flat", *robot, "--set", "lidar.link=lidar_link")["origin"])
         self.assertGreater(found["points"], 20000)
 
     def test_refusals(self):

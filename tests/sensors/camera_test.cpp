@@ -16,7 +16,7 @@ Vec2 sun_over(const Vec2& site_deg, std::int64_t utc_s) {
   return sky.azimuth_elevation_deg(sky.to_sun(0));
 }
 
-// The crews landed with the morning Sun behind them, at the elevations that the mission reports give.
+// The crews landed with the morning Sun low behind them.
 TEST(Sky, TheSunStandsAsItDidForApollo) {
   EXPECT_NEAR(sun_over({26.13, 3.63}, kApollo15_s).y(), 12.0, 0.3);
   EXPECT_NEAR(sun_over({26.13, 3.63}, kApollo15_s).x(), 96, 2);
@@ -24,8 +24,8 @@ TEST(Sky, TheSunStandsAsItDidForApollo) {
   EXPECT_NEAR(sun_over({20.191, 30.772}, kApollo17_s).y(), 13.0, 0.4);
 }
 
-// Meeus, Astronomical Algorithms, example 53.a: the points under the Earth and the Sun on 1992 April 12.0.
-TEST(Sky, BothAreOverheadWhereAnAlmanacPutsThem) {
+// The libration and the Sun's selenographic place on 1992 April 12.0 TT, a textbook case (Meeus).
+TEST(Sky, BothAreOverheadWhereTheLibrationPutsThem) {
   constexpr std::int64_t kDate_s = 703'036'800 - 58;
   const Sky sky({.site_lat_lon_deg = Vec2(4.20, -1.23)}, {}, kDate_s);
   EXPECT_GT(sky.azimuth_elevation_deg(sky.to_earth(0)).y(), 89.95);

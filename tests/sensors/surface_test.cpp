@@ -57,6 +57,33 @@ TEST(OneSurface, AlsoOnARealDem) {
       {"terrain.source=dem", "terrain.path=" + (folder / "apollo15_dune_2m.tif").string(), "driver.goal_m=[0,0]"});
 }
 
+// How far some of the ground's returns from between two distances are from the wheels' surface, in rising order.
+std::vector<double> far_errors_m(double detail_m, double from_m, double to_m) {
+  Outing outing("mare", {fmt::format("lidar.detail_m={}", detail_m)});
+  std::vector<double> errors_m;
+  int seen = 0;
+  for_each_return(outing.suite.scan(0, to_m), [&](const Ray& ray, const Vec3& point_m) {
+    if (ray.label != Label::kGround || ray.range_m < from_m || ++seen % 7 != 0) return;
+    const Vec2 cells = point_m.head<2>() / terrain::kFineCell_m, corner = cells.array().floor(), share = cells - corner;
+    const auto nodes_m =
+        outing.setup.plan.terrain->heights({terrain::kFineCell_m * corner, terrain::kFineCell_m, 2, 2}).heights_m;
+    errors_m.push_back(std::abs(point_m.z() - std::lerp(std::lerp(nodes_m[0], nodes_m[1], share.x()),
+                                                        std::lerp(nodes_m[2], nodes_m[3], share.x()), share.y())));
+  });
+  std::ranges::sort(errors_m);
+  return errors_m;
+}
+
+TEST(OneSurface, CoarsensGentlyFurtherOutUnlessAskedNotTo) {
+  const std::vector<double> coarse_m = far_errors_m(30, 30, 200), fine_m = far_errors_m(60, 30, 58);
+  ASSERT_GT(fine_m.size(), 500);
+  EXPECT_LT(fine_m.back(), 0.01);
+  EXPECT_LT(coarse_m[coarse_m.size() / 2], 0.01);
+  EXPECT_LT(coarse_m.back(), 0.5);
+  std::printf("beyond 30 m: median %.1f mm, 99 %% within %.1f mm\n", 1e3 * coarse_m[coarse_m.size() / 2],
+              1e3 * coarse_m[coarse_m.size() * 99 / 100]);
+}
+
 TEST(OneSurface, AnOffCentreRockIsWhereTheWheelsMeetIt) {
   const test::Scratch scratch;
   const auto features = scratch.write("rock.xml", R"(<terrain format="1"><rocks>
