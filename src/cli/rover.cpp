@@ -4,7 +4,9 @@
 
 #include "cli/scenario_options.hpp"
 #include "cli/subcommand.hpp"
+#include "core/error.hpp"
 #include "vehicle/link_tree.hpp"
+#include "vehicle/urdf/export.hpp"
 
 namespace hadley::cli {
 namespace {
@@ -97,10 +99,31 @@ Json rover_info(RoverInfoOptions options) {
   return info;
 }
 
+Json export_rover(RoverInfoOptions options, const std::filesystem::path& out) {
+  if (std::error_code ignored;
+      core::lower_case(out.extension().string()) != ".urdf" || equivalent(out, options.model, ignored)) {
+    throw core::InputError("--out {}: name a .urdf file other than the model", out.string());
+  }
+  options.access.trusted_xacro = options.model;
+  core::Document document = vehicle::open_rover(options.model, options.access);
+  vehicle::urdf::export_urdf(vehicle::read_rover(document)->file, document.origin(), out);
+  return {{"path", out.string()}};
+}
+
+void add_rover_export(CLI::App& rover) {
+  CLI::App& command = *rover.add_subcommand("export", "Write its links, joints and shapes as a URDF");
+  const auto options = std::make_shared<RoverInfoOptions>();
+  const auto out = std::make_shared<std::filesystem::path>();
+  command.add_option("model", options->model, "A built-in name, a rover file, a URDF or a xacro file")->required();
+  add_package_path(command, options->access);
+  command.add_option("--out", *out, "The .urdf file; meshes go in a folder beside it")->type_name("FILE")->required();
+  on_run(command, [options, out] { return export_rover(*options, *out); });
+}
+
 void add_rover(CLI::App& program) {
-  CLI::App& command = *program.add_subcommand("rover", "Look at a rover model")
-                           ->require_subcommand(1)
-                           ->add_subcommand("info", "Show what was loaded: masses, wheels, joints and motors");
+  CLI::App& rover = *program.add_subcommand("rover", "Look at a rover model, or export it")->require_subcommand(1);
+  add_rover_export(rover);
+  CLI::App& command = *rover.add_subcommand("info", "Show what was loaded: masses, wheels, joints and motors");
   const auto options = std::make_shared<RoverInfoOptions>();
   command.add_option("model", options->model, "A built-in name, a rover file, a URDF or a xacro file")->required();
   add_package_path(command, options->access);

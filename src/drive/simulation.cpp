@@ -20,6 +20,8 @@ constexpr double kLowering_per_s = 12;
 constexpr double kSettled_m_s = 2e-4;
 constexpr int kSettledTicks = 300;
 
+double step_s_of(const Plan& plan) { return messages::kTick_s / static_cast<double>(plan.world.substeps); }
+
 terrain::Ruts ruts_for(const Plan& plan) {
   double narrowest_m = 1;
   for (const VehiclePlan& vehicle : plan.vehicles) {
@@ -33,21 +35,21 @@ terrain::Ruts ruts_for(const Plan& plan) {
 struct Simulation::Snapshot {
   multibody::World::Snapshot world;
   std::optional<terrain::Ruts::Snapshot> ruts;
+  Caravans caravans;
   std::vector<Member> members;
   std::vector<messages::VehicleState> states;
   messages::Tick tick;
 };
 
 multibody::WorldPlan world_plan(const Plan& plan) {
-  multibody::WorldPlan world{.gravity_m_s2 = plan.world.gravity_m_s2,
-                             .step_s = messages::kTick_s / static_cast<double>(plan.world.substeps),
-                             .obstacle_slots = vehicle::RockPool::kSlots};
+  multibody::WorldPlan world{
+      .gravity_m_s2 = plan.world.gravity_m_s2, .step_s = step_s_of(plan), .obstacle_slots = vehicle::RockPool::kSlots};
   for (const VehiclePlan& vehicle : plan.vehicles) world.mechanisms.push_back(vehicle.rover->mechanism);
   return world;
 }
 
 Simulation::Simulation(Plan plan, terrain::TileSupply supply)
-    : plan_(std::move(plan)), world_(world_plan(plan_)), states_(plan_.vehicles.size()) {
+    : plan_(std::move(plan)), world_(world_plan(plan_)), caravans_(plan_, world_), states_(plan_.vehicles.size()) {
   // Until the rovers have settled there is no tick to keep.
   supply_ = [this](terrain::Tile& tile) { terrain::fill_tile(*plan_.terrain, tile); };
   if (plan_.ruts) ruts_ = ruts_for(plan_);
@@ -55,7 +57,9 @@ Simulation::Simulation(Plan plan, terrain::TileSupply supply)
   for (int index = 0; index < std::ssize(states_); ++index) {
     const VehiclePlan& vehicle = plan_.vehicles[index];
     grounds_.emplace_back([this](terrain::Tile& tile) { supply_(tile); }, vehicle.rover->reach_m());
-    members_.push_back({vehicle::Vehicle(vehicle.rover, world_, index), Driver(plan_, index)});
+    const std::uint64_t seed = core::Hash().add(plan_.seed).add(index).digest();
+    members_.push_back(
+        {vehicle::Vehicle(vehicle.rover, world_, index, vehicle.settings.rover.axles, seed), Driver(plan_, index)});
     states_[index].pose.position_m.head<2>() = vehicle.settings.rover.start_m;
     states_[index].levelling = vehicle.settings.rover.levelling && vehicle.rover->file.levelling.force_n > 0;
     states_[index].mode = members_.back().driver.mode();
@@ -65,12 +69,7 @@ Simulation::Simulation(Plan plan, terrain::TileSupply supply)
 }
 
 vehicle::Surroundings Simulation::surroundings(std::size_t index) noexcept {
-  return {world_,
-          grounds_[index],
-          plan_.soils,
-          ruts_ ? &*ruts_ : nullptr,
-          plan_.world.gravity_m_s2,
-          messages::kTick_s / static_cast<double>(plan_.world.substeps)};
+  return {world_, grounds_[index], plan_.soils, ruts_ ? &*ruts_ : nullptr, plan_.world.gravity_m_s2, step_s_of(plan_)};
 }
 
 void Simulation::settle() {
@@ -107,6 +106,8 @@ void Simulation::obey(const messages::Command& command) noexcept {
   Member& member = members_[command.vehicle];
   messages::VehicleState& state = states_[command.vehicle];
   member.driver.obey(command, tick_, state);
+  member.vehicle.obey(command);
+  caravans_.obey(command);
   if (command.kind == CommandKind::kLevellingOn) state.levelling = member.vehicle.rover().file.levelling.force_n > 0;
   if (command.kind == CommandKind::kLevellingOff) state.levelling = false;
   if (command.kind == CommandKind::kTuneLevelling) state.levelling_gain = command.values[0];
@@ -121,6 +122,7 @@ bool Simulation::step_physics() noexcept {
     for (std::size_t index = 0; index < members_.size(); ++index) {
       members_[index].vehicle.act(surroundings(index), members_[index].demand, states_[index]);
     }
+    caravans_.act(world_, step_s_of(plan_), states_);
     world_.step();
     if (!world_.fault().empty()) {
       fail(world_.fault());
@@ -137,9 +139,10 @@ void Simulation::step(std::span<const messages::Command> commands) noexcept {
   requests_.clear();
   if (!fault_.empty()) return;
   for (const messages::Command& command : commands) obey(command);
-  for (std::size_t index = 0; index < members_.size(); ++index) {
-    members_[index].demand = members_[index].driver.demand(tick_, states_[index]);
-  }
+  const int count = static_cast<int>(members_.size());
+  for (int index = 0; index < count; ++index)
+    caravans_.hear(index, members_[index].driver.demand(tick_, states_[index]));
+  for (int index = 0; index < count; ++index) members_[index].demand = caravans_.demand_of(index, states_);
   ++tick_;
   if (!step_physics()) return;
   for (std::size_t index = 0; index < members_.size(); ++index) {
@@ -186,13 +189,15 @@ std::uint64_t Simulation::state_hash() const {
 }
 
 std::any Simulation::snapshot() const {
-  return Snapshot{world_.snapshot(), ruts_ ? std::optional(ruts_->snapshot()) : std::nullopt, members_, states_, tick_};
+  return Snapshot{
+      world_.snapshot(), ruts_ ? std::optional(ruts_->snapshot()) : std::nullopt, caravans_, members_, states_, tick_};
 }
 
 void Simulation::restore(const std::any& snapshot) {
   const auto& saved = std::any_cast<const Snapshot&>(snapshot);
   world_.restore(saved.world);
   if (ruts_) ruts_->restore(*saved.ruts);
+  caravans_ = saved.caravans;
   members_ = saved.members;
   states_ = saved.states;
   tick_ = saved.tick;

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "drive/caravans.hpp"
 #include "drive/driver.hpp"
 #include "drive/logbook.hpp"
 #include "drive/plan.hpp"
@@ -49,6 +50,7 @@ class Simulation final : public messages::Simulation {
   Plan plan_;
   terrain::TileSupply supply_;
   multibody::World world_;
+  Caravans caravans_;
   std::optional<terrain::Ruts> ruts_;
   std::vector<terrain::Ground> grounds_;
   std::vector<Member> members_;

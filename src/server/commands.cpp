@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "drive/order.hpp"
 #include "server/fields.hpp"
 
 namespace hadley::server {
@@ -24,6 +25,12 @@ CommandKind kind_named(const std::string& name) {
   throw core::InputError("unknown command '{}'; use {}", name, core::list_choices(names));
 }
 
+messages::Stance stance_named(const std::string& name) {
+  if (const auto stance = messages::named<messages::Stance>(messages::kStanceNames, name)) return *stance;
+  const std::vector<std::string> names(messages::kStanceNames.begin(), messages::kStanceNames.end());
+  throw core::InputError("unknown pose '{}'; use {}", name, core::list_choices(names));
+}
+
 }  // namespace
 
 messages::Command parse_command(std::string_view json, int vehicle_count) {
@@ -41,6 +48,11 @@ messages::Command parse_command(std::string_view json, int vehicle_count) {
   } else if (command.kind == CommandKind::kManoeuvre) {
     allow_only(object, {"name", "number"});
     command.values[0] = integer_at(object, "number", {0, 64});
+  } else if (command.kind == CommandKind::kPose) {
+    allow_only(object, {"name", "vehicle", "pose", "angle_deg"});
+    const double angle_deg =
+        object.contains("angle_deg") ? number_at(object, "angle_deg", drive::kPoseAngles_deg) : drive::kPoseAngle_deg;
+    command.values = {static_cast<double>(stance_named(text_at(object, "pose"))), core::radians(angle_deg)};
   } else {
     allow_only(object, {"name", "vehicle"});
   }

@@ -13,21 +13,30 @@ constexpr double kFastestLoop_rad_s = 0.3 / messages::kTick_s;
 constexpr double kHoldingIntegral_rad_s = 20;
 // The commanded speed may not run further ahead of wheels that cannot keep up, or braking would come late.
 constexpr double kSpeedLead_m_s = 0.3;
-constexpr double kMostVeer_rad = 0.2;
 
 }  // namespace
 
-DriveTrain::DriveTrain(const Rover& rover) : servos_(rover.steering_joints.size()), motors_(rover.wheels.size()) {
+DriveTrain::DriveTrain(const Rover& rover, const AxleSettings& axles, std::uint64_t seed)
+    : servos_(rover.steering_joints.size()), motors_(rover.wheels.size()) {
   if (rover.file.motors.layout != Layout::kHubs) engine_.emplace(rover);
+  if (rover.frame) axles_.emplace(axles, seed);
 }
 
-double DriveTrain::apply(const Chassis& chassis, const Demand& demand,
-                         std::span<messages::JointState> joints) noexcept {
+double DriveTrain::apply(const Chassis& chassis, const Demand& demand, messages::VehicleState& state) noexcept {
   if (demand.steer != aimed_.steer || demand.along_arc != aimed_.along_arc) aim(chassis.rover, demand);
-  const double steering_w = steer(chassis, joints);
-  if (engine_) return steering_w + engine_->apply(chassis, demand.speed_m_s, joints);
-  ramp_speed(chassis, demand.speed_m_s);
-  return steering_w + drive(chassis, joints);
+  const double steering_w = axles_ ? aim_axles(chassis, demand, state) : steer(chassis, state.joints);
+  if (engine_) return steering_w + engine_->apply(chassis, demand.speed_m_s, state.joints);
+  if (!axles_) ramp_speed(chassis, demand.speed_m_s);
+  return steering_w + drive(chassis, state.joints);
+}
+
+// Returns the power of the stroke.
+double DriveTrain::aim_axles(const Chassis& chassis, const Demand& demand, messages::VehicleState& state) noexcept {
+  const std::array<AxleDrive::Rim, 4> rims = axles_->aim(chassis, demand, state);
+  for (std::size_t i = 0; i < rims.size(); ++i) motors_[i].rim = rims[i];
+  const int stroke = chassis.rover.frame->stroke_link;
+  if (stroke < 0) return 0;
+  return std::max(0.0, state.joints[stroke - 1].effort * chassis.world.joint_velocity(chassis.bodies[stroke]));
 }
 
 void DriveTrain::aim(const Rover& rover, const Demand& demand) noexcept {
@@ -66,11 +75,11 @@ double DriveTrain::steer(const Chassis& chassis, std::span<messages::JointState>
 }
 
 // Wheels that cannot steer veer towards the side that sinks deeper. This is the share of the speed, for each metre to
-// the left, that turns the rover back within about its own length.
+// the left, that turns the rover back.
 double DriveTrain::trim_per_m(const Chassis& chassis) noexcept {
   if (!chassis.rover.file.steering.holds_heading || aimed_.steer != 0 || speed_m_s_ == 0) return veered_rad_ = 0;
-  veered_rad_ = core::clamp_size(veered_rad_ + chassis.base.angular_rate_rad_s.z() * chassis.step_s, kMostVeer_rad);
-  return std::copysign(manoeuvre_.scrub, speed_m_s_) * veered_rad_ / chassis.rover.bounds_m.sizes().x();
+  veered_rad_ = veer_further(veered_rad_, chassis.base.angular_rate_rad_s.z() * chassis.step_s);
+  return std::copysign(manoeuvre_.scrub, speed_m_s_) * homing_per_m(chassis.rover, veered_rad_);
 }
 
 void DriveTrain::ramp_speed(const Chassis& chassis, double demanded_m_s) noexcept {
@@ -93,19 +102,20 @@ void DriveTrain::ramp_speed(const Chassis& chassis, double demanded_m_s) noexcep
   const double change_m_s = (slowing ? motors.braking_m_s2 : motors.acceleration_m_s2) * chassis.step_s;
   speed_m_s_ = core::clamp_size(core::move_towards(speed_m_s_, target_m_s, change_m_s),
                                 rims_m_s / std::max(shares, 1e-3) + kSpeedLead_m_s);
+  for (Motor& motor : motors_) motor.rim = {speed_m_s_ * motor.share, speed_m_s_ == 0};
 }
 
 // One PI loop for each wheel: the motor gives what drives it, and the brake what holds it back. At zero speed the
 // integral is the angle turned, so a parked wheel is held by a spring and cannot creep.
 double DriveTrain::drive(const Chassis& chassis, std::span<messages::JointState> joints) noexcept {
   const Motors& motors = chassis.rover.file.motors;
-  const bool holding = speed_m_s_ == 0;
   double power_w = 0;
   for (std::size_t i = 0; i < motors_.size(); ++i) {
     const RoverWheel& wheel = chassis.rover.wheels[i];
     const double radius_m = soil::rolling_radius_m(wheel.tyre);
     const double spin_rad_s = wheel.forward_sign * chassis.world.joint_velocity(chassis.bodies[wheel.link]);
-    const double target_rad_s = speed_m_s_ * motors_[i].share / radius_m;
+    const double target_rad_s = motors_[i].rim.speed_m_s / radius_m;
+    const bool holding = motors_[i].rim.holding;
 
     const double motor_n_m = std::min(motors.torque_n_m, motors.power_w / (std::abs(spin_rad_s) + 1e-9));
     const double most_n_m = holding || (spin_rad_s < 0 && target_rad_s < 0) ? motors.brake_torque_n_m : motor_n_m;

@@ -5,25 +5,24 @@
 #include <vector>
 
 #include "messages/state.hpp"
+#include "vehicle/axle_drive.hpp"
 #include "vehicle/chassis.hpp"
+#include "vehicle/demand.hpp"
 #include "vehicle/engine.hpp"
 #include "vehicle/steering.hpp"
 
 namespace hadley::vehicle {
 
-struct Demand {
-  double speed_m_s = 0;  // of the rims; 0 brakes
-  double steer = 0;
-  bool along_arc = false;  // steer as a car does, whatever the rover's own mode
-};
-
 // The motors, brakes and steering servos.
 class DriveTrain {
  public:
-  explicit DriveTrain(const Rover& rover);
+  DriveTrain(const Rover& rover, const AxleSettings& axles, std::uint64_t seed);
 
-  // Returns the mechanical power delivered, and writes each driven joint's effort into `joints`.
-  double apply(const Chassis& chassis, const Demand& demand, std::span<messages::JointState> joints) noexcept;
+  // Null unless the rover has free axles.
+  AxleDrive* axles() { return axles_ ? &*axles_ : nullptr; }
+
+  // Returns the mechanical power delivered, and writes each driven joint's effort into `state`.
+  double apply(const Chassis& chassis, const Demand& demand, messages::VehicleState& state) noexcept;
   const Manoeuvre& manoeuvre() const { return manoeuvre_; }
 
  private:
@@ -31,6 +30,7 @@ class DriveTrain {
   double steer(const Chassis& chassis, std::span<messages::JointState> joints) noexcept;
   double trim_per_m(const Chassis& chassis) noexcept;
   void ramp_speed(const Chassis& chassis, double demanded_m_s) noexcept;
+  double aim_axles(const Chassis& chassis, const Demand& demand, messages::VehicleState& state) noexcept;
   double drive(const Chassis& chassis, std::span<messages::JointState> joints) noexcept;
 
   struct Servo {
@@ -39,6 +39,7 @@ class DriveTrain {
   };
   struct Motor {
     double share = 1;  // of the commanded speed, at this rim
+    AxleDrive::Rim rim;
     double integral_n_m = 0;
   };
   Demand aimed_;
@@ -46,6 +47,7 @@ class DriveTrain {
   std::vector<Servo> servos_;
   std::vector<Motor> motors_;
   std::optional<Engine> engine_;  // in place of the motors
+  std::optional<AxleDrive> axles_;
   double speed_m_s_ = 0;
   double veered_rad_ = 0;  // since the rover was last steered or stopped
 };

@@ -40,10 +40,11 @@ class RoverBuilder {
         add_steering(link);
       } else if (entries_[link]->joint == JointRole::kWheel) {
         add_wheel(link);
-      } else {
+      } else if (entries_[link]->joint != JointRole::kStroke) {
         add_spring(link);
       }
     }
+    rover_.frame = describe_frame(rover_, entries_, origin_);
     check_counts();
     for (RoverWheel& wheel : rover_.wheels) wheel.mass.carried_kg = rover_.mass_kg / std::ssize(rover_.wheels);
     share_weight();
@@ -163,7 +164,7 @@ class RoverBuilder {
       if (wheel.mass.own_kg <= 0)
         throw core::InputError("{}: wheel {} needs mass_kg", origin_, link_at(wheel.link).name);
     }
-    if (rover_.steering_joints.empty() && rover_.file.steering.mode != SteeringMode::kSkid &&
+    if (rover_.steering_joints.empty() && !rover_.frame && rover_.file.steering.mode != SteeringMode::kSkid &&
         rover_.file.steering.mode != SteeringMode::kTurnInPlace) {
       throw core::InputError("{}: no link has joint = \"steering\"; add one, or set steering.mode = \"skid\"", origin_);
     }

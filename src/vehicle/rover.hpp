@@ -7,6 +7,7 @@
 #include "core/document.hpp"
 #include "multibody/mechanism.hpp"
 #include "soil/contact.hpp"
+#include "vehicle/frame.hpp"
 #include "vehicle/model_access.hpp"
 #include "vehicle/rover_file.hpp"
 
@@ -56,6 +57,7 @@ struct Rover {
   std::vector<SteeringJoint> steering_joints;
   std::vector<Spring> springs;
   std::vector<Probe> probes;
+  std::optional<Frame> frame;
 
   double mass_kg = 0;
   Vec3 centre_of_mass_m = Vec3::Zero();

@@ -13,7 +13,8 @@ constexpr core::Range kAngle_deg{-720, 720};
 
 void declare_joint(core::Keys& keys, LinkEntry& link) {
   keys.choice("joint", link.joint, joint_role_names(),
-              "How it hangs on its parent. A suspension is a sprung slide that levelling can push");
+              "How it hangs on its parent. A suspension is a sprung slide that levelling can push, an axle swivels "
+              "freely, and a stroke is a driven slide between two axles");
   keys.text("joint_name", link.joint_name, "Its name in /joint_states, if not the link's");
   keys.numbers("axis", link.axis, {-1, 1}, "Of the joint, in the link; by default y for a wheel or hinge, else z");
   keys.numbers("range_deg", link.range_deg, kAngle_deg, "Stops of a hinge or steering joint");
@@ -35,10 +36,12 @@ void declare_joint(core::Keys& keys, LinkEntry& link) {
 
 }  // namespace
 
-std::vector<std::string> joint_role_names() { return {"fixed", "hinge", "slide", "wheel", "steering", "suspension"}; }
+std::vector<std::string> joint_role_names() {
+  return {"fixed", "hinge", "slide", "wheel", "steering", "suspension", "axle", "stroke"};
+}
 
 std::vector<std::string> steering_mode_names() {
-  return {"ackermann", "double-ackermann", "crab", "skid", "turn-in-place"};
+  return {"ackermann", "double-ackermann", "crab", "skid", "turn-in-place", "axles"};
 }
 
 void declare(core::Keys& keys, Motors& motors) {
@@ -52,7 +55,8 @@ void declare(core::Keys& keys, Motors& motors) {
   keys.number("braking_m_s2", motors.braking_m_s2, {1e-3, 100}, "How fast it is lowered");
   keys.choice("layout", motors.layout, {"hubs", "front", "rear", "all"},
               "A motor in each hub, or the wheels that one engine drives through open differentials");
-  keys.number("front_brake_share", motors.front_brake_share, {0, 1}, "With an engine: the front axle's part in braking");
+  keys.number("front_brake_share", motors.front_brake_share, {0, 1},
+              "With an engine: the front axle's part in braking");
   keys.flag("anti_lock", motors.anti_lock, "With an engine: eases the brake or the drive of a wheel that slips");
 }
 
@@ -61,7 +65,9 @@ void declare(core::Keys& keys, Steering& steering) {
   keys.number("turning_radius_m", steering.turning_radius_m, {0.01, 100}, "Of the rover's centre line, at full lock");
   keys.angle("rate_deg_s", steering.rate_rad_s, {1, 2000}, "Top speed of a steering joint");
   keys.number("torque_n_m", steering.torque_n_m, {1e-4, 1e6}, "Peak torque of a steering joint");
-  keys.flag("holds_heading", steering.holds_heading, "At zero steer, a gyro trims the wheels' speeds to keep straight");
+  keys.flag("holds_heading", steering.holds_heading,
+            "At zero steer, a gyro trims the wheels' speeds, or the axles, to keep straight");
+  keys.number("heading_gain", steering.heading_gain, {0.01, 20}, "It then turns back within its own length over this");
   keys.number("wheel_ratio", steering.wheel_ratio, {1, 100},
               "Gives it a steering wheel, which turns this many times as far as the road wheels");
   keys.number("assistance", steering.assistance, {0, 1}, "The share of the steering wheel's torque that a servo takes");
@@ -83,6 +89,16 @@ void declare(core::Keys& keys, Levelling& levelling) {
 void declare(core::Keys& keys, Grousers& grousers) {
   keys.number("height_m", grousers.height_m, {0, 0.5}, "How far they stand out from the rim");
   keys.integer("count", grousers.count, {0, 500}, "Round each wheel");
+}
+
+void declare(core::Keys& keys, ArticulationFile& articulation) {
+  keys.number("stroke_speed_m_s", articulation.stroke_speed_m_s, {1e-3, 10}, "Top speed of the stroke");
+  keys.number("stroke_force_n", articulation.stroke_force_n, {1e-3, 1e6}, "Its peak force");
+  keys.number("inchworm_slip", articulation.inchworm_slip, {-1, 0.9}, "Of the wheels that the stroke moves");
+  keys.number("warning_burden", articulation.warning_burden, {0.01, 10},
+              "It warns of bogging when an axle's resistance and the slope come to this share of its load");
+  keys.number("hitch_overhang_m", articulation.hitch_overhang_m, {0.01, 10},
+              "Gives it a hitch at each end, this far beyond the axle");
 }
 
 void declare(core::Keys& keys, ShapeEntry& shape) {
@@ -139,6 +155,7 @@ void declare_equipment(core::Keys& keys, RoverFile& file) {
   keys.table_of("levelling", file.levelling);
   keys.table_of("grousers", file.grousers);
   keys.table_of("tyres", file.tyres);
+  keys.table_of("articulation", file.articulation);
 }
 
 void declare(core::Keys& keys, RoverFile& file) {

@@ -31,7 +31,7 @@ struct Motors {
   bool anti_lock = true;
 };
 
-enum class SteeringMode { kAckermann, kDoubleAckermann, kCrab, kSkid, kTurnInPlace };
+enum class SteeringMode { kAckermann, kDoubleAckermann, kCrab, kSkid, kTurnInPlace, kAxles };
 
 struct Steering {
   SteeringMode mode = SteeringMode::kDoubleAckermann;
@@ -39,6 +39,7 @@ struct Steering {
   double rate_rad_s = core::radians(30);
   double torque_n_m = 500;
   bool holds_heading = false;
+  double heading_gain = 1;
   std::optional<double> wheel_ratio;
   double assistance = 0;
 };
@@ -61,6 +62,15 @@ struct Grousers {
   std::int64_t count = 0;
 };
 
+// Of a rover with free axles.
+struct ArticulationFile {
+  double stroke_speed_m_s = 0.1;
+  double stroke_force_n = 200;
+  double inchworm_slip = 0.1;
+  double warning_burden = 0.35;
+  std::optional<double> hitch_overhang_m;
+};
+
 enum class ShapeUse { kBoth, kCollision, kVisual, kCaster };
 
 struct ShapeEntry {
@@ -74,7 +84,7 @@ struct ShapeEntry {
   std::string colour = "#b0b0b0";
 };
 
-enum class JointRole { kFixed, kHinge, kSlide, kWheel, kSteering, kSuspension };
+enum class JointRole { kFixed, kHinge, kSlide, kWheel, kSteering, kSuspension, kAxle, kStroke };
 enum class Mirror { kNone, kX, kY, kXy };
 
 inline constexpr std::size_t kMaxShapes = 128;  // of a link
@@ -110,10 +120,13 @@ struct RoverFile {
   Levelling levelling;
   Grousers grousers;
   soil::Tyre tyres;
+  ArticulationFile articulation;
   std::vector<LinkEntry> links;
 };
 
-constexpr bool slides(JointRole role) { return role == JointRole::kSlide || role == JointRole::kSuspension; }
+constexpr bool slides(JointRole role) {
+  return role == JointRole::kSlide || role == JointRole::kSuspension || role == JointRole::kStroke;
+}
 std::vector<std::string> joint_role_names();
 std::vector<std::string> steering_mode_names();
 
@@ -122,6 +135,7 @@ void declare(core::Keys& keys, Steering& steering);
 void declare(core::Keys& keys, Battery& battery);
 void declare(core::Keys& keys, Levelling& levelling);
 void declare(core::Keys& keys, Grousers& grousers);
+void declare(core::Keys& keys, ArticulationFile& articulation);
 void declare(core::Keys& keys, ShapeEntry& shape);
 void declare(core::Keys& keys, LinkEntry& link);
 void declare(core::Keys& keys, RoverFile& file);

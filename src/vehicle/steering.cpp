@@ -8,6 +8,7 @@ namespace {
 
 constexpr double kFullCrab_rad = core::radians(60);
 constexpr double kFullLock_rad = core::radians(45);
+constexpr double kMostVeer_rad = 0.2;
 
 bool steers(const RoverWheel& wheel, SteeringMode mode) { return wheel.steering >= 0 && mode != SteeringMode::kSkid; }
 
@@ -80,6 +81,14 @@ double tightest_radius_m(const Rover& rover, SteeringMode mode) noexcept {
 double steering_angle_rad(const Manoeuvre& manoeuvre, const Vec2& place_m) noexcept {
   const Vec2 velocity = manoeuvre.velocity_at(place_m);
   return velocity.y() == 0 ? 0 : std::atan(velocity.y() / velocity.x());
+}
+
+double veer_further(double veered_rad, double turn_rad) noexcept {
+  return core::clamp_size(veered_rad + turn_rad, kMostVeer_rad);
+}
+
+double homing_per_m(const Rover& rover, double veered_rad) noexcept {
+  return rover.file.steering.heading_gain * veered_rad / rover.bounds_m.sizes().x();
 }
 
 SteeringMode arc_mode(const Rover& rover) noexcept {

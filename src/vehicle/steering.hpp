@@ -27,6 +27,11 @@ double steering_angle_rad(const Manoeuvre& manoeuvre, const Vec2& place_m) noexc
 // The tightest turn that the steering stops allow, or a sensible one if there are none.
 double tightest_radius_m(const Rover& rover, SteeringMode mode) noexcept;
 
+// For a rover that holds its heading: how far it has veered to the left, after one more turn, and the curvature to the
+// right that brings it back.
+double veer_further(double veered_rad, double turn_rad) noexcept;
+double homing_per_m(const Rover& rover, double veered_rad) noexcept;
+
 // The mode in which this rover follows an arc of curvature steer / turning radius.
 SteeringMode arc_mode(const Rover& rover) noexcept;
 

@@ -34,11 +34,11 @@ double steering_wheel_rad(const Rover& rover, const messages::VehicleState& stat
 
 }  // namespace
 
-Vehicle::Vehicle(std::shared_ptr<const Rover> rover, const multibody::World& world, int mechanism)
+Vehicle::Vehicle(std::shared_ptr<const Rover> rover, const multibody::World& world, int mechanism, const AxleSettings& axles, std::uint64_t seed)
     : rover_(std::move(rover)),
       mechanism_(mechanism),
       wheels_(rover_->wheels.size()),
-      drive_train_(*rover_),
+      drive_train_(*rover_, axles, seed),
       hull_(*rover_) {
   for (int link = 0; link < std::ssize(rover_->mechanism); ++link) bodies_.push_back(world.body(mechanism, link));
 }
@@ -47,10 +47,15 @@ Chassis Vehicle::chassis_in(const Surroundings& surroundings) const noexcept {
   return {surroundings, *rover_, mechanism_, bodies_, surroundings.world.motion(bodies_.front())};
 }
 
+void Vehicle::obey(const messages::Command& command) noexcept {
+  if (AxleDrive* axles = drive_train_.axles()) axles->obey(command);
+}
+
 void Vehicle::place(const Surroundings& surroundings, const Vec2& place_m, double heading_rad) noexcept {
   surroundings.world.place(bodies_.front(), pose_on_ground(*rover_, surroundings.ground, place_m, heading_rad));
   std::ranges::fill(wheels_, WheelContact{});
   suspension_ = {};
+  if (AxleDrive* axles = drive_train_.axles()) axles->restart();
   rocks_.look_again();
 }
 
@@ -60,9 +65,9 @@ void Vehicle::act(const Surroundings& surroundings, const Demand& demand, messag
   hull_.apply(chassis);
 
   const bool powered = state.battery_share > 0;
-  const Demand obeyed{powered ? demand.speed_m_s : 0, demand.steer, demand.along_arc};
+  const Demand obeyed = powered ? demand : Demand{0, demand.steer, demand.along_arc};
   const double levelling_gain = powered && state.levelling ? state.levelling_gain : 0;
-  const double delivered_w = drive_train_.apply(chassis, obeyed, state.joints) +
+  const double delivered_w = drive_train_.apply(chassis, obeyed, state) +
                              suspension_.apply(chassis, levelling_gain, state.airborne, state.joints);
   state.power_w = powered ? delivered_w / rover_->file.motors.efficiency + rover_->file.battery.idle_power_w : 0;
   state.demanded_speed_m_s = demand.speed_m_s;

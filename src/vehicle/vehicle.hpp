@@ -16,10 +16,14 @@ namespace hadley::vehicle {
 // A rover in motion: all of its state that the world does not hold. A copy is a snapshot.
 class Vehicle {
  public:
-  Vehicle(std::shared_ptr<const Rover> rover, const multibody::World& world, int mechanism);
+  // `seed` is of the errors of the sensors that it feels by.
+  Vehicle(std::shared_ptr<const Rover> rover, const multibody::World& world, int mechanism, const AxleSettings& axles,
+          std::uint64_t seed);
 
   const Rover& rover() const { return *rover_; }
 
+  // Poses and the gait, if it has them.
+  void obey(const messages::Command& command) noexcept;
   // Sets it upright and at rest, just clear of the ground.
   void place(const Surroundings& surroundings, const Vec2& place_m, double heading_rad) noexcept;
   // Before the world steps: applies every force. Of `state` it reads the levelling and the battery, and writes what the

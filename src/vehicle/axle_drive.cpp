@@ -1,0 +1,146 @@
+#include "vehicle/axle_drive.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "vehicle/steering.hpp"
+
+// An axle's slant is the tangent of its yaw: how far it goes to the left for each metre that it goes along the frame.
+namespace hadley::vehicle {
+namespace {
+
+using messages::Stance;
+
+struct StanceShape {
+  std::array<double, 2> held;     // each axle's slant, in units of the pose's own
+  std::array<double, 2> steered;  // and its part in steering
+};
+// In the order of Stance.
+constexpr std::array<StanceShape, 5> kStanceShapes{
+    {{{0, 0}, {0.5, -0.5}}, {{1, 1}, {0.5, -0.5}}, {{1, -1}, {0.5, -0.5}}, {{1, 0}, {1, 0}}, {{0, -1}, {0, -1}}}};
+constexpr double kWidestYaw_rad = 1.2;  // keeps the feed-forward finite if an axle is knocked sideways
+constexpr double kStraight_rad = core::radians(2);
+
+bool is_coupled(const messages::Articulation& state) { return std::ranges::max(state.coupled_to) >= 0; }
+
+}  // namespace
+
+void AxleDrive::obey(const messages::Command& command) noexcept {
+  using enum messages::CommandKind;
+  if (command.kind == kInchwormOn || command.kind == kInchwormOff) told_to_inch_ = command.kind == kInchwormOn;
+  const auto [number, angle_rad] = command.values;
+  if (command.kind == kPose && number >= 0 && number < kStanceShapes.size() && std::isfinite(angle_rad)) {
+    stance_ = static_cast<Stance>(static_cast<int>(number));
+    stance_slant_ = std::tan(core::clamp_size(angle_rad, kWidestYaw_rad));
+  }
+}
+
+void AxleDrive::restart() noexcept {
+  feel_ = {};
+  inchworm_ = {};
+  speed_m_s_ = veered_rad_ = 0;
+  references_rad_ = {};
+}
+
+void AxleDrive::sense(const Chassis& chassis, messages::VehicleState& state) noexcept {
+  since_sensing_s_ += chassis.step_s;
+  if (since_sensing_s_ < kSensing_s - chassis.step_s / 2) return;
+  since_sensing_s_ = 0;
+  // No sensor reads a hitch's pull, so in a caravan the forces cannot be told apart.
+  if (is_coupled(*state.articulation)) {
+    feel_ = {};
+  } else {
+    feel_.take(chassis.rover, senses_.read(chassis.rover, state));
+  }
+  state.articulation->feeling = feel_.feeling();
+}
+
+void AxleDrive::ramp_speed(const Chassis& chassis, double demanded_m_s) noexcept {
+  const Motors& motors = chassis.rover.file.motors;
+  const double target_m_s = core::clamp_size(demanded_m_s, motors.top_speed_m_s);
+  const bool slowing = (target_m_s - speed_m_s_) * speed_m_s_ < 0;
+  speed_m_s_ = core::move_towards(speed_m_s_, target_m_s,
+                                  (slowing ? motors.braking_m_s2 : motors.acceleration_m_s2) * chassis.step_s);
+}
+
+void AxleDrive::watch_heading(const Chassis& chassis, const Demand& demand, double yaws_apart_rad) noexcept {
+  const StanceShape& shape = kStanceShapes.at(static_cast<std::size_t>(stance_));
+  const bool straight = demand.steer == 0 && !demand.tow && (shape.held[0] == shape.held[1] || stance_slant_ == 0);
+  const double turn_rad = std::copysign(1.0, demand.speed_m_s) * chassis.base.angular_rate_rad_s.z() * chassis.step_s;
+  // While the axles are still coming out of a turn, it has not veered.
+  turning_ = !straight || (turning_ && std::abs(yaws_apart_rad) > kStraight_rad);
+  const bool holds = chassis.rover.file.steering.holds_heading && !turning_ && demand.speed_m_s != 0;
+  veered_rad_ = holds ? veer_further(veered_rad_, turn_rad) : 0;
+}
+
+std::array<double, 2> AxleDrive::wanted_slants(const Rover& rover, const Demand& demand,
+                                               double wheelbase_m) const noexcept {
+  std::array<double, 2> slants{};
+  if (demand.tow) {
+    // The asymmetric pose: like a trailer, it turns about the far axle, and the near one rolls the way that it must go.
+    const double overhang_m = rover.file.articulation.hitch_overhang_m.value_or(0);
+    slants[demand.tow->end] = demand.tow->slant * wheelbase_m / (wheelbase_m + overhang_m);
+    return slants;
+  }
+  const StanceShape& shape = kStanceShapes.at(static_cast<std::size_t>(stance_));
+  const double bend = wheelbase_m * (core::clamp_size(demand.steer, 1) / rover.file.steering.turning_radius_m -
+                                     homing_per_m(rover, veered_rad_));
+  for (const int end : {kFrontEnd, kRearEnd}) {
+    slants[end] = (demand.along_arc ? 0 : shape.held[end] * stance_slant_) + shape.steered[end] * bend;
+  }
+  return slants;
+}
+
+std::array<AxleDrive::Rim, 4> AxleDrive::aim(const Chassis& chassis, const Demand& demand,
+                                             messages::VehicleState& state) noexcept {
+  const Rover& rover = chassis.rover;
+  const Frame& frame = *rover.frame;
+  messages::Articulation& report = state.articulation ? *state.articulation : state.articulation.emplace();
+  sense(chassis, state);
+  report.inching = frame.stroke_link >= 0 && !is_coupled(report) &&
+                   (told_to_inch_ || (settings_.auto_inchworm && report.feeling.bogging));
+  ramp_speed(chassis, report.inching ? 0 : demand.speed_m_s);
+  if (demand.tow) speed_m_s_ = demand.tow->speed_m_s;
+
+  double wheelbase_m = frame.wheelbase_m;
+  std::array<double, 2> inched_m_s{};
+  if (frame.stroke_link >= 0) {
+    wheelbase_m += chassis.world.joint_position(chassis.bodies[frame.stroke_link]);
+    inched_m_s =
+        inchworm_.advance(chassis, report.inching ? demand.speed_m_s : 0, state.joints[frame.stroke_link - 1].effort);
+  }
+
+  watch_heading(chassis, demand, report.yaw_rad[kFrontEnd] - report.yaw_rad[kRearEnd]);
+
+  // What rolling without scrub needs, at the yaws that the axles have now.
+  const std::array<double, 2> slants = wanted_slants(rover, demand, wheelbase_m);
+  std::array<double, 2> along_m_s{};
+  double turning_rad_s = 0;
+  for (const int end : {kFrontEnd, kRearEnd}) {
+    const FreeAxle& axle = frame.axles[end];
+    references_rad_[end] =
+        core::move_towards(references_rad_[end], core::clamp_size(std::atan(slants[end]), axle.lock_rad),
+                           rover.file.steering.rate_rad_s * chassis.step_s);
+    report.yaw_rad[end] = axle.leftward_sign * chassis.world.joint_position(chassis.bodies[axle.link]);
+    const double yaw_rad = core::clamp_size(report.yaw_rad[end], kWidestYaw_rad);
+    along_m_s[end] = (speed_m_s_ + inched_m_s[end] / (1 - rover.file.articulation.inchworm_slip)) / std::cos(yaw_rad);
+    turning_rad_s += kOutward[end] * (speed_m_s_ + inched_m_s[end]) * std::tan(yaw_rad) / wheelbase_m;
+  }
+
+  std::array<Rim, 4> rims;
+  for (const int end : {kFrontEnd, kRearEnd}) {
+    const FreeAxle& axle = frame.axles[end];
+    const double correction_rad_s = settings_.yaw_gain_per_s * (references_rad_[end] - report.yaw_rad[end]);
+    for (const int side : {0, 1}) {
+      const double radius_m = soil::rolling_radius_m(rover.wheels[axle.wheels[side]].tyre);
+      const double apart_m_s = axle.half_track_m * turning_rad_s + radius_m * correction_rad_s;
+      rims[axle.wheels[side]] = {along_m_s[end] - kOutward[side] * apart_m_s, along_m_s[end] == 0};
+    }
+  }
+  report.stance = stance_;
+  report.yaw_reference_rad = references_rad_;
+  report.speed_m_s = speed_m_s_;
+  return rims;
+}
+
+}  // namespace hadley::vehicle

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "vehicle/rover_file.hpp"
+
+namespace hadley::vehicle::urdf {
+
+// Writes the rover's links, joints and shapes as a URDF, with any meshes beside it as STL. Warns of what a URDF cannot
+// hold. `origin` names the rover's file in messages.
+void export_urdf(const RoverFile& file, const std::string& origin, const std::filesystem::path& out);
+
+}  // namespace hadley::vehicle::urdf
