@@ -7,6 +7,7 @@
 
 #include <netdb.h>
 #include <netinet/in.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 #include "core/error.hpp"
@@ -56,7 +57,24 @@ UdpSocket::UdpSocket(const Endpoint& endpoint, Role role) : role_(role) {
                          listens ? "choose another port, on an address of this computer" : "check the network");
 }
 
-UdpSocket::~UdpSocket() { close(descriptor_); }
+UdpSocket::~UdpSocket() {
+  close(descriptor_);
+  close(reservation_);
+}
+
+// The lock is the name of an abstract socket, which goes with the process that holds it.
+bool UdpSocket::reserve_peer() {
+  sockaddr_storage peer{};
+  socklen_t size = sizeof peer;
+  std::array<char, NI_MAXHOST> host{}, port{};
+  getpeername(descriptor_, reinterpret_cast<sockaddr*>(&peer), &size);
+  getnameinfo(reinterpret_cast<sockaddr*>(&peer), size, host.data(), host.size(), port.data(), port.size(),
+              NI_NUMERICHOST | NI_NUMERICSERV);
+  sockaddr_un name{.sun_family = AF_UNIX};
+  fmt::format_to_n(&name.sun_path[1], sizeof name.sun_path - 1, "hadley device {} {}", host.data(), port.data());
+  reservation_ = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  return bind(reservation_, reinterpret_cast<sockaddr*>(&name), sizeof name) == 0 || errno != EADDRINUSE;
+}
 
 bool UdpSocket::send(Bytes packet) noexcept {
   const auto* peer = role_ == Role::kListen ? reinterpret_cast<const sockaddr*>(&peer_) : nullptr;

@@ -34,10 +34,13 @@ class UdpSocket : public Transport {
   Bytes receive() noexcept override;
 
   int local_port() const;
+  // Keeps every other Hadley on this computer from doing the same for its peer, as a lock on a serial line does. False
+  // if one has already.
+  bool reserve_peer();
 
  private:
   Role role_;
-  int descriptor_ = -1;
+  int descriptor_ = -1, reservation_ = -1;
   bool refused_ = false;
   sockaddr_storage peer_{};
   socklen_t peer_size_ = 0;

@@ -6,6 +6,7 @@
 
 #include "core/keys.hpp"
 #include "rig/platform.hpp"
+#include "rig/wiring.hpp"
 
 namespace hadley::rig {
 
@@ -25,6 +26,7 @@ struct Rig {
   Platform platform;
   std::optional<Platform> sled, shaker;
   double response_s = 0.01;  // the time constant of the actuators' lag
+  Wiring device;
 
   // Null if it has none.
   const Platform* stage(int index) const noexcept;

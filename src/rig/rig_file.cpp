@@ -90,6 +90,7 @@ void declare(core::Keys& keys, Rig& rig) {
   }
   declare_direct(keys, "sled", rig.sled, 2, {0, 2, 3, 8});
   declare_direct(keys, "shaker", rig.shaker, 6, {0, 0.06, 1, 1.5 * core::kEarthGravity_m_s2});
+  keys.table_of("device", rig.device);
 
   keys.require(platform.use(Pose::Zero()) < 0.9, "height_m",
                "puts an actuator at or near a stop at neutral; check it against the joints and the actuators");

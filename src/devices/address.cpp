@@ -1,0 +1,57 @@
+#include "devices/address.hpp"
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "devices/moog.hpp"
+#include "messages/command.hpp"
+
+namespace hadley::devices {
+
+std::string_view name_of(rig::Protocol protocol) { return rig::kProtocolNames.at(static_cast<std::size_t>(protocol)); }
+
+Address Address::parse(std::string_view text, rig::Protocol of_rig) {
+  using enum rig::Protocol;
+  Address address{.protocol = of_rig};
+  std::string_view place = core::trimmed(text);
+  const std::size_t colon = place.find(':');
+  const std::string scheme = colon == std::string_view::npos ? "" : core::lower_case(place.substr(0, colon));
+  const auto named = messages::named<rig::Protocol>(rig::kProtocolNames, scheme);
+  if (named || scheme == "udp" || scheme == "serial") {
+    address.protocol = named.value_or(of_rig);
+    place.remove_prefix(colon + (place.substr(colon).starts_with("://") ? 3 : 1));
+  }
+  const std::string_view protocol = name_of(address.protocol);
+  if (address.protocol == kNone) {
+    throw core::InputError(
+        "--device {}: the rig names no device.protocol; give it one, or start the address with moog:, thanos:, smc3: "
+        "or outsim:",
+        text);
+  }
+  // Telemetry is the vehicle's, whatever the rig.
+  if (address.protocol != of_rig && address.protocol != kOutSim && (of_rig != kNone || address.protocol == kTemplate)) {
+    throw core::InputError("--device {}: the rig's device.protocol is {}, not {}; use this device's own rig file", text,
+                           name_of(of_rig), protocol);
+  }
+
+  const bool serial = place.starts_with('/') || place.starts_with("./") || place.starts_with("../");
+  const bool wants_serial = address.protocol == kThanos || address.protocol == kSmc3;
+  if (address.protocol != kTemplate && serial != wants_serial) {
+    throw core::InputError("--device {}: {} needs {}", text, protocol,
+                           wants_serial ? "a serial port, such as /dev/ttyUSB0" : "HOST:PORT, since it speaks UDP");
+  }
+  if (serial) {
+    address.port = place;
+    return address;
+  }
+  address.endpoint = Endpoint::parse(place, {.port = address.protocol == kMoog ? moog::kPort : 0});
+  if (place.empty() || address.endpoint.port == 0) {
+    throw core::InputError("--device {}: there is no port; write HOST:PORT", text);
+  }
+  return address;
+}
+
+std::string Address::text() const {
+  return fmt::format("{}:{}", name_of(protocol), port.empty() ? endpoint.text() : port.string());
+}
+
+}  // namespace hadley::devices

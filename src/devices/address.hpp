@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "devices/udp.hpp"
+#include "rig/wiring.hpp"
+
+namespace hadley::devices {
+
+// Where a device is, and what it speaks.
+struct Address {
+  rig::Protocol protocol = rig::Protocol::kNone;
+  std::filesystem::path port;  // of a serial line; if empty, the device is at `endpoint`
+  Endpoint endpoint;
+
+  // [PROTOCOL:]HOST:PORT or [PROTOCOL:]/PATH, where the protocol is by default the rig file's. Throws an InputError.
+  static Address parse(std::string_view text, rig::Protocol of_rig);
+  std::string text() const;
+};
+
+std::string_view name_of(rig::Protocol protocol);
+
+}  // namespace hadley::devices

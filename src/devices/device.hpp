@@ -1,0 +1,92 @@
+#pragma once
+
+#include <memory>
+
+#include "devices/address.hpp"
+#include "devices/driver.hpp"
+#include "rig/output.hpp"
+
+namespace hadley::devices {
+
+// Takes the guard's command to a controller. The guard starts and ends at neutral, but a device may be anywhere, so
+// this eases it from where it is found to the command, and from there to where it rests. It reads no clock.
+class Device {
+ public:
+  using Status = rig::Output::Status;
+
+  // All that another process needs to bring the device to rest.
+  struct Trail {
+    bool under_way = false;  // never after an emergency stop
+    bool unsettled = false;  // if left now, it will move by itself and not say where to
+    Channels position = Channels::Zero();
+    double contact_s = 0;
+  };
+
+  // Opens the line and sends nothing. Throws an InputError.
+  Device(const rig::Rig& rig, const Address& address);
+  ~Device();
+
+  // Once a millisecond; it neither waits nor allocates. The device engages when `powered` turns true. After a fault
+  // the status is kFailed until that has turned false.
+  Status step(const messages::RigState& command, bool powered, double now_s) noexcept;
+
+  bool at_rest() const noexcept { return phase_ == Phase::kIdle; }
+  Trail trail() const noexcept;
+  void take_over(const Trail& trail) noexcept;
+  // It was left unsettled at `contact_s`, and may not be engaged until it has had time to rest.
+  void let_settle(double contact_s, double now_s) noexcept;
+
+  // Why it last failed, until it is engaged again; else null.
+  const char* fault() const { return fault_; }
+  // parked, starting, centring, engaged, parking, cut off or settling.
+  const char* activity() const noexcept;
+  // Where it says it is, in the channels that it reports; the others are at neutral.
+  std::optional<Channels> measured() const noexcept;
+  std::int64_t replies() const { return replies_; }
+  const Layout& layout() const { return layout_; }
+
+ private:
+  enum class Phase {
+    kIdle,
+    kCalling,  // waits to hear where it is
+    kStarting,
+    kMoving,  // to the command, and then with it
+    kLowering,
+    kStopping,
+    kStranded,  // the link was lost away from rest
+    kAdrift,    // for so long that the device is moving by itself, and cannot say where
+  };
+
+  void listen() noexcept;
+  void advance(const messages::RigState& command) noexcept;
+  void start() noexcept;
+  void move(const messages::RigState& command) noexcept;
+  void recover() noexcept;
+  void ease_to(const Channels& goal, bool halted) noexcept;
+  void transmit() noexcept;
+  void enter(Phase phase) noexcept;
+  void fail(const char* why, Phase phase) noexcept;
+  bool under_way() const noexcept;
+  double silence_s() const noexcept { return now_s_ - contact_s_; }
+
+  Layout layout_;
+  rig::Wiring wiring_;
+  std::unique_ptr<Driver> driver_;
+  std::unique_ptr<Transport> transport_;
+  Channels rest_;
+  double period_s_, doubt_s_, lost_s_, full_ease_s_;
+
+  Phase phase_ = Phase::kIdle;
+  double now_s_ = 0, since_s_ = 0, due_s_ = -INFINITY, contact_s_ = -INFINITY;
+  bool asked_ = false, wanted_ = false, stopped_ = false;
+  bool located_ = false, seen_sound_ = false, arrived_ = false, last_left_ = false;
+  const char* fault_ = nullptr;
+  std::int64_t replies_ = 0;
+
+  Channels position_, in_flight_,
+      delivered_;  // the one to send, the last that left, and the last known to have arrived
+  Channels eased_from_;
+  double ease_s_ = 0, eased_ = 0, pace_ = 0;
+};
+
+}  // namespace hadley::devices

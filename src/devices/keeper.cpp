@@ -1,0 +1,131 @@
+#include "devices/keeper.hpp"
+
+#include <atomic>
+#include <chrono>
+#include <csignal>
+#include <thread>
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "core/error.hpp"
+#include "core/hash.hpp"
+
+namespace hadley::devices {
+namespace {
+
+constexpr double kKeeperTries_s = 3;
+constexpr double kLongestSettle_s = 1000;
+
+// An empty file, of which only the time matters.
+std::filesystem::path unsettled_mark(const Address& address) {
+  std::error_code ignored;
+  return std::filesystem::temp_directory_path(ignored) /
+         ("hadley-unsettled-" + core::to_hex(core::Hash().add(address.text()).digest()));
+}
+
+void mark(const Address& address, const Device::Trail& trail) {
+  unlink(unsettled_mark(address).c_str());
+  if (!trail.unsettled) return;
+  close(open(unsettled_mark(address).c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR));
+  const std::chrono::duration<double> age(std::min(steady_time_s() - trail.contact_s, kLongestSettle_s));
+  std::error_code ignored;
+  using FileTime = std::filesystem::file_time_type;
+  last_write_time(unsettled_mark(address), FileTime::clock::now() - std::chrono::floor<FileTime::duration>(age),
+                  ignored);
+}
+
+// False if the device was never reached.
+bool bring_to_rest(const rig::Rig& rig, const Address& address, const Device::Trail& trail) {
+  const double give_up_s = steady_time_s() + kKeeperTries_s;
+  const auto pause = [] { std::this_thread::sleep_for(std::chrono::duration<double>(messages::kTick_s)); };
+  std::optional<Device> device;
+  // The system may not have freed the line yet.
+  for (; !device; pause()) {
+    try {
+      device.emplace(rig, address);
+    } catch (const core::InputError&) {
+      if (steady_time_s() > give_up_s) return false;
+    }
+  }
+  device->take_over(trail);
+  for (bool reached = false;; pause()) {
+    device->step({}, false, steady_time_s());
+    if (!device->trail().under_way && (reached || steady_time_s() > give_up_s)) return reached && device->at_rest();
+    reached = device->trail().under_way;
+  }
+}
+
+}  // namespace
+
+double steady_time_s() noexcept {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+// Two copies, since the writer may die at any instruction.
+struct Keeper::Shared {
+  std::array<Device::Trail, 2> trails;
+  std::atomic<int> whole = 0;
+  std::atomic<bool> used = false;
+};
+
+Keeper::Keeper(const rig::Rig& rig, const Address& address) {
+  void* memory = mmap(nullptr, sizeof(Shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  std::array<int, 2> ends{};
+  if (memory != MAP_FAILED && pipe2(ends.data(), O_CLOEXEC) == 0) {
+    shared_ = new (memory) Shared;
+    process_ = fork();
+  }
+  if (process_ < 0)
+    throw core::RunError("cannot start the process that parks the rig after a crash: {}", std::strerror(errno));
+  if (process_ == 0) keep(rig, address, ends[0]);
+  close(ends[0]);
+  lifeline_ = ends[1];
+}
+
+Keeper::~Keeper() {
+  close(lifeline_);
+  waitpid(process_, nullptr, 0);
+  munmap(shared_, sizeof(Shared));
+}
+
+void Keeper::note(const Device::Trail& trail) noexcept {
+  const int next = 1 - shared_->whole;
+  shared_->trails[next] = trail;
+  shared_->whole = next;
+  shared_->used = true;
+}
+
+std::optional<double> Keeper::left_unsettled_s(const Address& address) {
+  std::error_code absent;
+  const auto marked = last_write_time(unsettled_mark(address), absent);
+  if (absent) return std::nullopt;
+  return steady_time_s() -
+         std::max(0.0, std::chrono::duration<double>(decltype(marked)::clock::now() - marked).count());
+}
+
+void Keeper::keep(const rig::Rig& rig, const Address& address, int lifeline) const noexcept {
+  // Out of reach of whatever ends its parent, and holding none of its ports or files.
+  setsid();
+  prctl(PR_SET_NAME, "hadley-keeper");
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE}) std::signal(signal, SIG_IGN);
+  dup2(lifeline, STDIN_FILENO);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  closefrom(STDERR_FILENO + 1);
+  for (char byte = 0; read(STDIN_FILENO, &byte, 1) < 0 && errno == EINTR;) {
+  }
+
+  const Device::Trail& trail = shared_->trails[shared_->whole];
+  if (shared_->used) mark(address, trail);
+  if (!trail.under_way) _exit(0);
+  const bool rested = bring_to_rest(rig, address, trail);
+  if (rested) mark(address, {});
+  const std::string_view news = rested ? "hadley ended abruptly; the rig has been brought to rest\n"
+                                       : "hadley ended abruptly, and the rig could not be brought to rest\n";
+  _exit(write(STDERR_FILENO, news.data(), news.size()) < 0 ? 1 : 0);
+}
+
+}  // namespace hadley::devices

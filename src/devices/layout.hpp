@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "rig/rig.hpp"
+
+namespace hadley::devices {
+
+// All that a device may be sent: the platform's pose, its actuators, the sled and the shaker, in metres and radians.
+inline constexpr auto kChannelNames = std::to_array<std::string_view>(
+    {"x",        "y",        "z",        "roll",        "pitch",        "yaw",       "leg1",
+     "leg2",     "leg3",     "leg4",     "leg5",        "leg6",         "sled_x",    "sled_y",
+     "shaker_x", "shaker_y", "shaker_z", "shaker_roll", "shaker_pitch", "shaker_yaw"});
+inline constexpr int kChannels = kChannelNames.size();
+inline constexpr int kFirstLeg = 6, kFirstOfSled = 12, kFirstOfShaker = 14;
+using Channels = Eigen::Array<double, kChannels, 1>;
+
+Channels channels_of(const messages::RigState& state) noexcept;
+
+// What a rig's channels can do. One that it lacks has no span.
+struct Layout {
+  // Throws an InputError.
+  explicit Layout(const rig::Rig& rig);
+
+  bool has(int channel) const noexcept { return high[channel] > low[channel]; }
+  // From 0 at its low end to 1 at its high end, and back.
+  double share(int channel, double value) const noexcept { return (value - low[channel]) / span(channel); }
+  double at_share(int channel, double share) const noexcept { return low[channel] + share * span(channel); }
+  double span(int channel) const noexcept { return high[channel] - low[channel]; }
+  // The largest difference, as a share of its channel's span.
+  double distance(const Channels& from, const Channels& to) const noexcept;
+  // With the reversed channels turned round: to the wire, or back from it.
+  Channels mirrored(const Channels& values) const noexcept { return reversed.select(low + high - values, values); }
+  // Of a channel that the rig has. Throws an InputError that starts with `key`.
+  int channel_named(std::string_view name, std::string_view key) const;
+
+  int actuators;
+  Channels low = Channels::Zero(), high = Channels::Zero(), neutral = Channels::Zero();
+  Channels top_speed = Channels::Constant(INFINITY);
+  Eigen::Array<bool, kChannels, 1> reversed = Eigen::Array<bool, kChannels, 1>::Constant(false);
+};
+
+// With every actuator of the platform at this share of its stroke; without one, neutral.
+Channels with_legs_at(const rig::Platform& platform, const Layout& layout, std::optional<double> share);
+
+}  // namespace hadley::devices

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+
+#include "devices/bytes.hpp"
+#include "rig/output.hpp"
+
+// Live for Speed's telemetry packet, which most motion software reads and many simulators write.
+namespace hadley::devices::outsim {
+
+inline constexpr double kRate_hz = 100;
+
+// As on the wire: vectors in a world whose x is east, y north and z up, and no gravity in the acceleration. At heading
+// 0 the vehicle faces north; pitch lifts its nose, and roll its left side.
+struct Sample {
+  std::uint32_t time_ms = 0;
+  Vec3 angular_rate_rad_s = Vec3::Zero();
+  double heading_rad = 0, pitch_rad = 0, roll_rad = 0;
+  Vec3 acceleration_m_s2 = Vec3::Zero();
+  Vec3 velocity_m_s = Vec3::Zero();
+  Vec3 position_m = Vec3::Zero();
+};
+
+Packet encode(const Sample& sample) noexcept;
+// None unless it has an OutSim packet's size and finite numbers.
+std::optional<Sample> decode(Bytes bytes) noexcept;
+
+Sample sample_of(const rig::VehicleMotion& motion) noexcept;
+rig::VehicleMotion motion_of(const Sample& sample, double gravity_m_s2) noexcept;
+
+// Turns the motion at each step into packets. It is silent until engaged, and fades the motion in and out.
+class Telemetry {
+ public:
+  explicit Telemetry(double rate_hz);
+
+  // Empty when none is due.
+  Packet step(const messages::RigState& command, const rig::VehicleMotion& vehicle, bool powered) noexcept;
+  bool silent() const { return silent_; }
+
+ private:
+  int steps_per_packet_;
+  std::int64_t steps_ = 0;
+  double faded_ = 0;
+  bool silent_ = true;
+  Sample last_;
+  Vec3 rate_sum_ = Vec3::Zero(), acceleration_sum_ = Vec3::Zero();
+};
+
+}  // namespace hadley::devices::outsim

@@ -1,0 +1,36 @@
+#include "rig/wiring.hpp"
+
+#include <cmath>
+
+namespace hadley::rig {
+
+void declare(core::Keys& keys, Wiring& wiring) {
+  keys.choice("protocol", wiring.protocol, {kProtocolNames.begin(), kProtocolNames.end()},
+              "What the rig's controller speaks; only --device connects to it");
+  keys.number("rate_hz", wiring.rate_hz, {10, 1000}, "Packets a second; by default the protocol's");
+  keys.number("baud", wiring.baud, {1200, 12e6}, "Of a serial line; by default the protocol's");
+  keys.texts("reversed", wiring.reversed, "Axes or actuators that move the wrong way, such as pitch or leg2");
+  keys.numbers("counts", wiring.counts, {0, 65'535}, "thanos, smc3: what is sent at an actuator's low and high stops");
+  keys.choice("moog_software", wiring.moog_software, {"e11", "e16"},
+              "e11 counts heave from the bottom, e16 from neutral");
+  keys.flag("moog_disable_on_stop", wiring.moog_disable_on_stop,
+            "The emergency stop also disables the base, which then needs a reboot");
+  keys.number("rest_share", wiring.rest_share, {0, 1}, "thanos, template: where in their stroke the actuators rest");
+  keys.number("hold_s", wiring.hold_s, {0.2, 1000}, "thanos, template: how long it keeps still without packets");
+  keys.number("settle_s", wiring.settle_s, {0.2, 1000}, "thanos, template: how long without packets until it rests");
+  keys.text("packet", wiring.packet, "template: what carries a pose");
+  keys.text("reply", wiring.reply, "template: the controller's answer to each, if it gives one");
+  keys.text("start_packet", wiring.start_packet, "template: sent once on engaging");
+  keys.text("stop_packet", wiring.stop_packet, "template: sent once, at rest, on parking");
+
+  keys.require(wiring.protocol != Protocol::kTemplate || !wiring.packet.empty(), "protocol",
+               R"(is template, which needs a packet, such as packet = "{leg1:dec:0:255},{leg2:dec:0:255}\n")");
+  keys.require(wiring.hold_s.value_or(0) <= wiring.settle_s, "settle_s", "must be at least hold_s");
+  if (!wiring.counts) return;
+  const auto [low, high] = *wiring.counts;
+  keys.require(std::abs(high - low) >= 10, "counts", "must be at least 10 apart");
+  keys.require(wiring.protocol != Protocol::kSmc3 || (std::min(low, high) >= 24 && std::max(low, high) <= 999),
+               "counts", "must be from 24 to 999, since an SMC3 disables a motor beyond those");
+}
+
+}  // namespace hadley::rig

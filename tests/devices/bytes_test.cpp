@@ -1,0 +1,251 @@
+#include "devices/bench.hpp"
+#include "devices/moog.hpp"
+#include "devices/outsim.hpp"
+#include "devices/smc3.hpp"
+#include "devices/templated.hpp"
+#include "support/draw.hpp"
+#include "support/errors.hpp"
+
+// The packets in hex are worked from each protocol's description, not from the drivers.
+namespace hadley::devices {
+namespace {
+
+using test::draw;
+using test::example_rig;
+using test::from_hex;
+using test::hex_of;
+using test::refuses;
+using Wish = Driver::Wish;
+
+std::string plain(const std::string& hex) { return hex_of(from_hex(hex)); }
+std::string text_of(const Packet& packet) { return {packet.bytes().begin(), packet.bytes().end()}; }
+
+TEST(MoogBytes, NewPosition) {
+  const Layout layout(example_rig("moog"));
+  Channels position = layout.neutral;
+  // Surge 0.03125, lateral -0.125, heave -0.25, roll 0.125 and pitch -0.0625, with y to the right and z down.
+  position.head<6>() << 0.03125, 0.125, 0.25 - 0.2286, 0.125, 0.0625, 0;
+  const std::string expected = plain("00000082 3e000000 bd800000 be800000 3d000000 00000000 be000000 00000000");
+  EXPECT_EQ(hex_of(moog::Base(layout, rig::MoogSoftware::kE11).speak(Wish::kFollow, position).bytes()), expected);
+  position[2] = 0.125;
+  EXPECT_EQ(hex_of(moog::Base(layout, rig::MoogSoftware::kE16).speak(Wish::kFollow, position).bytes()).substr(24, 8),
+            "be000000");
+}
+
+TEST(MoogBytes, EachStateGetsItsWord) {
+  const Layout layout(example_rig("moog"));
+  moog::Base base(layout, rig::MoogSoftware::kE11);
+  const auto word_after = [&](const std::string& status, Wish wish) {
+    base.hear(from_hex("00000000 00000001 000000" + status + std::string(56, '0')));
+    return base.speak(wish, layout.neutral).bytes()[3];
+  };
+  EXPECT_EQ(base.speak(Wish::kNothing, layout.neutral).bytes()[3], 170);
+  EXPECT_EQ(word_after("01", Wish::kStart), 170);
+  EXPECT_EQ(word_after("a1", Wish::kNothing), 130);
+  EXPECT_EQ(word_after("a1", Wish::kStart), 175);
+  EXPECT_EQ(hex_of(base.speak(Wish::kStart, layout.neutral).bytes()).substr(24, 8), "be6a161e");  // -0.2286
+  EXPECT_EQ(word_after("a2", Wish::kStart), 175);
+  EXPECT_EQ(word_after("a3", Wish::kStart), 130);
+  EXPECT_EQ(word_after("a3", Wish::kDisable), 220);
+  EXPECT_EQ(word_after("a3", Wish::kPark), 210);
+  EXPECT_EQ(word_after("a7", Wish::kPark), 210);
+  EXPECT_EQ(word_after("a9", Wish::kNothing), 210);
+  EXPECT_EQ(word_after("a9", Wish::kStart), 160);
+  EXPECT_EQ(word_after("ac", Wish::kStart), 160);
+  EXPECT_EQ(word_after("aa", Wish::kStart), 210);
+}
+
+TEST(MoogBytes, Reply) {
+  moog::Base base(Layout(example_rig("moog")), rig::MoogSoftware::kE11);
+  const std::string pose = "3e000000 bd800000 be800000 3d000000 00000000 be000000 00000000";
+  ASSERT_EQ(base.hear(from_hex("00000000 00000000 000000a3" + pose)), 1);
+  EXPECT_TRUE(base.report().following);
+  EXPECT_TRUE(base.report().measured->head<6>().matrix().isApprox(
+      (rig::Pose() << 0.03125, 0.125, 0.0214, 0.125, 0.0625, 0).finished(), 1e-6));
+  base.hear(from_hex("00000400 00000000 000000a9" + pose));
+  EXPECT_FALSE(base.report().following);
+  EXPECT_THAT(base.report().fault, testing::HasSubstr("thermal"));
+  base.hear(from_hex("00000000 00000080 000000a1" + pose));
+  EXPECT_THAT(base.report().fault, testing::HasSubstr("emergency stop"));
+  EXPECT_EQ(base.hear(from_hex("00000000 00000000 000000a3 7fc00000" + pose.substr(8))), 0);
+  EXPECT_EQ(base.hear(from_hex("00000000 00000000 000000a3")), 0);
+}
+
+TEST(ThanosBytes, Positions) {
+  const rig::Rig rig = example_rig("thanos-hexapod");
+  const Layout layout(rig);
+  TemplatedController thanos(layout, thanos_wiring(rig.device, 4));
+  Channels position = layout.neutral;
+  int leg = kFirstLeg;
+  for (const double count : {32'768, 16'384, 49'152, 4660}) {
+    position[leg] = layout.at_share(leg, count / (2 * 32'512));
+    ++leg;
+  }
+  EXPECT_EQ(hex_of(thanos.speak(Wish::kFollow, position).bytes()),
+            plain("ffff 8000 4000 c000 1234 0000 0000 0000 0000 0a0d"));
+  EXPECT_EQ(thanos.speak(Wish::kNothing, position).size(), 0U);
+}
+
+TEST(Smc3Bytes, TargetsAndReadings) {
+  const rig::Rig rig = example_rig("smc3-seat", {"device.counts=[100,924]"});
+  const Layout layout(rig);
+  smc3::Motors motors(layout, rig.device);
+  Channels position = layout.neutral;
+  position[kFirstLeg] = layout.at_share(kFirstLeg, (605 - 100) / 824.0);
+  EXPECT_EQ(hex_of(motors.speak(Wish::kFollow, position).bytes()),
+            plain("5b41025d5d 5b7264415d 5b4202005d 5b7264425d"));
+  EXPECT_EQ(text_of(motors.speak(Wish::kNothing, position)), "[rdA][rdB]");
+
+  // In pieces, after noise, and with both brackets as data.
+  EXPECT_EQ(motors.hear(from_hex("00 5b 5d 5b415b")), 0);
+  EXPECT_EQ(motors.hear(from_hex("5d5d 5b4280805d")), 2);
+  EXPECT_NEAR(layout.share(kFirstLeg, (*motors.report().holding)[kFirstLeg]), (4 * 0x5d - 100) / 824.0, 1e-12);
+  EXPECT_NEAR(layout.share(kFirstLeg, (*motors.report().measured)[kFirstLeg]), (4 * 0x5b + 1.5 - 100) / 824.0, 1e-12);
+}
+
+TEST(Smc3Bytes, EnablesOnlyMotorsThatAreOnTarget) {
+  const rig::Rig rig = example_rig("smc3-seat");
+  const Layout layout(rig);
+  smc3::Motors motors(layout, rig.device);
+  motors.hear(from_hex("5b4160805d 5b4280805d"));
+  EXPECT_THAT(text_of(motors.speak(Wish::kStart, *motors.report().holding)),
+              testing::AllOf(testing::StartsWith("[A\x01\x80]"), testing::Not(testing::HasSubstr("[ena]"))));
+  motors.hear(from_hex("5b4160605d"));
+  EXPECT_THAT(text_of(motors.speak(Wish::kStart, *motors.report().holding)), testing::EndsWith("[ena]"));
+}
+
+TEST(OutSimBytes, Sample) {
+  const std::string expected = plain(
+      "e8030000 00000000 00000000 0000803e 0000003f 00000000 00000000 0000803f 00000000 00000000 00000000 00000040 "
+      "00000000 00000100 0000feff 00800000");
+  const outsim::Sample sample{.time_ms = 1000,
+                              .angular_rate_rad_s = {0, 0, 0.25},
+                              .heading_rad = 0.5,
+                              .acceleration_m_s2 = {1, 0, 0},
+                              .velocity_m_s = {0, 2, 0},
+                              .position_m = {1, -2, 0.5}};
+  EXPECT_EQ(hex_of(outsim::encode(sample).bytes()), expected);
+  EXPECT_EQ(hex_of(outsim::encode(*outsim::decode(from_hex(expected + "07000000"))).bytes()), expected);
+  EXPECT_FALSE(outsim::decode(from_hex(expected + "07")));
+  EXPECT_FALSE(outsim::decode(from_hex(expected.substr(0, 8) + "0000c07f" + expected.substr(16))));
+}
+
+TEST(OutSimBytes, Frames) {
+  // Facing north, nose up by 0.1 rad, and speeding up eastwards: to its right.
+  const auto motion = outsim::motion_of({.pitch_rad = 0.1, .acceleration_m_s2 = {2, 0, 0}}, 9.8);
+  EXPECT_TRUE((motion.pose.orientation * Vec3::UnitX()).isApprox(Vec3(0, std::cos(0.1), std::sin(0.1))));
+  EXPECT_TRUE(motion.ride.specific_force_B_m_s2.isApprox(Vec3(9.8 * std::sin(0.1), -2, 9.8 * std::cos(0.1))));
+  // Anticlockwise from the front lifts the left side, and from above turns it to the west.
+  EXPECT_GT((outsim::motion_of({.roll_rad = 0.1}, 9.8).pose.orientation * Vec3::UnitY()).z(), 0);
+  EXPECT_LT((outsim::motion_of({.heading_rad = 0.1}, 9.8).pose.orientation * Vec3::UnitX()).x(), 0);
+}
+
+RC_GTEST_PROP(OutSimBytes, MotionSurvivesTheWire, ()) {
+  const auto vector = [](double size) { return Vec3(draw(-size, size), draw(-size, size), draw(-size, size)); };
+  const Quat attitude(core::rotation_of({draw(-3, 3), draw(-1.5, 1.5), draw(-3, 3)}));
+  const rig::VehicleMotion motion{.pose = {vector(1000), attitude},
+                                  .velocity_B_m_s = vector(30),
+                                  .ride = {vector(20), vector(2), attitude.conjugate() * Vec3(0, 0, -1.62)}};
+  const auto back = outsim::motion_of(*outsim::decode(outsim::encode(outsim::sample_of(motion)).bytes()), 1.62);
+  RC_ASSERT((back.ride.specific_force_B_m_s2 - motion.ride.specific_force_B_m_s2).norm() < 1e-4);
+  RC_ASSERT((back.ride.angular_rate_B_rad_s - motion.ride.angular_rate_B_rad_s).norm() < 1e-4);
+  RC_ASSERT((back.pose.position_m - motion.pose.position_m).norm() < 1e-4);
+  RC_ASSERT(back.pose.orientation.angularDistance(attitude) < 1e-5);
+}
+
+TEST(OutSimTelemetry, IsSilentUntilEngagedAndFadesBothWays) {
+  outsim::Telemetry telemetry(100);
+  const rig::VehicleMotion braking{.ride = {.specific_force_B_m_s2 = {-4, 0, 0}}};
+  std::vector<double> sent;
+  const auto run = [&](messages::RigMode mode, bool powered) {
+    for (int step = 0; step < 3000; ++step) {
+      const Packet packet = telemetry.step({.mode = mode}, braking, powered);
+      if (packet.size() > 0) sent.push_back(outsim::decode(packet.bytes())->acceleration_m_s2.x());
+    }
+  };
+  run(messages::RigMode::kParked, false);
+  EXPECT_TRUE(sent.empty());
+  run(messages::RigMode::kRunning, true);
+  EXPECT_EQ(sent.size(), 300U);
+  EXPECT_FLOAT_EQ(sent.back(), -4);
+  run(messages::RigMode::kParked, false);
+  EXPECT_TRUE(telemetry.silent());
+  EXPECT_EQ(sent.back(), 0);
+  for (std::size_t i = 1; i < sent.size(); ++i) ASSERT_LT(std::abs(sent[i] - sent[i - 1]), 0.031);
+}
+
+TEST(PacketTemplate, WritesEachFormat) {
+  const Layout layout(example_rig("moog"));
+  Channels position = layout.neutral;
+  position[kFirstLeg] = layout.at_share(kFirstLeg, 0.25);
+  position[0] = -0.125;
+  const auto written = [&](std::string_view text) {
+    return PacketTemplate(text, "packet", layout).write(position, 0x1234);
+  };
+  EXPECT_EQ(hex_of(written("{leg1:u8:0:200}{LEG1:u8:200:0}{leg1:i16le:-1000:1000}{leg1:u24be:0:262144}").bytes()),
+            plain("32 96 0cfe 010000"));
+  EXPECT_EQ(hex_of(written("{x:f32be}{x:f32le}{x:f64be}{count:u8}{count:u16le}{0x00ff}").bytes()),
+            plain("be000000 000000be bfc0000000000000 34 3412 00ff"));
+  EXPECT_EQ(text_of(written("{leg1:dec:-100:100} {leg1:dec4:0:100} {leg1:hex2:0:40} {x:fix4}}")),
+            "-50 0025 0A -0.1250}");
+  // 0x4b37 is the published check value of CRC-16/MODBUS.
+  EXPECT_EQ(text_of(written("!{from}123456789{crc16:hex4}")), "!1234567894B37");
+  EXPECT_EQ(hex_of(written("{0xf0f1}{sum:u8}{from}{0x0305}{xor:u8}").bytes()), plain("f0f1 e1 0305 06"));
+  EXPECT_EQ(text_of(PacketTemplate(example_rig("template-seat").device.packet, "", Layout(example_rig("template-seat")))
+                        .write(Layout(example_rig("template-seat")).neutral)),
+            "$P,2048,2048,2048*58\n");
+}
+
+TEST(PacketTemplate, SaysWhatIsWrong) {
+  const Layout layout(example_rig("smc3-seat"));
+  const auto parsing = [&](const std::string& text) {
+    return [&, text] { PacketTemplate(text, "device.packet", layout); };
+  };
+  EXPECT_THAT(parsing("{leg3:u8:0:9}"), refuses("device.packet", "{leg3:u8:0:9}", "leg1 or leg2"));
+  EXPECT_THAT(parsing("{leg1:u16:0:9}"), refuses("'u16' is not a format", "i16be"));
+  EXPECT_THAT(parsing("{leg1:u8}"), refuses("two stops"));
+  EXPECT_THAT(parsing("{leg1:u8:0:256}"), refuses("from 0 to 255"));
+  EXPECT_THAT(parsing("{leg1:u8:0:nan}"), refuses("from 0 to 255"));
+  EXPECT_THAT(parsing("{leg1}"), refuses("NAME:FORMAT"));
+  EXPECT_THAT(parsing("{0xf}"), refuses("two hex digits"));
+  EXPECT_THAT(parsing("{sum:f32le}"), refuses("{sum:u8}"));
+  EXPECT_THAT(parsing("a{b"), refuses("not closed"));
+  EXPECT_THAT(parsing(std::string(5000, 'a')), refuses("too long"));
+}
+
+RC_GTEST_PROP(PacketTemplate, ReadsWhatItWroteInAnyPiecesAfterAnyNoise, ()) {
+  static const Layout layout(example_rig("moog"));
+  static const PacketTemplate packet(
+      "<{leg1:i16be:-30000:30000}{leg2:dec:-9999:9999},{pitch:fix5};{z:f32le}{crc16:u16le}>", "", layout);
+  Channels sent = layout.neutral, heard = layout.neutral;
+  for (const int channel : {2, 4, kFirstLeg, kFirstLeg + 1}) sent[channel] = layout.at_share(channel, draw(0, 1));
+  auto line = *rc::gen::arbitrary<std::vector<std::uint8_t>>();
+  const Packet written = packet.write(sent);
+  line.insert(line.end(), written.bytes().begin(), written.bytes().end());
+  Framer framer;
+  int frames = 0;
+  for (Bytes rest = line; !rest.empty();) {
+    const std::size_t piece = *rc::gen::inRange<std::size_t>(1, rest.size() + 1);
+    framer.feed(rest.first(piece), [&](Bytes start) { return packet.read(start, heard); }, [&](Bytes) { ++frames; });
+    rest = rest.subspan(piece);
+  }
+  RC_ASSERT(frames == 1);
+  RC_ASSERT(layout.distance(sent, heard) < 1e-4);
+}
+
+TEST(Address, TakesTheProtocolFromEitherPlace) {
+  using enum rig::Protocol;
+  EXPECT_EQ(Address::parse("base", kMoog).text(), "moog:base:991");
+  EXPECT_EQ(Address::parse("udp://base:5", kMoog).text(), "moog:base:5");
+  EXPECT_EQ(Address::parse("Moog://base:5", kNone).text(), "moog:base:5");
+  EXPECT_EQ(Address::parse("smc3:/dev/serial/by-path/pci-0000:00", kNone).port, "/dev/serial/by-path/pci-0000:00");
+  EXPECT_EQ(Address::parse("outsim:4123", kSmc3).text(), "outsim:127.0.0.1:4123");
+  EXPECT_THAT([] { Address::parse("base:5", kNone); }, refuses("no device.protocol", "moog:"));
+  EXPECT_THAT([] { Address::parse("thanos:/dev/x", kSmc3); }, refuses("is smc3, not thanos"));
+  EXPECT_THAT([] { Address::parse("COM3", kSmc3); }, refuses("serial port"));
+  EXPECT_THAT([] { Address::parse("/dev/x", kMoog); }, refuses("HOST:PORT"));
+  EXPECT_THAT([] { Address::parse("pc", kOutSim); }, refuses("no port"));
+}
+
+}  // namespace
+}  // namespace hadley::devices
