@@ -168,4 +168,6 @@ export interface Services {
 export type Command =
   | { name: "drive"; speed_m_s: number; steer: number }
   | { name: "tune_levelling"; gain: number }
+  | { name: "move_tip"; axis: number; share: number }
+  | { name: "snare" | "rig_stop" }
   | { name: "autopilot_on" | "recover" | "levelling_on" | "levelling_off" };

@@ -15,23 +15,30 @@ namespace {
 
 std::atomic<bool> interrupted = false;
 
-// A second Ctrl-C changes nothing: the rig must still be parked.
-void catch_interrupts() {
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) std::signal(signal, [](int) { interrupted = true; });
-  for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
-}
-
 }  // namespace
 
+// A second Ctrl-C changes nothing: the rig must still be parked.
+std::atomic<bool>& catch_interrupts() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) std::signal(signal, [](int) { interrupted = true; });
+  for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
+  return interrupted;
+}
+
+void complete_run_folder(const std::filesystem::path& folder, const Json& summary,
+                         const std::function<void(const std::filesystem::path&)>& write_report) {
+  core::write_text(folder / "summary.json", summary.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+  write_report(folder / "report.html");
+  core::inform("Wrote run.mcap, summary.json and report.html in " + folder.string());
+}
+
 Json run_into(const std::filesystem::path& folder, const scenario::Setup& setup, session::Options options) {
-  catch_interrupts();
-  options.stop = &interrupted;
+  options.stop = &catch_interrupts();
   if (!folder.empty()) options.recording = folder / "run.mcap";
   Json summary = session::to_json(session::run(setup, options));
   if (folder.empty()) return summary;
-  core::write_text(folder / "summary.json", summary.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
-  report::write_run_report(options.recording, setup.plan.terrain.get(), folder / "report.html");
-  core::inform("Wrote run.mcap, summary.json and report.html in " + folder.string());
+  complete_run_folder(folder, summary, [&](const std::filesystem::path& html) {
+    report::write_run_report(options.recording, setup.plan.terrain.get(), html);
+  });
   return summary;
 }
 

@@ -59,6 +59,8 @@ const std::map<std::string_view, std::string_view>& definitions() {
       {"geometry_msgs/PoseWithCovariance", "geometry_msgs/Pose pose,float64[36] covariance"},
       {"geometry_msgs/Twist", "geometry_msgs/Vector3 linear,geometry_msgs/Vector3 angular"},
       {"geometry_msgs/TwistWithCovariance", "geometry_msgs/Twist twist,float64[36] covariance"},
+      {"geometry_msgs/Wrench", "geometry_msgs/Vector3 force,geometry_msgs/Vector3 torque"},
+      {"geometry_msgs/WrenchStamped", "std_msgs/Header header,geometry_msgs/Wrench wrench"},
       {"geometry_msgs/Transform", "geometry_msgs/Vector3 translation,geometry_msgs/Quaternion rotation"},
       {"geometry_msgs/TransformStamped",
        "std_msgs/Header header,string child_frame_id,geometry_msgs/Transform transform"},
@@ -97,6 +99,13 @@ const std::map<std::string_view, std::string_view>& definitions() {
       {"hadley_msgs/Motion",
        "std_msgs/Header header,float64[3] offset_m,float64[3] roll_pitch_yaw_rad,float64[] legs_m,float64 leg_use,"
        "bool limited,bool at_rest"},
+      {"hadley_msgs/Capture",
+       "std_msgs/Header header,int64 tick,string phase,string outcome,string alarm,bool limp,bool in_envelope,"
+       "float64 closed,float64 pulled,geometry_msgs/Pose base,geometry_msgs/Pose tip,geometry_msgs/Pose fixture,"
+       "geometry_msgs/Wrench wrench,float64 peak_force_n,float64 housing_load_n,float64 surplus_j,"
+       "float32[21] joints_m,float32[27] wires_m,float32[3] tension_n"},
+      {"hadley_msgs/Reading",
+       "std_msgs/Header header,int64 tick,geometry_msgs/Pose fixture,geometry_msgs/Wrench wrench,string alarm"},
       {"hadley_msgs/Clock",
        "std_msgs/Header header,int64 tick,uint64 state_hash,float32 longest_tick_us,int64 overruns"},
       {"hadley_msgs/Command",
@@ -132,6 +141,10 @@ TopicPlace place_of(int index) {
   return {static_cast<Stream>(index - vehicle * kVehicleStreams), vehicle};
 }
 
+Topic make_topic(std::string name, std::string_view type, bool latched) {
+  return {std::move(name), std::string(type).insert(type.find('/'), "/msg"), schema_of(type), latched};
+}
+
 std::vector<Topic> topics_of(const messages::RunInfo& info) {
   std::vector<Topic> topics;
   const int count = kRunStreams + static_cast<int>(info.vehicles.size()) * kVehicleStreams;
@@ -139,8 +152,7 @@ std::vector<Topic> topics_of(const messages::RunInfo& info) {
     const auto [stream, vehicle] = place_of(index);
     const auto& [topic, type, latched] = kStreamTypes.at(static_cast<std::size_t>(stream));
     const std::string prefix = vehicle == 0 ? "" : "/" + info.vehicles[vehicle].name;
-    topics.push_back(
-        {prefix + std::string(topic), std::string(type).insert(type.find('/'), "/msg"), schema_of(type), latched});
+    topics.push_back(make_topic(prefix + std::string(topic), type, latched));
   }
   return topics;
 }

@@ -20,8 +20,9 @@ bool drawable(const Vec2& point) { return (point.array().abs() < kLargestDrawn).
 // Round numbers that cover the data, and their places in the picture.
 class Axis {
  public:
-  Axis(double low, double high, double least_span, double from_px, double to_px, double tick_spacing_px)
-      : from_px_(from_px), to_px_(to_px) {
+  Axis(double low, double high, double least_span, double from_px, double to_px, double tick_spacing_px,
+       bool of_exponents)
+      : from_px_(from_px), to_px_(to_px), of_exponents_(of_exponents) {
     if (high - low < 1e-9 * (1 + std::abs(high)) && least_span == 0) least_span = 1;
     if (const double short_by = std::max(least_span, 1e-5 * std::abs(high)) - (high - low); short_by > 0) {
       const double below = low >= 0 ? std::min(short_by / 2, low) : short_by / 2;
@@ -29,12 +30,14 @@ class Axis {
       high += short_by - below;
     }
     step_ = round_step((high - low) / std::max(std::abs(to_px - from_px) / tick_spacing_px, 1.0));
+    if (of_exponents) step_ = std::max(step_, 1.0);
     // Half steps leave less of the picture empty.
     low_ = std::floor(2 * low / step_ + 1e-9) * step_ / 2;
     high_ = std::ceil(2 * high / step_ - 1e-9) * step_ / 2;
   }
 
   double px(double value) const { return std::lerp(from_px_, to_px_, (value - low_) / (high_ - low_)); }
+  std::string label(double tick) const { return fmt::format("{:.7g}", of_exponents_ ? std::pow(10, tick) : tick); }
   std::vector<double> ticks() const {
     std::vector<double> values;
     for (auto i = std::llround(std::ceil(low_ / step_ - 1e-6)); i <= high_ / step_ + 1e-6; ++i) {
@@ -44,7 +47,9 @@ class Axis {
   }
 
  private:
-  double from_px_, to_px_, low_, high_, step_;
+  double from_px_, to_px_;
+  bool of_exponents_;
+  double low_, high_, step_;
 };
 
 std::string label_at(double x, double y, std::string_view text, std::string_view attributes) {
@@ -107,22 +112,33 @@ Box2 extent_of(const Plot& plot) {
   return extent;
 }
 
+// With the exponents of ten in place of the values, on each logarithmic axis.
+Plot on_its_axes(Plot plot) {
+  for (Series& series : plot.series) {
+    for (Vec2& point : series.points) {
+      point = {plot.log_x ? std::log10(point.x()) : point.x(), plot.log_y ? std::log10(point.y()) : point.y()};
+    }
+  }
+  for (Limit& limit : plot.limits) limit.y = plot.log_y ? std::log10(limit.y) : limit.y;
+  return plot;
+}
+
 std::string draw(const Plot& plot) {
   std::string svg =
       label_at(kLeft_px, 20, plot.title, fmt::format(R"(font-size="14" font-weight="600" fill="{}")", kInk));
   const double top = draw_legend(plot, svg), bottom = plot.height_px - kBottom_px, right = plot.width_px - kRight_px;
   const Box2 extent = extent_of(plot);
-  const Axis x(extent.min().x(), extent.max().x(), 0, kLeft_px, right, 50);
-  const Axis y(extent.min().y(), extent.max().y(), plot.least_y_span, bottom, top, 25);
+  const Axis x(extent.min().x(), extent.max().x(), 0, kLeft_px, right, 50, plot.log_x);
+  const Axis y(extent.min().y(), extent.max().y(), plot.least_y_span, bottom, top, 25, plot.log_y);
 
   std::string grid;
   for (const double tick : x.ticks()) {
     grid += fmt::format("M{:.1f} {:.1f}V{:.1f}", x.px(tick), top, bottom);
-    svg += label_at(x.px(tick), bottom + 16, fmt::format("{:.7g}", tick), R"(text-anchor="middle")");
+    svg += label_at(x.px(tick), bottom + 16, x.label(tick), R"(text-anchor="middle")");
   }
   for (const double tick : y.ticks()) {
     grid += fmt::format("M{:.1f} {:.1f}H{:.1f}", kLeft_px, y.px(tick), right);
-    svg += label_at(kLeft_px - 6, y.px(tick) + 4, fmt::format("{:.7g}", tick), R"(text-anchor="end")");
+    svg += label_at(kLeft_px - 6, y.px(tick) + 4, y.label(tick), R"(text-anchor="end")");
   }
   svg += fmt::format(R"(<path d="{}" stroke="#e6e9ee"/><path d="M{} {}V{}H{}" fill="none" stroke="#9aa3af"/>)", grid,
                      kLeft_px, top, bottom, right);
@@ -173,7 +189,7 @@ std::string to_svg(std::span<const Plot> plots, int columns) {
   for (int i = 0; i < std::ssize(plots); ++i) {
     const Plot& plot = plots[i];
     const int left = i % columns * plot.width_px, top = i / columns * plot.height_px;
-    body += fmt::format("<g transform=\"translate({} {})\">{}</g>\n", left, top, draw(plot));
+    body += fmt::format("<g transform=\"translate({} {})\">{}</g>\n", left, top, draw(on_its_axes(plot)));
     titles.push_back(core::escape_markup(plot.title));
     width = std::max(width, left + plot.width_px);
     height = top + plot.height_px;

@@ -32,6 +32,7 @@ struct Plot {
   std::vector<Limit> limits;
   double least_y_span = 0;  // so that noise on a steady value is not blown up
   int width_px = 560, height_px = 280;
+  bool log_x = false, log_y = false;  // a value that is not positive is then a gap
 };
 
 std::string to_svg(const Plot& plot);

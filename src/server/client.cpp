@@ -96,13 +96,14 @@ std::optional<std::string_view> choose_subprotocol(std::string_view offered) {
   return std::nullopt;
 }
 
-Packet ServiceCall::answer(const terrain::Terrain& terrain) const {
+Packet ServiceCall::answer(const terrain::Terrain* terrain) const {
   try {
     if (service < 1 || service > services().size()) throw core::InputError("there is no service {}", service);
+    if (terrain == nullptr) throw core::InputError("this run has no terrain");
     if (encoding != "json") throw core::InputError("a request must have the encoding json");
     constexpr std::string_view kEncoding = "cdr";
     Packet packet = binary_packet(kServiceResponse, service, id, static_cast<std::uint32_t>(kEncoding.size()));
-    packet.bytes.append(kEncoding).append(services()[service - 1].answer(terrain, parse_object(request)));
+    packet.bytes.append(kEncoding).append(services()[service - 1].answer(*terrain, parse_object(request)));
     return packet;
   } catch (const std::exception& error) {
     return failure(error.what());

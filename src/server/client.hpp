@@ -44,7 +44,7 @@ struct ServiceCall {
   std::string encoding, request;
 
   // The response or the failure. This is the slow part, and may run on any thread.
-  Packet answer(const terrain::Terrain& terrain) const;
+  Packet answer(const terrain::Terrain* terrain) const;
   Packet failure(std::string_view message) const;
 };
 

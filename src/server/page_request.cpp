@@ -44,7 +44,8 @@ class PageRequest : public std::enable_shared_from_this<PageRequest> {
     }
     if (request.method() != http::verb::get) return refuse(http::status::method_not_allowed, "Use GET.\n");
     if (boost::beast::websocket::is_upgrade(request)) return upgrade(request);
-    const std::optional<Page> page = find_page(request.target());
+    const std::optional<Page> page =
+        find_page(request.target(), hub_.terrain != nullptr ? "index.html" : "capture.html");
     if (!page) return refuse(http::status::not_found, "There is no such page. The cockpit is at /.\n");
     respond(http::status::ok, *page);
   }

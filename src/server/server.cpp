@@ -26,7 +26,7 @@ std::string new_session_id() { return std::to_string(std::chrono::system_clock::
 
 class Server::Listener {
  public:
-  Listener(int port, Broadcast broadcast, const terrain::Terrain& terrain)
+  Listener(int port, Broadcast broadcast, const terrain::Terrain* terrain)
       : hub_{terrain, std::move(broadcast)}, acceptor_(hub_.io), retry_(hub_.io) {
     if (port < 0 || port > 65535) throw core::InputError("there is no port {}; give --port from 0 to 65535", port);
     try {
@@ -118,7 +118,7 @@ class Server::Listener {
 };
 
 Server::Server(int port, const messages::RunInfo& run, std::vector<recording::Topic> topics,
-               const terrain::Terrain& terrain) {
+               const terrain::Terrain* terrain) {
   Broadcast broadcast{.session_id = new_session_id(),
                       .topics = std::move(topics),
                       .vehicle_count = static_cast<int>(run.vehicles.size())};

@@ -15,7 +15,10 @@ namespace hadley::server {
 class Server : public session::Link {
  public:
   // Takes the port at once, or any free one for 0, and answers from open() on. `terrain` must last until close().
-  Server(int port, const messages::RunInfo& run, std::vector<recording::Topic> topics, const terrain::Terrain& terrain);
+  Server(int port, const messages::RunInfo& run, std::vector<recording::Topic> topics, const terrain::Terrain& terrain)
+      : Server(port, run, std::move(topics), &terrain) {}
+  // With no terrain it is a capture, and has that cockpit.
+  Server(int port, const messages::RunInfo& run, std::vector<recording::Topic> topics, const terrain::Terrain* terrain);
   ~Server() override;
 
   std::string url() const;

@@ -24,10 +24,10 @@ std::string_view content_type_of(std::string_view name) {
 
 }  // namespace
 
-std::optional<Page> find_page(std::string_view target) {
+std::optional<Page> find_page(std::string_view target, std::string_view home) {
   const std::string_view path = target.substr(0, target.find('?'));
   if (!path.starts_with('/')) return std::nullopt;
-  const std::string_view name = path == "/" ? "index.html" : path.substr(1);
+  const std::string_view name = path == "/" ? home : path.substr(1);
   for (const core::EmbeddedFile& file : embedded_cockpit()) {
     if (file.name == name) return Page{content_type_of(name), file.content};
   }

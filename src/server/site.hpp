@@ -14,8 +14,8 @@ struct Page {
   std::string_view content_type, body;
 };
 
-// The built-in file that a request's target names. No target reaches the disk.
-std::optional<Page> find_page(std::string_view target);
+// The built-in file that a request's target names. No target reaches the disk, and / is `home`.
+std::optional<Page> find_page(std::string_view target, std::string_view home);
 
 // Whether a Host header names this computer, at any port, so that a tunnel works. A name that merely resolves to it
 // does not count: any web site can arrange that.

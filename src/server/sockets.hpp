@@ -33,7 +33,7 @@ class Connection {
 
 // All of it belongs to the I/O thread, but for `terrain`, `watched` and posting to the two executors.
 struct Hub {
-  const terrain::Terrain& terrain;
+  const terrain::Terrain* terrain;  // none in a capture
   Broadcast broadcast;
   std::set<Connection*> connections;  // each enters and removes itself
   std::size_t page_requests = 0;

@@ -6,6 +6,11 @@
 
 namespace hadley::session {
 
+nlohmann::ordered_json to_json(const TickSummary& tick) {
+  return {
+      {"mean", tick.mean_us}, {"p50", tick.p50_us}, {"p99", tick.p99_us}, {"p999", tick.p999_us}, {"max", tick.max_us}};
+}
+
 nlohmann::ordered_json to_json(const Summary& summary) {
   const messages::Totals& totals = summary.final.totals;
   const Vec3& place_m = summary.final.pose.position_m;
@@ -25,12 +30,7 @@ nlohmann::ordered_json to_json(const Summary& summary) {
       {"energy_wh", totals.energy_wh},
       {"tilt_rms_deg", core::degrees(totals.tilt_rms_rad)},
       {"state_hash", core::to_hex(summary.state_hash)},
-      {"tick_us",
-       {{"mean", summary.tick.mean_us},
-        {"p50", summary.tick.p50_us},
-        {"p99", summary.tick.p99_us},
-        {"p999", summary.tick.p999_us},
-        {"max", summary.tick.max_us}}},
+      {"tick_us", to_json(summary.tick)},
       {"overruns", summary.overruns},
       {"motion", {{"max_leg_use", summary.max_leg_use}}},
   };

@@ -30,6 +30,7 @@ struct Summary {
   SensorCounts sensors;  // of all the vehicles
 };
 
+nlohmann::ordered_json to_json(const TickSummary& tick);
 nlohmann::ordered_json to_json(const Summary& summary);
 
 }  // namespace hadley::session

@@ -26,8 +26,9 @@ class Worker {
         }) {}
   ~Worker() { jobs_.enqueue(std::nullopt); }
 
+  bool try_post(const Job& job) noexcept { return jobs_.try_enqueue(job); }
   void post(const Job& job) noexcept {
-    while (!jobs_.try_enqueue(job)) nap();
+    while (!try_post(job)) nap();
   }
 
  private:

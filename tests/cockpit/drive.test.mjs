@@ -5,20 +5,7 @@ import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { hadley, openCockpit, scratchFolder, startDrive, until, watch } from "./support.mjs";
-
-// The mean and spread of brightness, from 0 to 255, in a part of the page.
-async function brightness(page, clip) {
-  const png = [...(await page.screenshot({ clip }))];
-  return page.evaluate(async (bytes) => {
-    const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
-    const paper = new OffscreenCanvas(image.width, image.height).getContext("2d");
-    paper.drawImage(image, 0, 0);
-    const greens = paper.getImageData(0, 0, image.width, image.height).data.filter((_, i) => i % 4 === 1);
-    const mean = greens.reduce((sum, green) => sum + green, 0) / greens.length;
-    return { mean, spread: Math.sqrt(greens.reduce((sum, green) => sum + (green - mean) ** 2, 0) / greens.length) };
-  }, png);
-}
+import { brightness, hadley, openCockpit, scratchFolder, startDrive, until, watch } from "./support.mjs";
 
 test("a first drive: the autopilot, a person at the keys, and a recording that replays", async (t) => {
   const drive = await startDrive(t, "mare");

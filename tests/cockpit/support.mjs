@@ -31,13 +31,15 @@ export function scratchFolder(t) {
   return folder;
 }
 
-// `hadley drive` on a free port, for as long as the test lasts.
-export async function startDrive(t, ...args) {
+export const startDrive = (t, ...args) => startLive(t, "drive", ...args);
+
+// A command that has a cockpit, on a free port, for as long as the test lasts.
+export async function startLive(t, ...args) {
   let child;
   t.after(() => child.kill("SIGKILL"));
   const out = scratchFolder(t);
   const port = args.includes("--port") ? [] : ["--port", "0"];
-  child = spawn(HADLEY, ["drive", ...args, ...port, "--no-browser", "--out", out, "--json"]);
+  child = spawn(HADLEY, [...args, ...port, "--no-browser", "--out", out, "--json"]);
   const closed = once(child, "close");
   let [stdout, stderr] = ["", ""];
   child.stdout.on("data", (data) => (stdout += data));
@@ -75,7 +77,8 @@ export async function watch(t, url) {
     }
   });
   const last = (topic) => heard[topic]?.at(-1);
-  await until("the drive publishes", () => last("/odom") && last("/hadley/vehicle") && last("/hadley/scene"));
+  const status = () => last("/hadley/vehicle") ?? last("/hadley/capture");
+  await until("the run publishes", () => last("/odom") && status() && last("/hadley/scene"));
 
   const call = async (name, request) => {
     const { id, response } = services.find((service) => service.name === name);
@@ -106,4 +109,17 @@ export async function openCockpit(t, url, viewport = { width: 900, height: 700 }
     until(`${selector} reads ${pattern}`, async () => pattern.test(await page.textContent(selector).catch(() => "")));
   await reads("#picture", /fps/);
   return { page, errors, reads };
+}
+
+// The mean and spread of brightness, from 0 to 255, in a part of the page.
+export async function brightness(page, clip) {
+  const png = [...(await page.screenshot({ clip }))];
+  return page.evaluate(async (bytes) => {
+    const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+    const paper = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    paper.drawImage(image, 0, 0);
+    const greens = paper.getImageData(0, 0, image.width, image.height).data.filter((_, i) => i % 4 === 1);
+    const mean = greens.reduce((sum, green) => sum + green, 0) / greens.length;
+    return { mean, spread: Math.sqrt(greens.reduce((sum, green) => sum + (green - mean) ** 2, 0) / greens.length) };
+  }, png);
 }

@@ -27,6 +27,15 @@ std::vector<Vec2> places(const std::string& svg, const std::string& pattern) {
 
 const std::string kCircle = R"re(<circle cx="([^"]+)" cy="([^"]+)")re";
 
+TEST(Plot, ALogarithmicAxisSpacesDecadesEvenly) {
+  const std::string svg =
+      to_svg(Plot{.series = {{"", {{1, 0}, {10, 1}, {100, 2}, {0, 3}}, Mark::kDots}}, .log_x = true});
+  const std::vector<Vec2> dots_px = places(svg, kCircle);
+  ASSERT_EQ(dots_px.size(), 3);
+  EXPECT_NEAR(dots_px[1].x(), (dots_px[0].x() + dots_px[2].x()) / 2, 0.1);
+  EXPECT_THAT(svg, HasSubstr(">100<"));
+}
+
 TEST(Plot, PutsAPointAtTheLabelsOfItsValues) {
   const std::string svg = to_svg(Plot{.series = {{"", {{0, 100}, {4, 300}, {10, 500}}, Mark::kDots}}});
   const auto label = [&](const std::string& text) {
