@@ -112,7 +112,7 @@ Hit Scene::follow_ruts(const Packet& packet, int lane, Hit hit, float far_m) con
       cast(onward);
       return onward.rays.hit.geomID[0] == RTC_INVALID_GEOMETRY_ID ? Hit{} : surface_of(onward, 0);
     };
-    const Hit within = cast_between(hit.distance_m + kStepOff_m, exit.distance_m);
+    Hit within = cast_between(hit.distance_m + kStepOff_m, exit.distance_m);
     if (within.label == Label::kRock || within.label == Label::kVehicle) return within;
     if (stopped) return exit.distance_m <= far_m ? exit.hit : Hit{};
     hit = cast_between(exit.distance_m, far_m);

@@ -65,7 +65,8 @@ class ScanTest(ProgramTest):
     def test_a_urdf_carries_the_lidar_on_its_own_link(self):
         robot = overrides(rover__model=self.shared("data/urdf/curiosity.urdf"))
         found = self.hadley("scan", "flat", *robot)
-        self.assertEqual(found["origin"], self.hadley("scan", "flat", *robot, "--set", "lidar.link=lidar_link")["origin"])
+        named = self.hadley("scan", "flat", *robot, "--set", "lidar.link=lidar_link")
+        self.assertEqual(found["origin"], named["origin"])
         self.assertGreater(found["points"], 20000)
 
     def test_refusals(self):

@@ -55,7 +55,7 @@ TEST(Cameras, ARocksShadowIsAsLongAsTheSunMakesIt) {
   Outing outing("flat", {"terrain.features=" + features.string(), "world.sun_azimuth_elevation_deg=[0,15]",
                          "stereo.position_m=[10,0,5]", "stereo.roll_pitch_yaw_deg=[0,90,0]", "stereo.height=120"});
   const terrain::Rock rock = outing.setup.plan.terrain->rocks(core::box_around({10, 2}, 1)).at(0);
-  double tip_m = INFINITY, seen_m = INFINITY;
+  double tip_m = kEndless, seen_m = kEndless;
   for (const Vec3& vertex : terrain::rock_shapes()[rock.shape].lobes.at(0).vertices) {
     const Vec3 at_m = rock.centre_m + core::rotation_of({0, 0, rock.yaw_rad}) * rock.half_size_m.cwiseProduct(vertex);
     tip_m = std::min(tip_m, at_m.y() - at_m.z() / std::tan(core::radians(15)));
@@ -78,7 +78,7 @@ TEST(Cameras, TheGroundHasTextureThatMatchesAtTheTrueDisparity) {
     const StereoFrame& frame = outing.suite.stereo(0);
     const int width = frame.intrinsics.width;
     int tried = 0, matched = 0;
-    for (int pixel = 4 * width; pixel < std::ssize(frame.left) - 4 * width; pixel += 37) {
+    for (int pixel = 4 * width; pixel < (frame.intrinsics.height - 4) * width; pixel += 37) {
       const bool inside = pixel % width > 70 && pixel % width < width - 10;
       if (!inside || frame.sunlit[pixel] == 0 || frame.depth_m[pixel] > 10) continue;
       const auto unlikeness = [&](int disparity) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <map>
 #include <string>
 #include <vector>
@@ -12,6 +13,8 @@
 #include "terrain/ground.hpp"
 
 namespace hadley::sensors {
+
+inline constexpr double kEndless = std::numeric_limits<double>::infinity();
 
 inline scenario::Setup quiet_setup(const std::string& name, std::vector<std::string> overrides) {
   overrides.insert(overrides.begin(), {"lidar.noise_m=0", "motion.algorithm=off"});
@@ -56,7 +59,7 @@ struct Outing {
   }
   // The wall of a rut is upright, so a point on it is measured against the ground a millimetre to each side.
   double off_felt_surface_m(const Vec3& point_m) {
-    double low_m = INFINITY, high_m = -INFINITY;
+    double low_m = kEndless, high_m = -kEndless;
     for (const Vec2& aside_m : {Vec2(1e-3, 1e-3), Vec2(1e-3, -1e-3), Vec2(-1e-3, 1e-3), Vec2(-1e-3, -1e-3)}) {
       const double height_m = felt_height_m(point_m.head<2>() + aside_m);
       low_m = std::min(low_m, height_m);

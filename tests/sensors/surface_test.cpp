@@ -94,7 +94,7 @@ TEST(OneSurface, AnOffCentreRockIsWhereTheWheelsMeetIt) {
   const terrain::RockLobe& lobe = terrain::rock_shapes()[rock.shape].lobes.at(0);
   int count = 0;
   for_each_return(outing.suite.scan(0), [&](const Ray& ray, const Vec3& point_m) {
-    double outside_m = -INFINITY;
+    double outside_m = -kEndless;
     for (const auto& [a, b, c] : lobe.faces) {
       const Vec3 corner = stretch * lobe.vertices[a];
       const Vec3 outward =
@@ -121,7 +121,7 @@ class BruteForce {
   }
   // With the whole surface raised by `lift_m`.
   double cast_m(const Vec3& from_m, const Vec3& direction, double lift_m) const {
-    double nearest_m = INFINITY;
+    double nearest_m = kEndless;
     const Vec3 origin_m = from_m - lift_m * Vec3::UnitZ();
     for (int row = 0; row + 1 < kSide; ++row) {
       for (int column = 0; column + 1 < kSide; ++column) {
@@ -157,7 +157,7 @@ struct RidgedGround {
     const Hit hit = scene.hit_of(packet, 3, 100);
     const Vec3 point_m = origin_m + hit.distance_m * direction;
     const bool within = hit.label == Label::kGround && point_m.head<2>().cwiseAbs().maxCoeff() <= 16;
-    const double distance_m = within ? hit.distance_m : INFINITY;
+    const double distance_m = within ? hit.distance_m : kEndless;
     RC_ASSERT(distance_m >= brute.cast_m(origin_m, direction, 1e-4) - 1e-4);
     RC_ASSERT(distance_m <= brute.cast_m(origin_m, direction, -1e-4) + 1e-4);
   }
