@@ -1,5 +1,6 @@
 import { Helm } from "./controls/helm";
 import { listenToKeyboard } from "./controls/keyboard";
+import { listenToRigSwitches } from "./controls/rig";
 import { Banner } from "./instruments/banner";
 import { byId, fixed, show } from "./instruments/dom";
 import { speedometer, status, supplies } from "./instruments/gauges";
@@ -35,6 +36,7 @@ listenToKeyboard(new Helm(link, scene.vehicles[0], () => telemetry.vehicle), {
   nextCamera: () => view.nextCamera(),
   toggleHelp: () => (byId("help").hidden = !byId("help").hidden),
 });
+if (scene.rig) listenToRigSwitches(link);
 
 // Figures change no faster than they can be read. Drawings keep up with the screen, if a GPU draws it.
 const readouts = [status, speedometer, supplies, wheels].map((instrument) => instrument(scene));

@@ -20,6 +20,13 @@ const OUTCOMES: Partial<Record<string, Notice>> = {
   fault: { tone: "alarm", title: "Fault", advice: "The physics has failed. The terminal says why." },
 };
 
+function aboutRig({ rig }: Telemetry): Notice | undefined {
+  if (rig?.mode === "stopped") return { tone: "alarm", title: "Platform stopped", advice: "Park it to go on." };
+  if (!rig?.device_fault) return undefined;
+  const cause = `${rig.device_fault[0].toUpperCase()}${rig.device_fault.slice(1)}.`;
+  return { tone: "alarm", title: "Rig fault", advice: `${cause} Once it is parked, you can engage it again.` };
+}
+
 // The one thing that the driver most needs to know, if there is one.
 export class Banner {
   // Why the window shows nothing, while it does not.
@@ -28,7 +35,8 @@ export class Banner {
 
   update(telemetry: Telemetry, connected: boolean): void {
     if (!telemetry.vehicle?.airborne) this.grounded_s = telemetry.time_s;
-    const notice = this.aboutDrive(telemetry, connected) ?? this.aboutRover(telemetry) ?? this.viewNotice;
+    const notice =
+      this.aboutDrive(telemetry, connected) ?? aboutRig(telemetry) ?? this.aboutRover(telemetry) ?? this.viewNotice;
     setAttributes(byId("banner"), { "data-tone": notice?.tone ?? "none" });
     show("banner-title", notice?.title ?? "");
     show("banner-advice", notice?.advice ?? "");

@@ -37,8 +37,13 @@ export interface RigDescription {
   height_m: number;
   base_joints_m: Triple[];
   top_joints_m: Triple[];
-  leg_min_m: number;
-  leg_max_m: number;
+  // For linear legs, or else for cranks.
+  leg_min_m?: number;
+  leg_max_m?: number;
+  arms_m?: Triple[];
+  crank_min_rad?: number;
+  crank_max_rad?: number;
+  sled_travel_m?: number;
 }
 
 export interface TrackDescription {
@@ -118,6 +123,13 @@ export interface Motion {
   at_rest: boolean;
 }
 
+export interface RigStatus {
+  mode: string;
+  device: string;
+  device_fault: string;
+  sled_m: Float64Array;
+}
+
 export interface Clock {
   longest_tick_us: number;
   overruns: bigint;
@@ -135,6 +147,7 @@ export interface Topics {
   "/joint_states": JointState;
   "/hadley/vehicle": Vehicle;
   "/hadley/motion": Motion;
+  "/hadley/rig": RigStatus;
   "/hadley/clock": Clock;
   "/hadley/route": Route;
   "/hadley/scene": { data: string };
@@ -165,7 +178,10 @@ export interface Services {
   "/hadley/terrain/rock_shapes": { request: Record<string, never>; response: { shapes: RockShape[] } };
 }
 
+export type RigCommand = "rig_engage" | "rig_park" | "rig_hold" | "rig_stop";
+
 export type Command =
+  | { name: RigCommand }
   | { name: "drive"; speed_m_s: number; steer: number }
   | { name: "tune_levelling"; gain: number }
   | { name: "move_tip"; axis: number; share: number }

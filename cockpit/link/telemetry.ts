@@ -1,11 +1,12 @@
 import type { Link } from "./link";
-import type { Clock, Motion, Odometry, Route, Summary, Vehicle } from "./messages";
+import type { Clock, Motion, Odometry, RigStatus, Route, Summary, Vehicle } from "./messages";
 
 // The latest of each message about the first vehicle.
 export class Telemetry {
   odometry?: Odometry;
   vehicle?: Vehicle;
   motion?: Motion;
+  rig?: RigStatus;
   clock?: Clock;
   route?: Route;
   summary?: Summary;
@@ -20,6 +21,7 @@ export class Telemetry {
     });
     link.subscribe("/hadley/vehicle", (vehicle) => (this.vehicle = vehicle));
     link.subscribe("/hadley/motion", (motion) => (this.motion = motion));
+    link.subscribe("/hadley/rig", (rig) => (this.rig = rig));
     link.subscribe("/hadley/clock", (clock) => (this.clock = clock));
     link.subscribe("/hadley/route", (route) => (this.route = route));
     link.subscribe("/hadley/summary", ({ data }) => (this.summary = JSON.parse(data) as Summary));

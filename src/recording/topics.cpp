@@ -23,6 +23,7 @@ constexpr auto kStreamTypes = std::to_array<StreamType>({
     {"/hadley/command", "hadley_msgs/Command"},
     {"/hadley/clock", "hadley_msgs/Clock"},
     {"/hadley/motion", "hadley_msgs/Motion"},
+    {"/hadley/rig", "hadley_msgs/Rig"},
     {"/odom", "nav_msgs/Odometry"},
     {"/imu", "sensor_msgs/Imu"},
     {"/joint_states", "sensor_msgs/JointState"},
@@ -106,6 +107,9 @@ const std::map<std::string_view, std::string_view>& definitions() {
        "float32[21] joints_m,float32[27] wires_m,float32[3] tension_n"},
       {"hadley_msgs/Reading",
        "std_msgs/Header header,int64 tick,geometry_msgs/Pose fixture,geometry_msgs/Wrench wrench,string alarm"},
+      {"hadley_msgs/Rig",
+       "std_msgs/Header header,string mode,string device,string device_fault,float64[2] sled_m,"
+       "float64[3] head_offset_m,float64[3] head_roll_pitch_yaw_rad"},
       {"hadley_msgs/Clock",
        "std_msgs/Header header,int64 tick,uint64 state_hash,float32 longest_tick_us,int64 overruns"},
       {"hadley_msgs/Command",

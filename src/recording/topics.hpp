@@ -14,6 +14,7 @@ enum class Stream {
   kCommand,
   kClock,
   kMotion,
+  kRig,
   kOdom,
   kImu,
   kJointStates,
