@@ -3,6 +3,8 @@
 #include <Eigen/Eigenvalues>
 #include <fmt/format.h>
 
+#include "multibody/broad_phase.hpp"
+
 namespace hadley::multibody {
 namespace {
 
@@ -41,14 +43,24 @@ class MjcfWriter {
 <size nconmax="{}" njmax="{}"/>
 <default>
   <geom friction="0.8" solref="0.04 1"/>
+  <pair friction="0.8 0.8" solref="0.04 1"/>
   <equality solref="0.005 1" solimp="0.999 0.9999 0.001"/>
 </default>
-<asset>{}</asset><worldbody>{}</worldbody><equality>{}</equality></mujoco>)",
+<asset>{}</asset><worldbody>{}</worldbody><equality>{}</equality><contact>{}</contact></mujoco>)",
                        plan_.step_s, -plan_.gravity_m_s2, 16 + 16 * count, 100 + 100 * count, meshes_, bodies_,
-                       couplings_);
+                       couplings_, spare_pairs());
   }
 
  private:
+  // Any two geoms will do: they only reserve pairs for the broad phase.
+  std::string spare_pairs() const {
+    std::string pairs;
+    if (plan_.mechanisms.size() < 2 || geom_count_ < 2) return pairs;
+    const std::string pair = fmt::format(R"(<pair geom1="geom0" geom2="geom{}"/>)", geom_count_ - 1);
+    for (std::size_t i = 0; i < kPairsPerMechanism * plan_.mechanisms.size(); ++i) pairs += pair;
+    return pairs;
+  }
+
   std::string add_mesh(const std::vector<Vec3>& vertices_m) {
     meshes_ += fmt::format(R"(<mesh name="mesh{}" vertex=")", mesh_count_);
     for (const Vec3& vertex : vertices_m) meshes_ += words(vertex) + " ";
@@ -61,7 +73,7 @@ class MjcfWriter {
     std::vector<Vec3> helix;
     helix.reserve(kMaxObstacleVertices);
     for (int i = 0; i < kMaxObstacleVertices; ++i) helix.emplace_back(std::cos(i), std::sin(i), 0.1 * i);
-    bodies_ += fmt::format("<geom {}/>\n", add_mesh(helix));
+    bodies_ += fmt::format("<geom name=\"geom{}\" {}/>\n", geom_count_++, add_mesh(helix));
   }
 
   std::string solid(const Shape& shape) {
@@ -108,7 +120,7 @@ class MjcfWriter {
     for (const Shape& shape : link.shapes) {
       if (!shape.collides) continue;
       const std::string form = solid(shape);
-      bodies_ += fmt::format(R"(<geom {} {} contype="{}" conaffinity="{}"/>)", form, placement(shape.pose), own_bit,
+      bodies_ += fmt::format(R"(<geom name="geom{}" {} {} contype="{}" conaffinity="{}"/>)", geom_count_++, form, placement(shape.pose), own_bit,
                              0xffffU & ~own_bit);
     }
     for (int child = index + 1; child < std::ssize(links); ++child) {
@@ -119,7 +131,7 @@ class MjcfWriter {
 
   const WorldPlan& plan_;
   std::string meshes_, bodies_, couplings_;
-  int mesh_count_ = 0;
+  int mesh_count_ = 0, geom_count_ = 0;
 };
 
 }  // namespace

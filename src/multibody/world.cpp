@@ -7,6 +7,7 @@
 #include <mujoco/mujoco.h>
 
 #include "core/error.hpp"
+#include "multibody/broad_phase.hpp"
 #include "multibody/mjcf.hpp"
 
 namespace hadley::multibody {
@@ -50,8 +51,7 @@ World::World(const WorldPlan& plan)
       raw_positions_(model_->nq),
       contact_forces_n_(model_->nbody),
       obstacles_(plan.mechanisms.size() * plan.obstacle_slots),
-      obstacle_slots_(plan.obstacle_slots),
-      alone_(plan.mechanisms.size() == 1) {
+      obstacle_slots_(plan.obstacle_slots) {
   for (std::ptrdiff_t slot = 0; slot < std::ssize(obstacles_); ++slot) {
     // With no hull graph, MuJoCo searches all the vertices, so they may change.
     model_->mesh_graphadr[slot] = -1;
@@ -60,8 +60,14 @@ World::World(const WorldPlan& plan)
     mju_unit4(model_->geom_quat + 4 * slot);
   }
   model_->opt.disableflags |= mjDSBL_SENSOR | mjDSBL_PASSIVE | mjDSBL_ACTUATION | mjDSBL_FRICTIONLOSS;
-  update_motion();
+  if (model_->npair > 0) {
+    model_->opt.collision = mjCOL_PAIR;
+    broad_phase_ = std::make_unique<BroadPhase>(*model_, obstacle_slots_);
+  }
+  update_after_jump();
 }
+
+World::~World() = default;
 
 Body World::body(int mechanism, int link) const {
   const int index = mj_name2id(model_.get(), mjOBJ_BODY, mjcf_name(mechanism, link).c_str());
@@ -122,7 +128,7 @@ void World::place(Body root, const core::Pose& pose) noexcept {
   const Quat& q = pose.orientation;
   const Vec3& p = pose.position_m;
   std::ranges::copy(std::array{p.x(), p.y(), p.z(), q.w(), q.x(), q.y(), q.z()}, &positions_[root.position_index]);
-  update_motion();
+  update_after_jump();
 }
 
 void World::scale_velocities(double factor) noexcept {
@@ -145,10 +151,19 @@ void World::guarded(Stage stage) noexcept {
 
 void World::update_motion() noexcept {
   std::ranges::copy(positions_, raw_positions_.begin());
-  // The broad phase is costly even when there is nothing to hit.
-  const int no_contact = alone_ && obstacles_in_use_ == 0 ? mjDSBL_CONTACT : 0;
+  if (broad_phase_) broad_phase_->list_pairs(*model_, *data_, obstacles_);
+  // MuJoCo's search is costly even when there is nothing to hit.
+  const int no_contact = (broad_phase_ ? model_->npair : obstacles_in_use_) == 0 ? mjDSBL_CONTACT : 0;
   model_->opt.disableflags = (model_->opt.disableflags & ~mjDSBL_CONTACT) | no_contact;
   guarded(mj_step1);
+}
+
+// The broad phase needs the geoms' new places. The second pass must start from the same bits as the first.
+void World::update_after_jump() noexcept {
+  update_motion();
+  if (!broad_phase_) return;
+  std::ranges::copy(raw_positions_, positions_.begin());
+  update_motion();
 }
 
 void World::sum_contact_forces() noexcept {
@@ -188,7 +203,7 @@ void World::restore(const Snapshot& snapshot) {
   for (int i = 0; i < std::ssize(obstacles_); ++i) {
     set_obstacle(i / obstacle_slots_, i % obstacle_slots_, snapshot.obstacles[i]);
   }
-  update_motion();
+  update_after_jump();
 }
 
 }  // namespace hadley::multibody

@@ -46,6 +46,8 @@ struct BodyMotion {
   Vec3 velocity_at(const Vec3& point_m) const { return velocity_m_s + angular_rate_rad_s.cross(point_m - position_m); }
 };
 
+class BroadPhase;
+
 // Mechanisms and obstacles in one MuJoCo model. Between steps every motion is up to date: read it, apply forces, and
 // step. Nothing allocates after the constructor, except snapshots.
 class World {
@@ -56,6 +58,7 @@ class World {
   };
 
   explicit World(const WorldPlan& plan);
+  ~World();
 
   Body body(int mechanism, int link) const;
 
@@ -88,6 +91,7 @@ class World {
 
  private:
   void update_motion() noexcept;
+  void update_after_jump() noexcept;
   void sum_contact_forces() noexcept;
   template <class Stage>
   void guarded(Stage stage) noexcept;
@@ -101,7 +105,7 @@ class World {
   std::vector<Obstacle> obstacles_;
   int obstacle_slots_;
   int obstacles_in_use_ = 0;
-  bool alone_;
+  std::unique_ptr<BroadPhase> broad_phase_;  // null for a mechanism that is alone
   std::string_view fault_;
 };
 

@@ -10,7 +10,7 @@ namespace {
 constexpr double kFeltRolling_m_s = 0.03, kFeltAfter_s = 0.6;
 // One side is weak from this imbalance, if it lasts, until it falls to half. The sides must also differ by a share of
 // a wheel's load, since on hard ground both resistances are lost in the noise.
-constexpr double kWeakImbalance = 0.12, kWeakFor_s = 0.15, kWeakDifference = 0.03;
+constexpr double kWeakImbalance = 0.16, kWeakFor_s = 0.2, kWeakDifference = 0.03;
 constexpr double kBurdenLag_s = 0.3;
 constexpr double kFreedShare = 0.7;  // of the burden that warns
 constexpr double kLeastSupport_m_s2 = 0.05;

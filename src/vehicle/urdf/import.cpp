@@ -51,7 +51,8 @@ RoverFile make_rover(Robot& robot, const Overrides& overrides, std::optional<Ste
   mend_masses(robot, found);
   assign_roles(robot, found, overrides.differential);
   finish_shapes(robot, found);
-  Rover bare = build_rover({.steering = {SteeringMode::kSkid}, .links = link_entries(robot)}, robot.origin);
+  const SteeringMode bare_mode = mode == SteeringMode::kAxles ? *mode : SteeringMode::kSkid;
+  Rover bare = build_rover({.steering = {bare_mode}, .links = link_entries(robot)}, robot.origin);
   RoverFile file = choose_equipment(robot, bare, mode);
   file.links = std::move(bare.file.links);
   return file;
