@@ -1,6 +1,7 @@
 import { Helm } from "./controls/helm";
 import { listenToKeyboard } from "./controls/keyboard";
 import { listenToRigSwitches } from "./controls/rig";
+import { serveArticulated } from "./instruments/articulation";
 import { Banner } from "./instruments/banner";
 import { byId, fixed, show } from "./instruments/dom";
 import { speedometer, status, supplies } from "./instruments/gauges";
@@ -37,6 +38,7 @@ listenToKeyboard(new Helm(link, scene.vehicles[0], () => telemetry.vehicle), {
   toggleHelp: () => (byId("help").hidden = !byId("help").hidden),
 });
 if (scene.rig) listenToRigSwitches(link);
+serveArticulated(link, scene);
 
 // Figures change no faster than they can be read. Drawings keep up with the screen, if a GPU draws it.
 const readouts = [status, speedometer, supplies, wheels].map((instrument) => instrument(scene));

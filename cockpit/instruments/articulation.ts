@@ -1,15 +1,16 @@
+import { type Articulation, POSES } from "../link/articulation";
 import type { Link } from "../link/link";
-import { type Articulation, POSES, type SceneDescription } from "../link/messages";
+import type { SceneDescription } from "../link/messages";
 import { addSvg, byId, fixed, setAttributes, setText } from "./dom";
 
 const POSE_DEG = 20;
 const SIDES: Partial<Record<number, string>> = { 1: "left weak", [-1]: "right weak" };
 
 const PANEL_HTML = `
-  <h2>Articulation</h2>
+  <h2>Articulation <span>· resistance, N</span></h2>
   <div class="pair">
-    <svg viewBox="-50 -48 100 96" role="img" aria-label="The axles, and the resistance felt at each wheel">
-      <path d="M0-26v52" />
+    <svg viewBox="-52 -48 104 96" width="104" role="img" aria-label="The axles, and the resistance felt at each wheel">
+      <path class="steer" d="M0-26v52" />
     </svg>
     <dl>
       <dt><kbd>1</kbd>–<kbd>5</kbd> Pose</dt><dd id="pose"></dd>
@@ -18,6 +19,7 @@ const PANEL_HTML = `
       <dt>Feels</dt><dd id="feel"></dd>
     </dl>
   </div>`;
+const PANEL_STYLE = { position: "absolute", left: "0", bottom: "0", width: "330px", background: "#0e1013e8" };
 
 const degrees = (angle_rad: number): number => (angle_rad * 180) / Math.PI;
 const isCoupled = ({ coupled_to }: Articulation): boolean => coupled_to.some((mate) => mate >= 0);
@@ -29,14 +31,15 @@ function hitchText(state: Articulation): string {
 
 function openPanel(): (state: Articulation) => void {
   const panel = Object.assign(document.createElement("section"), { id: "articulation", innerHTML: PANEL_HTML });
+  Object.assign(panel.style, PANEL_STYLE);
   byId("view").after(panel);
   const plan = panel.querySelector("svg") as SVGElement;
   const axles = [-26, 26].map((y) => {
     const axle = addSvg(plan, "g");
-    addSvg(axle, "path", { d: "M-17 0h34" });
+    addSvg(axle, "path", { class: "steer", d: "M-17 0h34" });
     const wheels = [-1, 1].map((side) => ({
-      tyre: addSvg(axle, "rect", { x: 20 * side - 4, y: -10, width: 8, height: 20, rx: 2 }),
-      figure: addSvg(plan, "text", { x: 40 * side, y: y + 3 }),
+      tyre: addSvg(axle, "rect", { class: "bar", x: 20 * side - 4, y: -10, width: 8, height: 20, rx: 2 }),
+      figure: addSvg(plan, "text", { x: 40 * side, y: y + 3, "text-anchor": "middle", "font-size": 11 }),
     }));
     return { y, axle, wheels };
   });
@@ -57,7 +60,7 @@ function openPanel(): (state: Articulation) => void {
 }
 
 // The panel and keys of a rover with free axles. Both appear once it reports.
-export function articulation(link: Link): void {
+function articulation(link: Link): void {
   let latest: Articulation | undefined;
   let update: ((state: Articulation) => void) | undefined;
   let side = 1;
@@ -77,7 +80,7 @@ export function articulation(link: Link): void {
 }
 
 // With several vehicles, N boards the next one.
-export function boarding(link: Link, { vehicles }: SceneDescription): void {
+function boarding(link: Link, { vehicles }: SceneDescription): void {
   if (vehicles.length < 2) return;
   const hint = Object.assign(document.createElement("span"), { innerHTML: "<kbd>N</kbd> " });
   hint.append(`leave ${vehicles[0].name} for ${vehicles[1].name}`);
@@ -85,8 +88,13 @@ export function boarding(link: Link, { vehicles }: SceneDescription): void {
   addEventListener("keydown", ({ key, ctrlKey, metaKey, altKey }) => {
     if (key.toLowerCase() !== "n" || ctrlKey || metaKey || altKey) return;
     const query = new URLSearchParams(location.search);
-    if ((link.seat + 1) % vehicles.length === 0) query.delete("vehicle");
+    if ((link.seat.index + 1) % vehicles.length === 0) query.delete("vehicle");
     else query.set("vehicle", vehicles[1].name);
     location.search = query.toString();
   });
+}
+
+export function serveArticulated(link: Link, scene: SceneDescription): void {
+  articulation(link);
+  boarding(link, scene);
 }

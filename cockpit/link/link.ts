@@ -1,7 +1,9 @@
 import { parse } from "@foxglove/rosmsg";
 import { MessageReader } from "@foxglove/rosmsg2-serialization";
 
+import type { ArticulationCommand } from "./articulation";
 import type { Command, SceneDescription, Services, Topics } from "./messages";
+import { Seat } from "./seat";
 
 const RETRY_MS = 1000;
 const MAX_CALLS_UNDER_WAY = 8;
@@ -18,6 +20,7 @@ type Operation =
 
 interface Subscription {
   topic: string;
+  vehicle?: string;
   hear: (message: never, time_s: number) => void;
   reader?: MessageReader;
 }
@@ -44,6 +47,7 @@ function binary(opcode: number, numbers: number[], text: string): ArrayBuffer {
 // A Foxglove WebSocket client of one drive. Subscriptions and calls outlast a broken connection.
 export class Link {
   connected = false;
+  readonly seat = new Seat();
   // Another drive has taken this one's port. The link has then stopped for good.
   onNewDrive?: () => void;
 
@@ -66,13 +70,13 @@ export class Link {
     hear: (message: Topics[Topic], time_s: number) => void,
     vehicle?: string,
   ): void {
-    this.subscriptions.push({ topic: vehicle === undefined ? topic : `/${vehicle}${topic}`, hear });
+    this.subscriptions.push({ topic, vehicle: vehicle ?? this.seat.name, hear });
     if (this.connected) this.sendSubscription(this.subscriptions.length - 1);
   }
 
   scene(): Promise<SceneDescription> {
     return new Promise((resolve) => {
-      this.subscribe("/hadley/scene", ({ data }) => resolve(JSON.parse(data) as SceneDescription));
+      this.subscribe("/hadley/scene", ({ data }) => resolve(this.seat.reorder(JSON.parse(data) as SceneDescription)));
     });
   }
 
@@ -87,14 +91,14 @@ export class Link {
   }
 
   // A command that cannot go now is dropped: later it would be a surprise.
-  command(command: Command): void {
+  command(command: Command | ArticulationCommand): void {
     if (!this.connected) return;
     if (!this.advertised) {
       const channel = { id: COMMAND_CHANNEL, topic: "/hadley/command", encoding: "json", schemaName: "" };
       this.send(JSON.stringify({ op: "advertise", channels: [channel] }));
       this.advertised = true;
     }
-    this.send(binary(MESSAGE_DATA, [COMMAND_CHANNEL], JSON.stringify(command)));
+    this.send(binary(MESSAGE_DATA, [COMMAND_CHANNEL], JSON.stringify(this.seat.address(command))));
   }
 
   private connect(): WebSocket {
@@ -160,7 +164,9 @@ export class Link {
 
   private sendSubscription(id: number): void {
     const subscription = this.subscriptions[id];
-    const channel = this.channels.get(subscription.topic);
+    // The topics of the run, and those of the scenario's first vehicle, are bare.
+    const { topic, vehicle = "" } = subscription;
+    const channel = this.channels.get(`/${vehicle}${topic}`) ?? this.channels.get(topic);
     if (!channel) return;
     subscription.reader ??= readerOf(channel.schema);
     this.send(JSON.stringify({ op: "subscribe", subscriptions: [{ id, channelId: channel.id }] }));

@@ -13,7 +13,7 @@ export type Report =
   | { kind: "failed"; reason: string };
 
 export class ViewPort {
-  private readonly worker = new Worker("view.js", { type: "module" });
+  private readonly worker = new Worker(`view.js${location.search}`, { type: "module" });
   private camera: CameraName = "driver";
 
   constructor(element: HTMLCanvasElement, onReport: (report: Report) => void) {

@@ -17,6 +17,7 @@ export class Rover {
   readonly poses = new Samples<Odometry>();
   private readonly joints = new Samples<JointState>();
   private readonly nodes: Group[];
+  private sinkages_m?: Float32Array;
   private readonly shadowTop_m = { value: 0 };
 
   constructor(
@@ -40,6 +41,7 @@ export class Rover {
     const prefix = first ? undefined : description.name;
     link.subscribe("/odom", (odometry, time_s) => this.poses.add(odometry, time_s), prefix);
     link.subscribe("/joint_states", (joints, time_s) => this.joints.add(joints, time_s), prefix);
+    link.subscribe("/hadley/vehicle", ({ wheel_sinkage_m }) => (this.sinkages_m = wheel_sinkage_m), prefix);
   }
 
   moveTo(time_s: number): void {
@@ -62,6 +64,20 @@ export class Rover {
       node.quaternion.fromArray(orientation);
       if (joint.type === "hinge") node.rotateOnAxis(new Vector3(...joint.axis), position);
       else node.translateOnAxis(new Vector3(...joint.axis), position);
+    });
+  }
+
+  // Each wheel's hub, and from there to its left edge, on the map. It is `sunk` if the engine says so.
+  treads(): { hub_m: Vector3; across_m: Vector3; sunk: boolean }[] {
+    this.root.updateMatrixWorld(true);
+    const toMap = this.root.matrix.clone().multiply(this.root.matrixWorld.clone().invert());
+    return this.description.wheels.map((wheel, i) => {
+      const index = this.description.links.findIndex(({ name }) => name === wheel);
+      const { joint, shapes } = this.description.links[index];
+      const frame = toMap.clone().multiply(this.nodes[index].matrixWorld);
+      const halfWidth_m = shapes.find(({ type }) => type === "cylinder")?.half_size_m[2] ?? 0.03 * this.length_m;
+      const across_m = new Vector3(...(joint?.axis ?? [0, 1, 0])).transformDirection(frame).multiplyScalar(halfWidth_m);
+      return { hub_m: new Vector3().setFromMatrixPosition(frame), across_m, sunk: (this.sinkages_m?.[i] ?? 0) > 0 };
     });
   }
 

@@ -81,7 +81,8 @@ export function trackOf(track: TrackDescription, bounds_m: Quadruple, sunlight: 
     bounds_m: { value: new Vector4(...bounds_m) },
   });
   Object.assign(material, { side: BackSide, depthWrite: false });
-  const backdrop = Object.assign(new Mesh(new BoxGeometry(2, 2, 2), material), { frustumCulled: false, renderOrder: -1 });
+  const backdrop = new Mesh(new BoxGeometry(2, 2, 2), material);
+  Object.assign(backdrop, { frustumCulled: false, renderOrder: -1 });
   const root = new Group().add(backdrop);
   if (track.cones_m.length === 0) return root;
 

@@ -4,6 +4,7 @@ import type { Link } from "../link/link";
 import type { SceneDescription } from "../link/messages";
 import type { Cameras } from "./cameras";
 import { Ground } from "./ground/ground";
+import { SoilPatches, WheelTracks } from "./marks";
 import type { Quality } from "./quality";
 import { REPEAT_M } from "./regolith";
 import { Rocks } from "./rocks";
@@ -24,6 +25,8 @@ export class World {
   private readonly sunlight: Sunlight;
   private readonly rocks: Rocks;
   private readonly route: RouteMarks;
+  private readonly tracks: WheelTracks;
+  private readonly patches: SoilPatches;
   private readonly playhead = new Playhead();
   private now_s = 0;
   private passed_s = 0;
@@ -31,13 +34,16 @@ export class World {
   private loaded = false;
   private failure?: Error;
 
-  constructor(link: Link, { vehicles, bounds_m, track }: SceneDescription, quality: Quality) {
+  constructor(link: Link, { vehicles, bounds_m, track, patches }: SceneDescription, quality: Quality) {
     this.sunlight = new Sunlight(quality);
     this.ground = new Ground(link, bounds_m, quality, this.sunlight);
     this.rocks = new Rocks(link, quality, this.sunlight, this.ground);
     this.route = new RouteMarks(link, this.ground);
     this.rovers = vehicles.map((vehicle, i) => new Rover(vehicle, link, i === 0, this.sunlight));
     this.map.add(this.ground.root, this.rocks.root, this.route.root, ...this.rovers.map(({ root }) => root));
+    this.tracks = new WheelTracks(this.ground);
+    this.patches = new SoilPatches(patches ?? [], this.ground);
+    this.map.add(this.tracks.root, this.patches.root);
     if (track) this.map.remove(this.ground.root).add(trackOf(track, bounds_m, this.sunlight));
     this.scene.add(this.map);
   }
@@ -62,6 +68,7 @@ export class World {
     this.map.add(cameras.lens);
     cameras.aim(this.rovers[0], this.ground, aspect, this.passed_s);
     for (const rover of this.rovers) rover.shade(this.ground, origin_m);
+    this.tracks.follow(this.rovers);
 
     renderer.info.reset();
     const ahead = cameras.lens.getWorldDirection(new Vector3());
@@ -72,7 +79,7 @@ export class World {
   private async load(): Promise<void> {
     this.loading = true;
     const focus_m = this.rovers[0].root.position.clone();
-    if (await this.ground.follow(focus_m)) this.route.drape();
+    if (await this.ground.follow(focus_m)) for (const mark of [this.route, this.patches]) mark.drape();
     await this.rocks.follow(focus_m);
     this.loaded = true;
     this.loading = false;

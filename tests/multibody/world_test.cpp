@@ -83,6 +83,33 @@ TEST(World, AnObstacleBearsTheWeightUntilItIsTakenAway) {
   EXPECT_LT(world.motion(body).position_m.z(), -0.7);
 }
 
+TEST(World, AStackOfMechanismsBearsOnItsObstacleAndRestoresToTheBit) {
+  const WorldPlan plan{.mechanisms = {{block(3)}, {block(2)}, {block(1)}}, .obstacle_slots = 2};
+  World world(plan);
+  world.set_obstacle(1, 0, slab(-0.25));
+  world.place(world.body(0, 0), {{0, 0, 0.52}});
+  world.place(world.body(2, 0), {{9, 0, 0}});
+  double mean_n = 0;
+  for (int step = 0; step < 3000; ++step) {
+    world.step();
+    mean_n += world.contact_force_n(world.body(0, 0)) / 3000;
+  }
+  EXPECT_NEAR(world.motion(world.body(0, 0)).position_m.z(), 0.5, 0.01);
+  EXPECT_NEAR(mean_n, 3 * 1.62, 0.1);
+  EXPECT_LT(world.motion(world.body(2, 0)).position_m.z(), -7);
+
+  World copy(plan);
+  copy.restore(world.snapshot());
+  core::Hash original, restored;
+  for (int step = 0; step < 100; ++step) {
+    world.step();
+    copy.step();
+  }
+  world.hash(original);
+  copy.hash(restored);
+  EXPECT_EQ(original.digest(), restored.digest());
+}
+
 TEST(World, CoupledJointsCancel) {
   Mechanism links{block(5), arm(0, "left", 0.5), arm(0, "right", -0.5)};
   links[2].joint.follows = {"left", -1, 0};

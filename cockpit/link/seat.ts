@@ -1,0 +1,21 @@
+import type { SceneDescription } from "./messages";
+
+// Which vehicle the page is in: the first, or the one that its address names with ?vehicle=. To the rest of the
+// cockpit, that one is always the first.
+export class Seat {
+  index = 0;
+  readonly name = new URLSearchParams(location.search).get("vehicle") ?? undefined;
+
+  reorder(scene: SceneDescription): SceneDescription {
+    if (this.name === undefined) return scene;
+    const { vehicles } = scene;
+    this.index = Math.max(vehicles.findIndex(({ name }) => name === this.name), 0);
+    return { ...scene, vehicles: [...vehicles.slice(this.index), ...vehicles.slice(0, this.index)] };
+  }
+
+  // The rig's commands belong to no vehicle.
+  address(command: { name: string }): object {
+    const bare = this.index === 0 || /^(rig_|tune_cueing|manoeuvre)/.test(command.name);
+    return bare ? command : { ...command, vehicle: this.index };
+  }
+}
