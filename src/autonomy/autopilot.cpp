@@ -7,7 +7,6 @@
 namespace hadley::autonomy {
 namespace {
 
-constexpr double kNextLegAhead_m = 25;
 constexpr double kPatience_s = 5;
 constexpr double kBacking_s = 6;
 // After this many in one place it keeps pushing, and the rover is reported as stuck.
@@ -16,16 +15,13 @@ constexpr double kOnePlace_m = 25;
 
 }  // namespace
 
-Autopilot::Autopilot(const Mobility& mobility, double cruise_m_s, double gravity_m_s2)
-    : mobility_(mobility), cruise_m_s_(cruise_m_s), gravity_m_s2_(gravity_m_s2) {}
-
 void Autopilot::engage() noexcept {
-  *this = Autopilot(mobility_, cruise_m_s_, gravity_m_s2_);
+  *this = Autopilot(mobility_);
   asking_ = Asking::kSoon;
 }
 
 void Autopilot::follow(const messages::Route& route, const Whereabouts& rover) noexcept {
-  if (asking_ != Asking::kWaiting) return;
+  if (asking_ == Asking::kSoon || backing_s_ > 0) return;
   asking_ = Asking::kNo;
   no_route_ = route.points_m.empty();
   follower_.reset();
@@ -47,13 +43,12 @@ Guidance Autopilot::update(const Whereabouts& rover, double elapsed_s) noexcept 
     return guidance_;
   }
   if (!follower_) return {};
-  guidance_ = follower_->guide(rover, mobility_, cruise_m_s_, gravity_m_s2_);
+  guidance_ = follower_->guide(rover, mobility_);
   const bool lost = follower_->off_route_m() > 2 * mobility_.half_length_m + 0.5 || follower_->remaining_m() < -0.5;
-  const bool leg_ending = !follower_->route().reaches_goal && follower_->remaining_m() < kNextLegAhead_m;
-  if (asking_ == Asking::kNo && (lost || leg_ending)) asking_ = Asking::kSoon;
   if (lost) {
     follower_.reset();
-  } else if (asking_ == Asking::kNo) {
+    asking_ = Asking::kSoon;
+  } else {
     watch_progress(rover, elapsed_s);
   }
   return guidance_;
@@ -76,7 +71,7 @@ void Autopilot::watch_progress(const Whereabouts& rover, double elapsed_s) noexc
   blocked_m_ = rover.place_m + gear * mobility_.half_length_m * rover.heading;
   follower_.reset();
   backing_s_ = kBacking_s;
-  guidance_ = {-gear * std::min(cruise_m_s_, 3.5 * mobility_.half_length_m / kBacking_s), 0};
+  guidance_ = {-gear * std::min(mobility_.cruise_m_s, 3.5 * mobility_.half_length_m / kBacking_s), 0};
 }
 
 }  // namespace hadley::autonomy

@@ -10,16 +10,17 @@ namespace hadley::autonomy {
 // Follows routes, asks for new ones, and backs away from whatever stops the rover. It runs in the tick.
 class Autopilot {
  public:
-  Autopilot(const Mobility& mobility, double cruise_m_s, double gravity_m_s2);
+  explicit Autopilot(const Mobility& mobility) : mobility_(mobility) {}
 
   // Forgets any route, and asks for one.
   void engage() noexcept;
-  // The answer to a request; ignored if none is open.
+  // The answer to a request, or a better route. It is ignored only while the autopilot has none, and is about to ask.
   void follow(const messages::Route& route, const Whereabouts& rover) noexcept;
   Guidance update(const Whereabouts& rover, double elapsed_s) noexcept;
 
   // Each request is given once. The caller adds the vehicle and the goal.
   std::optional<messages::RouteRequest> take_request(const Whereabouts& rover) noexcept;
+  int route_point() const { return follower_ ? follower_->passed_point() : -1; }
   bool has_no_route() const { return no_route_; }
 
  private:
@@ -28,7 +29,6 @@ class Autopilot {
   void watch_progress(const Whereabouts& rover, double elapsed_s) noexcept;
 
   Mobility mobility_;
-  double cruise_m_s_, gravity_m_s2_;
   std::optional<Follower> follower_;
   Guidance guidance_;
   Asking asking_ = Asking::kNo;

@@ -1,170 +1,169 @@
 #include "autonomy/cost_map.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <numbers>
-#include <queue>
 
 namespace hadley::autonomy {
 namespace {
 
-constexpr float kTightSpotCaution = 12;
+// About what roughness and stones add once ground is seen. With less, routes would seek out the unknown.
+constexpr float kUnseenCaution = 0.3F;
+constexpr float kHiddenCaution = 3;
 
-template <class Visit>
-void visit_disc(const terrain::Grid& grid, const Vec2& centre_m, double radius_m, Visit visit) {
-  const Vec2 first = ((centre_m - grid.origin_m).array() - radius_m) / grid.cell_m;
-  const int span = static_cast<int>(2 * radius_m / grid.cell_m) + 1;
-  const auto from = [](double cells) { return std::max(0, static_cast<int>(std::clamp(cells, -1e9, 1e9))); };
-  for (int row = from(first.y()); row <= std::min(grid.rows - 1, from(first.y()) + span); ++row) {
-    for (int column = from(first.x()); column <= std::min(grid.columns - 1, from(first.x()) + span); ++column) {
-      const double distance_m = (grid.node_m(column, row) - centre_m).norm();
-      if (distance_m <= radius_m) visit(grid.index(column, row), distance_m);
-    }
-  }
-}
+double ample_room_m(const Mobility& mobility) { return mobility.berth_m + 1.5 * mobility.half_width_m; }
 
 class CostMapMaker {
  public:
-  CostMapMaker(const terrain::HeightGrid& ground, const Mobility& mobility)
-      : ground_(ground),
+  CostMapMaker(const Survey& survey, const Mobility& mobility)
+      : survey_(survey),
         mobility_(mobility),
-        map_{ground.grid, std::vector<float>(ground.grid.size()), std::vector<float>(ground.grid.size(), 1)},
-        room_m_(ground.grid.size(), kForbidden) {
-    std::ranges::transform(ground.heights_m, map_.heights_m.begin(),
-                           [&](double height_m) { return static_cast<float>(height_m - ground.heights_m.front()); });
+        map_{survey.grid(), std::vector<float>(survey.grid().size()), std::vector<float>(survey.grid().size(), 1),
+             std::vector<Footing>(survey.grid().size()), survey.ground.heights_m.front()} {
+    std::ranges::transform(survey.ground.heights_m, map_.heights_m.begin(),
+                           [&](double height_m) { return static_cast<float>(height_m - map_.datum_m); });
   }
 
   // Slope and roughness are judged over the wheelbase, as the rover feels them.
   void judge_ground() {
-    const terrain::Grid& grid = map_.grid;
+    const Grid& grid = map_.grid;
     const int reach = std::max(1, static_cast<int>(std::lround(mobility_.half_length_m / grid.cell_m)));
-    const double steepest = std::tan(mobility_.max_slope_rad);
+    const double steepest = std::tan(mobility_.max_slope_rad) + 1e-9;
     // On a coarse grid a bend between nodes says nothing about the belly.
     const double highest_hump_m =
         0.6 * mobility_.clearance_m * std::max(1.0, core::square(grid.cell_m / mobility_.half_length_m));
+    // The speed at the limit of slope or hump. The rover then stays on the ground, and can stop in a length or two.
+    const double wary_m_s = std::sqrt(mobility_.gravity_m_s2 * mobility_.half_length_m);
     for (int row = 0; row < grid.rows; ++row) {
       for (int column = 0; column < grid.columns; ++column) {
         const std::size_t node = grid.index(column, row);
-        if (std::min({column, row, grid.columns - 1 - column, grid.rows - 1 - row}) < reach ||
-            ground_.validity[node] == terrain::Validity::kNoGo) {
-          room_m_[node] = 0;
+        Footing& footing = map_.footing[node];
+        footing.hole = survey_.ground.validity[node] == terrain::Validity::kNoGo;
+        if (std::min({column, row, grid.columns - 1 - column, grid.rows - 1 - row}) < reach || footing.hole) {
+          footing.room_m = 0;
           continue;
         }
         const auto height = [&](int east, int north) { return map_.heights_m[grid.index(column + east, row + north)]; };
         const Vec2 before(height(-reach, 0), height(0, -reach));
         const Vec2 after(height(reach, 0), height(0, reach));
-        const double slope = (after - before).norm() / (2 * reach * grid.cell_m);
+        footing.slope = static_cast<float>((after - before).norm() / (2 * reach * grid.cell_m));
         const double hump_m = ((after + before).array() / 2 - height(0, 0)).abs().maxCoeff();
-        const double severity = std::max(slope / (steepest + 1e-9), hump_m / highest_hump_m);
+        const double severity = std::max(footing.slope / steepest, hump_m / highest_hump_m);
         map_.caution[node] += static_cast<float>(3 * core::square(std::clamp(2 * severity - 1, 0.0, 2.0)));
-        // It is the centre that must not come here, so the wheels may.
-        if (severity > 1) room_m_[node] = static_cast<float>(0.8 * mobility_.half_width_m);
+        // Just past the limit it is only the centre that must not come here, so the wheels may.
+        if (severity > 1)
+          footing.room_m = static_cast<float>(0.8 * mobility_.half_width_m * std::max(0.0, 3 - 2 * severity));
+        const Sight sight = survey_.sight[node];
+        footing.speed_m_s = static_cast<float>(wary_m_s / (sight == Sight::kSeen ? std::clamp(severity, 0.01, 2.0) : 2));
+        if (sight != Sight::kSeen) map_.caution[node] += sight == Sight::kHidden ? kHiddenCaution : kUnseenCaution;
       }
     }
   }
 
-  void add_obstacle(const Vec2& centre_m, double radius_m) {
-    visit_disc(map_.grid, centre_m, radius_m + 1.5 * map_.grid.cell_m, [&](std::size_t node, double distance_m) {
-      room_m_[node] = std::min(room_m_[node], static_cast<float>(distance_m - radius_m));
-    });
-  }
-
-  void add_rock(const terrain::Rock& rock) {
-    if (rock.height_m > mobility_.max_rock_m) return add_obstacle(rock.centre_m.head<2>(), rock.radius_m());
-    // It can be crossed, but with a jolt.
-    const auto jolt = static_cast<float>(3 * core::square(rock.height_m / mobility_.max_rock_m));
-    visit_disc(map_.grid, rock.centre_m.head<2>(), rock.radius_m() + 1.2 * mobility_.half_width_m,
-               [&](std::size_t node, double) { map_.caution[node] += jolt; });
-  }
-
-  CostMap finish(std::span<const Vec2> ends_m) {
-    spread_room();
-    const double least_m = 1.3 * mobility_.half_width_m;
-    const double ample_m = least_m + 1.5 * mobility_.half_width_m;
-    for (std::size_t node = 0; node < room_m_.size(); ++node) {
-      const double crowding = std::max(0.0, (ample_m - room_m_[node]) / (ample_m - least_m));
-      map_.caution[node] = crowding > 1 ? kForbidden : map_.caution[node] + static_cast<float>(2 * crowding * crowding);
-    }
-    for (const Vec2& end_m : ends_m) {
-      visit_disc(map_.grid, end_m, 2 * mobility_.half_length_m + map_.grid.cell_m, [&](std::size_t node, double) {
-        if (map_.caution[node] != kForbidden || ground_.validity[node] == terrain::Validity::kNoGo) return;
-        map_.caution[node] = kTightSpotCaution * static_cast<float>(2 - std::max(0.0F, room_m_[node]) / least_m);
+  void add_stones() {
+    // One rock may come as several stones, so a node takes the worst of them and not their sum.
+    std::vector<float> jolts(map_.grid.size());
+    for (const Stone& stone : survey_.stones) {
+      if (stone.height_m > mobility_.max_rock_m) {
+        add_obstacle(stone);
+        continue;
+      }
+      const auto jolt = static_cast<float>(3 * core::square(stone.height_m / mobility_.max_rock_m));
+      // Any faster, and a wheel that meets it would be thrown higher than its own radius.
+      const auto speed_m_s =
+          static_cast<float>(mobility_.wheel_radius_m * std::sqrt(mobility_.gravity_m_s2 / stone.height_m));
+      visit_disc(map_.grid, stone.centre_m, stone.radius_m + 1.2 * mobility_.half_width_m, [&](int node, double) {
+        jolts[node] = std::max(jolts[node], jolt);
+        map_.footing[node].speed_m_s = std::min(map_.footing[node].speed_m_s, speed_m_s);
       });
+    }
+    std::ranges::transform(map_.caution, jolts, map_.caution.begin(), std::plus());
+  }
+
+  CostMap finish() {
+    spread_room();
+    const double ample_m = ample_room_m(mobility_);
+    for (std::size_t node = 0; node < map_.grid.size(); ++node) {
+      const double crowding = std::max(0.0, (ample_m - map_.footing[node].room_m) / (ample_m - mobility_.berth_m));
+      map_.caution[node] = crowding > 1 ? kForbidden : map_.caution[node] + static_cast<float>(2 * crowding * crowding);
     }
     return std::move(map_);
   }
 
  private:
+  // Exact wherever the rover could touch it; the sweeps are up to 8 % out.
+  void add_obstacle(const Stone& stone) {
+    const double reach_m = stone.radius_m + mobility_.berth_m + 1.5 * map_.grid.cell_m;
+    visit_disc(map_.grid, stone.centre_m, reach_m, [&](int node, double distance_m) {
+      float& room_m = map_.footing[node].room_m;
+      room_m = std::min(room_m, static_cast<float>(distance_m - stone.radius_m));
+    });
+  }
+
   // Two sweeps turn the room at the hazards into the distance from them.
   void spread_room() {
     const int columns = map_.grid.columns;
     const auto straight = static_cast<float>(map_.grid.cell_m);
     const float diagonal = std::numbers::sqrt2_v<float> * straight;
     const int first = columns + 1;
-    const int last = static_cast<int>(room_m_.size()) - 1 - first;
+    const int last = static_cast<int>(map_.grid.size()) - 1 - first;
+    const auto room_m = [&](int node) -> float& { return map_.footing[node].room_m; };
     for (const int way : {1, -1}) {
       for (int node = way > 0 ? first : last; node >= first && node <= last; node += way) {
         const int behind = node - way * columns;
-        room_m_[node] = std::min({room_m_[node], room_m_[node - way] + straight, room_m_[behind] + straight,
-                                  room_m_[behind - 1] + diagonal, room_m_[behind + 1] + diagonal});
+        room_m(node) = std::min({room_m(node), room_m(behind) + straight, room_m(behind - 1) + diagonal,
+                                 room_m(behind + 1) + diagonal, room_m(node - way) + straight});
       }
     }
   }
 
-  const terrain::HeightGrid& ground_;
+  const Survey& survey_;
   const Mobility& mobility_;
   CostMap map_;
-  std::vector<float> room_m_;  // from the node to the nearest hazard
 };
 
 }  // namespace
 
-int CostMap::node_at(const Vec2& place_m) const {
-  const Vec2 cells = ((place_m - grid.origin_m) / grid.cell_m).array() + 0.5;
-  const bool inside = cells.minCoeff() >= 0 && cells.x() < grid.columns && cells.y() < grid.rows;
-  if (!inside) return -1;
-  return static_cast<int>(grid.index(static_cast<int>(cells.x()), static_cast<int>(cells.y())));
+double CostMap::room_m(const Vec2& place_m) const {
+  const Vec2 cells = (place_m - grid.origin_m) / grid.cell_m;
+  if (cells.minCoeff() < 0 || cells.x() >= grid.columns - 1 || cells.y() >= grid.rows - 1) return 0;
+  const int column = static_cast<int>(cells.x()), row = static_cast<int>(cells.y());
+  const auto along = [&](int j) {
+    const double west_m = footing[grid.index(column, j)].room_m, east_m = footing[grid.index(column + 1, j)].room_m;
+    return west_m + (cells.x() - column) * (east_m - west_m);
+  };
+  return along(row) + (cells.y() - row) * (along(row + 1) - along(row));
 }
 
-CostMap make_cost_map(const terrain::Terrain& terrain, const Mobility& mobility, const Box2& area_m, double cell_m,
-                      std::span<const Vec2> ends_m, std::span<const Vec2> blocked_m) {
-  const Vec2 origin_m = cell_m * (area_m.min() / cell_m).array().floor();
-  const Eigen::Vector2i nodes = ((area_m.max() - origin_m) / cell_m).cast<int>().array() + 2;
-  const terrain::HeightGrid ground = terrain.heights({origin_m, cell_m, nodes.x(), nodes.y()});
-  CostMapMaker maker(ground, mobility);
-  maker.judge_ground();
-  // A rock's height is about half its width. Those far smaller than a cell are left to a finer map.
-  const double least_diameter_m = cell_m > 0.5 ? cell_m / 2 : 0.8 * mobility.max_rock_m;
-  for (const terrain::Rock& rock : terrain.rocks_in_plan(area_m, least_diameter_m)) maker.add_rock(rock);
-  for (const Vec2& place_m : blocked_m) maker.add_obstacle(place_m, 0.5 * mobility.half_width_m);
-  return maker.finish(ends_m);
+// Three discs in a row cover the body.
+double CostMap::body_room_m(const Mobility& mobility, const Vec2& place_m, const Vec2& heading) const {
+  const double third_m = mobility.half_body_m / 3;
+  const double radius_m = std::min(mobility.berth_m, std::sqrt(core::square(third_m) + core::square(mobility.half_width_m)));
+  const Vec2 offset_m = 2 * third_m * heading;
+  return std::min({room_m(place_m - offset_m), room_m(place_m), room_m(place_m + offset_m)}) - radius_m;
 }
 
-std::vector<float> costs_from(const CostMap& map, int source) {
-  const int columns = map.grid.columns;
-  std::vector<float> costs(map.grid.size(), kForbidden);
-  using Entry = std::pair<float, int>;
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open;
-  open.emplace(costs[source] = 0, source);
-  while (!open.empty()) {
-    const auto [cost, node] = open.top();
-    open.pop();
-    if (cost > costs[node]) continue;
-    const int column = node % columns;
-    const int row = node / columns;
-    for (int north = row > 0 ? -1 : 0; north <= (row + 1 < map.grid.rows ? 1 : 0); ++north) {
-      for (int east = column > 0 ? -1 : 0; east <= (column + 1 < columns ? 1 : 0); ++east) {
-        const int next = node + north * columns + east;
-        const bool diagonal = east != 0 && north != 0;
-        if (costs[next] <= cost || (diagonal && map.caution[node + east] + map.caution[next - east] == kForbidden))
-          continue;
-        const auto distance_m = static_cast<float>(diagonal ? std::numbers::sqrt2 * map.grid.cell_m : map.grid.cell_m);
-        const float through = cost + map.cost(node, next, distance_m);
-        if (through < costs[next]) open.emplace(costs[next] = through, next);
-      }
-    }
+void CostMap::paste(const CostMap& patch, const Box2& area_m) {
+  const Box2 shared_m = area_m.intersection(extent_of(grid)).intersection(extent_of(patch.grid));
+  if (shared_m.isEmpty()) return;
+  const Grid part = grid_over(shared_m, grid.cell_m);
+  const auto rise_m = static_cast<float>(patch.datum_m - datum_m);
+  for (int row = 0; row < part.rows; ++row) {
+    const int from = patch.node_at(part.node_m(0, row)), to = node_at(part.node_m(0, row));
+    std::copy_n(&patch.caution[from], part.columns, &caution[to]);
+    std::copy_n(&patch.footing[from], part.columns, &footing[to]);
+    for (int i = 0; i < part.columns; ++i) heights_m[to + i] = patch.heights_m[from + i] + rise_m;
   }
-  return costs;
+}
+
+double edge_effect_m(const Mobility& mobility) {
+  return mobility.half_length_m + mobility.cell_m() + ample_room_m(mobility);
+}
+
+CostMap make_cost_map(const Survey& survey, const Mobility& mobility) {
+  CostMapMaker maker(survey, mobility);
+  maker.judge_ground();
+  maker.add_stones();
+  return maker.finish();
 }
 
 }  // namespace hadley::autonomy

@@ -2,43 +2,53 @@
 
 #include <cmath>
 #include <limits>
-#include <span>
 #include <vector>
 
 #include "autonomy/mobility.hpp"
-#include "terrain/terrain.hpp"
+#include "autonomy/survey.hpp"
 
 namespace hadley::autonomy {
 
 inline constexpr float kForbidden = std::numeric_limits<float>::infinity();
+// Xie's alpha: a metre up or down counts as this many along.
+inline constexpr float kClimbWeight = 2;
+
+// How a rover would stand with its centre on a node.
+struct Footing {
+  float room_m = kForbidden;  // to the nearest hazard; 0 or less on one
+  float slope = 0;            // the tangent, over the wheelbase
+  float speed_m_s = kForbidden;
+  bool hole = false;  // the map has no ground here
+};
 
 // Where the centre of a rover may go, and at what cost.
 struct CostMap {
-  terrain::Grid grid;
-  std::vector<float> heights_m;  // from the first node
+  Grid grid;
+  std::vector<float> heights_m;  // above `datum_m`
   std::vector<float> caution;    // each metre here counts as this many: 1 or more, or kForbidden
+  std::vector<Footing> footing;
+  double datum_m = 0;
 
-  // The nearest node, or -1 outside the grid.
-  int node_at(const Vec2& place_m) const;
-  Vec2 place_of(int node) const { return grid.node_m(node % grid.columns, node / grid.columns); }
+  int node_at(const Vec2& place_m) const { return autonomy::node_at(grid, place_m); }
+  Vec2 place_of(int node) const { return autonomy::place_of(grid, node); }
 
   // Xie's Eq. 19: distance plus alpha times the change of height, up or down.
   float cost(int from, int to, float distance_m) const {
-    constexpr float kAlpha = 2;
-    return distance_m * caution[to] + kAlpha * std::abs(heights_m[to] - heights_m[from]);
+    return distance_m * caution[to] + kClimbWeight * std::abs(heights_m[to] - heights_m[from]);
   }
+
+  // Between nodes too; 0 off the map.
+  double room_m(const Vec2& place_m) const;
+  // From the whole body of a rover, nose and tail included, to the nearest hazard; negative if they may touch.
+  double body_room_m(const Mobility& mobility, const Vec2& place_m, const Vec2& heading) const;
+
+  // Takes the nodes in `area_m` from a map of the same cell.
+  void paste(const CostMap& patch, const Box2& area_m);
 };
 
-// The spacing at which this rover's own routes are planned.
-inline double fine_cell_m(const Mobility& mobility) { return mobility.half_width_m > 0.6 ? 0.5 : 0.25; }
+// The survey's edge counts as a hazard, whose effect reaches this far in.
+double edge_effect_m(const Mobility& mobility);
 
-// From the true terrain. The rover may come closer to hazards than it likes round the `ends` of its route, so that it
-// can leave a tight spot. `blocked` are places where it has been stopped before.
-CostMap make_cost_map(const terrain::Terrain& terrain, const Mobility& mobility, const Box2& area_m, double cell_m,
-                      std::span<const Vec2> ends_m, std::span<const Vec2> blocked_m);
-
-// The least cost between `source` and every node, by Dijkstra's method; kForbidden where there is no way.
-// A diagonal step never cuts the corner of a forbidden node.
-std::vector<float> costs_from(const CostMap& map, int source);
+CostMap make_cost_map(const Survey& survey, const Mobility& mobility);
 
 }  // namespace hadley::autonomy

@@ -6,23 +6,27 @@
 namespace hadley::autonomy {
 namespace {
 
-// Shares of gravity, since that is what sets the grip.
-constexpr double kSidewaysShare = 0.18;
-constexpr double kBrakingShare = 0.2;
+constexpr double kSidewaysShare = 0.18;  // of gravity
 constexpr double kCrawl_m_s = 0.3;
 constexpr double kReverse_m_s = 0.7;
 constexpr int kSegmentsAhead = 30;
 
+int last_driven_point(const messages::Route& route) {
+  const auto stop = std::ranges::find(route.speeds_m_s, 0.0);
+  return static_cast<int>(stop == route.speeds_m_s.end() ? std::ssize(route.points_m) - 1
+                                                         : std::max<std::ptrdiff_t>(1, stop - route.speeds_m_s.begin() - 1));
+}
+
 }  // namespace
 
 Follower::Follower(const messages::Route& route, const Vec2& heading)
-    : route_(&route), gear_(segment_m(0).dot(heading) < 0 ? -1 : 1) {
+    : route_(&route), last_point_(last_driven_point(route)), gear_(segment_m(0).dot(heading) < 0 ? -1 : 1) {
   start_stretch();
 }
 
 void Follower::start_stretch() noexcept {
   segment_ = stretch_end_++;
-  while (stretch_end_ < last_point() && segment_m(stretch_end_).dot(segment_m(stretch_end_ - 1)) > 0) ++stretch_end_;
+  while (stretch_end_ < last_point_ && segment_m(stretch_end_).dot(segment_m(stretch_end_ - 1)) > 0) ++stretch_end_;
 }
 
 // The most from which the rover can still slow for every bend ahead.
@@ -38,20 +42,19 @@ double Follower::bend_speed_m_s(double sideways_m_s2, double braking_m_s2) const
   return std::sqrt(speed_squared);
 }
 
-Guidance Follower::guide(const Whereabouts& rover, const Mobility& mobility, double cruise_m_s,
-                         double gravity_m_s2) noexcept {
+Guidance Follower::guide(const Whereabouts& rover, const Mobility& mobility) noexcept {
   const auto along = [&] {
     return (rover.place_m - point_m(segment_)).dot(segment_m(segment_)) / segment_m(segment_).squaredNorm();
   };
   while (segment_ + 1 < stretch_end_ && along() > 1) ++segment_;
-  if (stretch_end_ < last_point() && along() > 1) {
+  if (stretch_end_ < last_point_ && along() > 1) {
     gear_ = -gear_;
     start_stretch();
   }
   // The segments are all of one length.
   const double length_m = segment_m(segment_).norm();
   const double progress = segment_ + along();
-  remaining_m_ = (last_point() - progress) * length_m;
+  remaining_m_ = (last_point_ - progress) * length_m;
   off_route_m_ = (point_m(segment_) + std::clamp(along(), 0.0, 1.0) * segment_m(segment_) - rover.place_m).norm();
 
   const double look_ahead_m = std::max(1.3 * mobility.half_length_m, length_m) + 0.6 * std::abs(rover.speed_m_s);
@@ -60,9 +63,11 @@ Guidance Follower::guide(const Whereabouts& rover, const Mobility& mobility, dou
   const Vec2 to_aim_m = point_m(aim_segment) + (aim - aim_segment) * segment_m(aim_segment) - rover.place_m;
   const double leftwards_m = rover.heading.x() * to_aim_m.y() - rover.heading.y() * to_aim_m.x();
 
-  const double braking_m_s2 = kBrakingShare * gravity_m_s2;
+  const double braking_m_s2 = mobility.braking_m_s2();
+  const std::vector<double>& limits_m_s = route_->speeds_m_s;
+  const double cruise_m_s = limits_m_s.empty() ? mobility.cruise_m_s : std::min({mobility.cruise_m_s, limits_m_s[segment_], limits_m_s[segment_ + 1]});
   const double stopping_m_s = std::sqrt(2 * braking_m_s2 * std::max(0.0, (stretch_end_ - progress) * length_m - 1));
-  const double safe_m_s = std::min({stopping_m_s, bend_speed_m_s(kSidewaysShare * gravity_m_s2, braking_m_s2),
+  const double safe_m_s = std::min({stopping_m_s, bend_speed_m_s(kSidewaysShare * mobility.gravity_m_s2, braking_m_s2),
                                     gear_ < 0 ? kReverse_m_s : cruise_m_s});
   return {gear_ * std::min(cruise_m_s, std::max(kCrawl_m_s, safe_m_s)),
           2 * leftwards_m / (to_aim_m.squaredNorm() + 1e-9)};

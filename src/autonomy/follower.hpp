@@ -22,20 +22,20 @@ class Follower {
   // `route` has at least two points, and outlives the follower.
   Follower(const messages::Route& route, const Vec2& heading);
 
-  Guidance guide(const Whereabouts& rover, const Mobility& mobility, double cruise_m_s, double gravity_m_s2) noexcept;
+  Guidance guide(const Whereabouts& rover, const Mobility& mobility) noexcept;
 
-  const messages::Route& route() const { return *route_; }
+  int passed_point() const { return segment_; }
   double off_route_m() const { return off_route_m_; }
   double remaining_m() const { return remaining_m_; }
 
  private:
   Vec2 point_m(int index) const { return route_->points_m[index]; }
   Vec2 segment_m(int index) const { return point_m(index + 1) - point_m(index); }
-  int last_point() const { return static_cast<int>(route_->points_m.size()) - 1; }
   void start_stretch() noexcept;
   double bend_speed_m_s(double sideways_m_s2, double braking_m_s2) const noexcept;
 
   const messages::Route* route_;
+  int last_point_;  // that is to be driven
   int segment_ = 0;
   int stretch_end_ = 0;  // the point where the gear next changes, or the last
   int gear_;

@@ -17,7 +17,16 @@ constexpr double kHighestPlannedRock_m = 0.25;                   // Bao's
 
 }  // namespace
 
-Mobility mobility_of(const vehicle::Rover& rover, const soil::Soil& soil, double gravity_m_s2) {
+Mobility Mobility::daring() const {
+  Mobility bolder = *this;
+  bolder.berth_m = 1.12 * half_width_m;
+  bolder.max_slope_rad *= 1.12;
+  bolder.max_rock_m *= 1.2;
+  bolder.clearance_m *= 1.3;
+  return bolder;
+}
+
+Mobility mobility_of(const vehicle::Rover& rover, const soil::Soil& soil, double gravity_m_s2, double cruise_m_s) {
   const vehicle::RoverWheel& wheel = rover.wheels.front();
   const double weight_n = wheel.mass.carried_kg * gravity_m_s2;
   const auto climb_rad = [&](double slip) { return soil::climbable_slope_rad(soil, wheel.tyre, weight_n, slip); };
@@ -26,12 +35,18 @@ Mobility mobility_of(const vehicle::Rover& rover, const soil::Soil& soil, double
   // About a third of the torque goes into the soil.
   const double by_motors_rad =
       std::asin(std::min(1.0, 0.65 * rover.file.motors.torque_n_m / wheel.tyre.radius_m / weight_n));
+  const Vec3 extent_m = rover.bounds_m.max().cwiseMax(-rover.bounds_m.min());
   return {.half_length_m = std::max(rover.wheel_bounds_m.sizes().x() / 2, wheel.tyre.radius_m),
-          .half_width_m = std::max(-rover.bounds_m.min().y(), rover.bounds_m.max().y()),
+          .half_body_m = extent_m.x(),
+          .half_width_m = extent_m.y(),
+          .berth_m = 1.3 * extent_m.y(),
           .turning_radius_m = std::max(rover.file.steering.turning_radius_m, rover.bounds_m.sizes().x()),
           .max_slope_rad = std::min({by_soil_rad, by_motors_rad, kSteepestPlannedSlope_rad}),
           .max_rock_m = std::min({kHighestPlannedRock_m, 0.5 * wheel.tyre.radius_m, 0.7 * rover.clearance_m}),
-          .clearance_m = rover.clearance_m};
+          .clearance_m = rover.clearance_m,
+          .wheel_radius_m = wheel.tyre.radius_m,
+          .cruise_m_s = std::min(cruise_m_s, rover.file.motors.top_speed_m_s),
+          .gravity_m_s2 = gravity_m_s2};
 }
 
 }  // namespace hadley::autonomy

@@ -8,13 +8,30 @@ namespace hadley::autonomy {
 // What a rover can cross, which is all that planning knows of it.
 struct Mobility {
   double half_length_m = 1.15;  // of the wheelbase
+  double half_body_m = 1.56;    // from base_link to the nose or the tail
   double half_width_m = 1.03;
+  double berth_m = 1.34;  // the least distance from its centre to a hazard
   double turning_radius_m = 3.1;
   double max_slope_rad = core::radians(19);
   double max_rock_m = 0.2;
   double clearance_m = 0.36;
+  double wheel_radius_m = 0.41;
+  double cruise_m_s = 2;
+  double gravity_m_s2 = core::kMoonGravity_m_s2;
+
+  // The spacing at which its routes are planned, and that of its map of what the sensors saw.
+  double cell_m() const { return half_width_m > 0.6 ? 0.5 : 0.25; }
+  double sensed_cell_m() const { return cell_m() / 2; }
+  // Routes are chains of chords this long, and no more curved than this: the rest of the lock is the follower's.
+  double step_m() const { return 2 * cell_m(); }
+  double most_curvature_per_m() const { return std::min(0.8 / turning_radius_m, 0.5 / step_m()); }
+  // Gravity sets the grip.
+  double braking_m_s2() const { return 0.2 * gravity_m_s2; }
+
+  // With the margins used up, for when nothing else leads to the goal.
+  Mobility daring() const;
 };
 
-Mobility mobility_of(const vehicle::Rover& rover, const soil::Soil& soil, double gravity_m_s2);
+Mobility mobility_of(const vehicle::Rover& rover, const soil::Soil& soil, double gravity_m_s2, double cruise_m_s);
 
 }  // namespace hadley::autonomy

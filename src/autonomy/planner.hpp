@@ -1,31 +1,67 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
-#include "autonomy/cost_map.hpp"
-#include "messages/simulation.hpp"
+#include "autonomy/arc_search.hpp"
+#include "autonomy/chart.hpp"
+#include "autonomy/method.hpp"
+#include "messages/command.hpp"
 
 namespace hadley::autonomy {
 
-// Plans one rover's routes over the true terrain. It takes milliseconds and allocates, so it runs off the tick.
+// Plans one rover's routes on its chart, and mends them as the chart grows. It takes milliseconds and allocates, so it
+// runs off the tick.
 class Planner {
  public:
-  Planner(const terrain::Terrain& terrain, const Mobility& mobility) : terrain_(terrain), mobility_(mobility) {}
+  // `true_map`, if there is one, saves making it again: it is of the true terrain, at the rover's own cell.
+  explicit Planner(const Chart& chart, Method method = Method::kAStar, std::shared_ptr<const CostMap> true_map = {});
 
   // With no goal it picks one, over 100 m away where the map allows. A far goal gets the next leg of the way.
-  messages::Route plan(const messages::RouteRequest& request);
+  messages::Route plan(const FlatPose& from, const std::optional<Vec2>& goal_m);
+  // For a rover that has passed `route_point` of the last route: a new one, unless that is still good.
+  std::optional<messages::Route> review(const FlatPose& from, int route_point);
+
+  const Vec2& goal_m() const { return route_.goal_m; }
+
+  // The chart has changed there, or everywhere.
+  void notice(const Box2& area_m) { stale_m_.extend(area_m); }
+  void forget_maps() { leg_.reset(); }
 
  private:
-  CostMap map_of(const Box2& area_m, double cell_m, const std::vector<Vec2>& ends_m) const;
-  messages::Route explore(const messages::RouteRequest& request) const;
-  messages::Route plan_leg(const messages::RouteRequest& request) const;
-  messages::Route plan_whole(const messages::RouteRequest& request) const;
-  std::vector<Vec2> path_on(const CostMap& map, const messages::RouteRequest& request, const Vec2& end_m) const;
+  // The map on which the rover is making for a goal, or for a place on the way to a far one.
+  struct Leg {
+    Vec2 goal_m, end_m;
+    Mobility limits;
+    CostMap map;
+  };
 
-  const terrain::Terrain& terrain_;
-  Mobility mobility_;
-  std::vector<Vec2> blocked_m_;
+  // Whether routes are driven only a short way, as the ground further on is unsure or is left to the next arc.
+  bool short_sighted() const { return chart_.sensing() || method_ == Method::kArcs; }
+  CostMap true_map_round(const Vec2& place_m) const;
+  std::optional<Vec2> pick_goal(const FlatPose& from);
+  std::optional<Leg> make_leg(const Vec2& from_m, const Vec2& goal_m, bool wide, const Mobility& limits);
+  void catch_up(const Vec2& place_m);
+  messages::Route route_to(const FlatPose& from, const Vec2& goal_m);
+  std::optional<messages::Route> route_on_leg(const FlatPose& from);
+  std::vector<Vec2> next_arc(Way& way, const FlatPose& from);
+  messages::Route remember(messages::Route route);
+  bool has_worsened(int route_point) const;
+
+  const Chart& chart_;
+  Method method_;
+  std::shared_ptr<const CostMap> true_map_;
+  std::optional<Leg> leg_;
+  Box2 stale_m_;
+  Obstruction obstruction_ = Obstruction::kNone;  // that the last search met
+
+  messages::Route route_;
+  std::vector<float> cautions_;  // at the points of it that are to be driven, when it was planned
+
+  double curvature_per_m_ = 0;  // of the arc being driven
+  bool turning_back_ = false;
+  std::vector<FlatPose> dead_ends_;
 };
 
 }  // namespace hadley::autonomy

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "autonomy/cost_map.hpp"
+#include "autonomy/chart.hpp"
+#include "autonomy/grid_search.hpp"
 
 namespace hadley::autonomy {
 namespace {
@@ -10,58 +11,74 @@ namespace {
 constexpr double kRoom_m = 120;
 constexpr int kMostRegions = 200;
 
-// The nodes that are not forbidden: the one at `centre_m` first, unless it is a tight spot, then the near and easy
-// ones.
-std::vector<int> open_nodes(const CostMap& map, const Vec2& centre_m) {
+// Of the nodes that are `untried` and not forbidden: the one at `centre_m`, unless it is a tight spot, or else a near
+// and easy one.
+std::optional<int> best_node(const CostMap& map, const Vec2& centre_m, const std::vector<bool>& untried) {
   constexpr float kTightSpot = 6;
   constexpr double kDetourPerCaution_m = 100;
   const int centre = map.node_at(centre_m);
-  std::vector<std::pair<double, int>> ranked;
+  if (centre >= 0 && untried[centre] && map.caution[centre] < kTightSpot) return centre;
+  std::optional<int> best;
+  double least_m = HUGE_VAL;
   for (int node = 0; node < std::ssize(map.caution); ++node) {
-    const float caution = map.caution[node];
-    const double remoteness = (map.place_of(node) - centre_m).norm() + kDetourPerCaution_m * caution;
-    if (caution != kForbidden) ranked.emplace_back(node == centre && caution < kTightSpot ? 0 : remoteness, node);
+    if (!untried[node] || kDetourPerCaution_m * map.caution[node] >= least_m) continue;
+    const double remoteness_m = (map.place_of(node) - centre_m).norm() + kDetourPerCaution_m * map.caution[node];
+    if (remoteness_m < least_m) std::tie(best, least_m) = std::pair(node, remoteness_m);
   }
-  std::ranges::sort(ranked);
-  std::vector<int> nodes(ranked.size());
-  std::ranges::transform(ranked, nodes.begin(), &std::pair<double, int>::second);
-  return nodes;
+  return best;
 }
 
 CostMap map_round(const terrain::Terrain& terrain, const Mobility& mobility, const Vec2& centre_m, double reach_m,
                   double cell_m) {
-  return make_cost_map(terrain, mobility, core::box_around(centre_m, reach_m).intersection(terrain.bounds()), cell_m,
-                       {}, {});
+  return Chart(terrain, mobility).cost_map(core::box_around(centre_m, reach_m), cell_m, mobility);
 }
+
+struct Roomiest {
+  Vec2 place_m = Vec2::Zero();
+  double room_m = 0;
+
+  // Tries the map's regions from the centre outwards, until one has room enough.
+  void look_in(const CostMap& map) {
+    std::vector<bool> untried(map.grid.size(), true);
+    for (int region = 0; region < kMostRegions && room_m < kRoom_m; ++region) {
+      const std::optional<int> start = best_node(map, Vec2::Zero(), untried);
+      if (!start) return;
+      const Vec2 start_m = map.place_of(*start);
+      GridSearch search(map, *start);
+      const std::vector<float>& costs = search.all_costs();
+      double reach_m = 0;
+      for (int node = 0; node < std::ssize(costs) && reach_m < kRoom_m; ++node) {
+        if (costs[node] == kForbidden) continue;
+        untried[node] = false;
+        reach_m = std::max(reach_m, (map.place_of(node) - start_m).norm());
+      }
+      if (reach_m >= std::min(kRoom_m, 1.2 * room_m)) *this = {start_m, reach_m};
+    }
+  }
+};
 
 }  // namespace
 
-Vec2 clear_place_near(const terrain::Terrain& terrain, const Mobility& mobility, const Vec2& wanted_m) {
-  const CostMap map = map_round(terrain, mobility, wanted_m, 5 + 8 * mobility.half_length_m, fine_cell_m(mobility));
-  const std::vector<int> nodes = open_nodes(map, wanted_m);
-  return nodes.empty() || nodes.front() == map.node_at(wanted_m) ? wanted_m : map.place_of(nodes.front());
+CostMap outing_map(const terrain::Terrain& terrain, const Mobility& mobility, const Vec2& centre_m) {
+  return map_round(terrain, mobility, centre_m, kPickedGoal_m + 25, mobility.cell_m());
 }
 
-Vec2 place_with_room(const terrain::Terrain& terrain, const Mobility& mobility) {
-  Vec2 best_m = Vec2::Zero();
-  double most_room_m = 0;
-  for (const auto& [reach_m, cell_m] : {std::pair(125.0, 0.5), {500, 1}, {3000, 10}}) {
-    const CostMap map = map_round(terrain, mobility, Vec2::Zero(), reach_m, cell_m);
-    std::vector<int> untried = open_nodes(map, Vec2::Zero());
-    for (int region = 0; region < kMostRegions && !untried.empty(); ++region) {
-      const Vec2 place_m = map.place_of(untried.front());
-      const std::vector<float> costs = costs_from(map, untried.front());
-      double room_m = 0;
-      std::erase_if(untried, [&](int node) {
-        if (costs[node] != kForbidden) room_m = std::max(room_m, (map.place_of(node) - place_m).norm());
-        return costs[node] != kForbidden;
-      });
-      if (room_m >= kRoom_m) return place_m;
-      if (room_m > 1.2 * most_room_m) std::tie(best_m, most_room_m) = std::pair(place_m, room_m);
-    }
-    if (core::box_around(Vec2::Zero(), reach_m).contains(terrain.bounds())) break;
+Vec2 clear_place_near(const terrain::Terrain& terrain, const Mobility& mobility, const Vec2& wanted_m) {
+  const CostMap map = map_round(terrain, mobility, wanted_m, 5 + 8 * mobility.half_length_m, mobility.cell_m());
+  const std::optional<int> node = best_node(map, wanted_m, std::vector(map.grid.size(), true));
+  return !node || *node == map.node_at(wanted_m) ? wanted_m : map.place_of(*node);
+}
+
+Vec2 place_with_room(const terrain::Terrain& terrain, const Mobility& mobility, const CostMap& central) {
+  Roomiest best;
+  best.look_in(central);
+  Box2 searched_m = extent_of(central.grid);
+  for (const auto& [reach_m, cell_m] : {std::pair(500.0, 1.0), {3000, 10}}) {
+    if (best.room_m >= kRoom_m || searched_m.contains(terrain.bounds())) break;
+    best.look_in(map_round(terrain, mobility, Vec2::Zero(), reach_m, cell_m));
+    searched_m = core::box_around(Vec2::Zero(), reach_m);
   }
-  return best_m;
+  return best.place_m;
 }
 
 }  // namespace hadley::autonomy

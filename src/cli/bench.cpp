@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "cli/subcommand.hpp"
+#include "cli/traverses.hpp"
 #include "study/sensor_bench.hpp"
 
 namespace hadley::cli {
@@ -66,7 +67,12 @@ void add_bench(CLI::App& program) {
   command
       .add_option("--chrono-step-us", options->chrono_step_us, "Project Chrono's step on this machine, to compare with")
       ->check(within(0.001, 1e9));
-  on_run(command, [options] { return bench(*options); });
+  const auto traverses = std::make_shared<TraverseOptions>();
+  traverses->add_to(command);
+  on_run(command, [options, traverses, &command] {
+    if (traverses->count == 0) return bench(*options);
+    return traverses->run(command.count("scenarios") > 0 ? options->scenarios : std::vector<std::string>{"lidar"});
+  });
 }
 
 const Subcommand kBench(add_bench);

@@ -23,11 +23,12 @@ Driver::Driver(const Plan& plan, int vehicle)
     : vehicle_(vehicle),
       turning_radius_m_(plan.vehicles[vehicle].rover->file.steering.turning_radius_m),
       mode_(plan.vehicles[vehicle].settings.driver.kind),
-      autopilot_(plan.mobility(vehicle),
-                 std::min(plan.vehicles[vehicle].settings.driver.speed_m_s,
-                          plan.vehicles[vehicle].rover->file.motors.top_speed_m_s),
-                 plan.world.gravity_m_s2),
-      goal_m_(plan.vehicles[vehicle].settings.driver.goal_m) {
+      autopilot_(plan.mobility(vehicle)),
+      base_m_(plan.vehicles[vehicle].settings.rover.start_m),
+      goal_m_(plan.vehicles[vehicle].settings.driver.goal_m),
+      waypoints_m_(plan.vehicles[vehicle].waypoints_m),
+      waypoints_left_(waypoints_m_ ? waypoints_m_->size() - 1 : 0) {
+  if (waypoints_m_) goal_m_ = waypoints_m_->front();
   hand_to(mode_);
 }
 
@@ -38,6 +39,28 @@ void Driver::hand_to(Mode mode) noexcept {
   // Sent on from its goal, the rover is given a new one.
   if (at_goal_) goal_m_.reset();
   at_goal_ = false;
+  autopilot_.engage();
+}
+
+void Driver::send_to(const Vec2& goal_m) noexcept {
+  at_goal_ = false;
+  goal_m_ = goal_m;
+  waypoints_left_ = 0;
+  hand_to(Mode::kAutopilot);
+}
+
+void Driver::follow(const messages::Route& route, const messages::VehicleState& state) noexcept {
+  // It was planned before the goal changed. The route in hand goes too, since the planner takes it to be replaced.
+  if (goal_m_ && route.goal_m != *goal_m_) return autopilot_.engage();
+  if (!route.points_m.empty()) goal_m_ = route.goal_m;
+  autopilot_.follow(route, whereabouts_of(state));
+}
+
+void Driver::watch_goal(const Vec2& place_m) noexcept {
+  const bool there = (place_m - *goal_m_).squaredNorm() < core::square(at_goal_ ? kLeftGoal_m : kGoalRadius_m);
+  at_goal_ = there && waypoints_left_ == 0;
+  if (!there || at_goal_) return;
+  goal_m_ = (*waypoints_m_)[waypoints_m_->size() - waypoints_left_--];
   autopilot_.engage();
 }
 
@@ -60,9 +83,13 @@ void Driver::obey(const messages::Command& command, messages::Tick tick, const m
       if (mode_ == Mode::kAutopilot && !at_goal_) autopilot_.engage();
       break;
     case CommandKind::kFollowRoute:
-      if (command.route == nullptr) break;
-      if (!command.route->points_m.empty()) goal_m_ = command.route->goal_m;
-      autopilot_.follow(*command.route, whereabouts_of(state));
+      if (command.route != nullptr && mode_ == Mode::kAutopilot) follow(*command.route, state);
+      break;
+    case CommandKind::kGoTo:
+      send_to({command.values[0], command.values[1]});
+      break;
+    case CommandKind::kReturnToBase:
+      send_to(base_m_);
       break;
     default:
       break;
@@ -70,10 +97,7 @@ void Driver::obey(const messages::Command& command, messages::Tick tick, const m
 }
 
 const vehicle::Demand& Driver::demand(messages::Tick tick, const messages::VehicleState& state) noexcept {
-  if (goal_m_) {
-    const double within_m = at_goal_ ? kLeftGoal_m : kGoalRadius_m;
-    at_goal_ = (state.pose.position_m.head<2>() - *goal_m_).squaredNorm() < core::square(within_m);
-  }
+  if (goal_m_) watch_goal(state.pose.position_m.head<2>());
   if (mode_ == Mode::kHuman && tick >= lapses_) demand_ = {};
   if (mode_ == Mode::kAutopilot && tick % messages::kTicksPerGuidance == 0) {
     const autonomy::Guidance guidance =
@@ -85,7 +109,8 @@ const vehicle::Demand& Driver::demand(messages::Tick tick, const messages::Vehic
   return demand_;
 }
 
-std::optional<messages::RouteRequest> Driver::take_route_request(const messages::VehicleState& state) noexcept {
+std::optional<messages::RouteRequest> Driver::take_route_request(messages::VehicleState& state) noexcept {
+  state.route_point = route_point();  // TMP
   if (!std::exchange(asking_, false)) return std::nullopt;
   std::optional<messages::RouteRequest> request = autopilot_.take_request(whereabouts_of(state));
   if (request) {

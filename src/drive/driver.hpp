@@ -1,6 +1,8 @@
 #pragma once
 
+#include <memory>
 #include <optional>
+#include <vector>
 
 #include "autonomy/autopilot.hpp"
 #include "drive/plan.hpp"
@@ -15,15 +17,19 @@ class Driver {
 
   void obey(const messages::Command& command, messages::Tick tick, const messages::VehicleState& state) noexcept;
   const vehicle::Demand& demand(messages::Tick tick, const messages::VehicleState& state) noexcept;
-  std::optional<messages::RouteRequest> take_route_request(const messages::VehicleState& state) noexcept;
+  std::optional<messages::RouteRequest> take_route_request(messages::VehicleState& state) noexcept;
 
   messages::Mode mode() const { return mode_; }
-  // From coming within 1 m of the goal until the rover leaves the place.
+  int route_point() const { return mode_ == messages::Mode::kAutopilot && !at_goal_ ? autopilot_.route_point() : -1; }
+  // From coming within 1 m of the goal, or of the last waypoint, until the rover leaves the place.
   bool at_goal() const { return at_goal_; }
   bool has_no_route() const { return mode_ == messages::Mode::kAutopilot && autopilot_.has_no_route(); }
 
  private:
   void hand_to(messages::Mode mode) noexcept;
+  void send_to(const Vec2& goal_m) noexcept;
+  void follow(const messages::Route& route, const messages::VehicleState& state) noexcept;
+  void watch_goal(const Vec2& place_m) noexcept;
 
   int vehicle_;
   double turning_radius_m_;
@@ -31,7 +37,10 @@ class Driver {
   autonomy::Autopilot autopilot_;
   vehicle::Demand demand_;
   messages::Tick lapses_ = 0;
+  Vec2 base_m_;
   std::optional<Vec2> goal_m_;
+  std::shared_ptr<const std::vector<Vec2>> waypoints_m_;
+  std::size_t waypoints_left_;  // after the present goal
   bool at_goal_ = false;
   bool asking_ = false;
 };

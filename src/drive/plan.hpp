@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "autonomy/mobility.hpp"
+#include "autonomy/cost_map.hpp"
 #include "drive/settings.hpp"
 #include "soil/soil.hpp"
 #include "terrain/terrain.hpp"
@@ -14,6 +14,8 @@ namespace hadley::drive {
 struct VehiclePlan {
   VehicleSettings settings;
   std::shared_ptr<const vehicle::Rover> rover;
+  std::shared_ptr<const std::vector<Vec2>> waypoints_m;  // null without a route file; never empty
+  std::shared_ptr<const autonomy::CostMap> true_map;     // if one was made to choose its start
 };
 
 // All that a drive is made from, loaded and checked. Parallel runs can share one.
@@ -26,7 +28,8 @@ struct Plan {
   std::vector<VehiclePlan> vehicles;
 
   autonomy::Mobility mobility(int vehicle) const {
-    return autonomy::mobility_of(*vehicles[vehicle].rover, soils.front(), world.gravity_m_s2);
+    return autonomy::mobility_of(*vehicles[vehicle].rover, soils.front(), world.gravity_m_s2,
+                                 vehicles[vehicle].settings.driver.speed_m_s);
   }
 };
 

@@ -29,6 +29,8 @@ void declare(core::Keys& keys, RoverSettings& settings) {
 void declare(core::Keys& keys, DriverSettings& settings) {
   keys.choice("kind", settings.kind, {messages::kModeNames.begin(), messages::kModeNames.end()}, "Who drives at first");
   keys.numbers("goal_m", settings.goal_m, kPlace_m, "Reached within 1 m. Without it, the autopilot picks one");
+  keys.path("route", settings.route, "Waypoints in a CSV or GeoJSON file, in place of goal_m");
+  keys.choice("planner", settings.planner, autonomy::method_names(), "A* over arcs, or the best of a fan of arcs");
   keys.number("speed_m_s", settings.speed_m_s, {0.001, 100}, "Cruising speed of the autopilot and the keyboard");
   keys.rows("script", settings.script, {{0, 1e7}, {-100, 100}, {-1, 1}},
             "time_s, speed_m_s (0 brakes) and steer (1 is left), each held until the next");

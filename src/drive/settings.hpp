@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "autonomy/method.hpp"
 #include "core/geometry.hpp"
 #include "core/keys.hpp"
 #include "drive/order.hpp"
@@ -31,6 +33,8 @@ struct RoverSettings {
 struct DriverSettings {
   messages::Mode kind = messages::Mode::kAutopilot;
   std::optional<Vec2> goal_m;
+  std::filesystem::path route;
+  autonomy::Method planner = autonomy::Method::kAStar;
   double speed_m_s = 2;
   std::vector<std::vector<double>> script{{0, 2, 0}};
   bool script_ramps = false;

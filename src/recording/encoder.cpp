@@ -195,6 +195,7 @@ void Encoder::encode(const messages::TimedCommand& timed, const Sink& sink) {
                        .source = std::string(name_of(command.source)),
                        .vehicle = static_cast<std::uint32_t>(command.vehicle),
                        .values = {command.values.begin(), command.values.end()}};
+  if (command.route != nullptr) std::ranges::copy(command.route->speeds_m_s, std::back_inserter(message.values));
   parts_->send({Stream::kCommand}, time_ns, message, sink);
 }
 

@@ -49,6 +49,16 @@ messages::Route from_ros(const ros::Route& message) {
   return route;
 }
 
+// A route's speeds follow the usual values of its command.
+std::vector<double> take_speeds(ros::Command& message) {
+  constexpr std::ptrdiff_t kUsual = std::tuple_size_v<decltype(messages::Command::values)>;
+  if (message.name != name_of(messages::CommandKind::kFollowRoute) || std::ssize(message.values) <= kUsual) return {};
+  std::vector<double> speeds_m_s(message.values.begin() + kUsual, message.values.end());
+  require_valid(std::ranges::all_of(speeds_m_s, [](double speed_m_s) { return speed_m_s >= 0; }));
+  message.values.resize(kUsual);
+  return speeds_m_s;
+}
+
 messages::TimedCommand from_ros(const ros::Command& message, const messages::RunInfo& info, const std::string& file) {
   const auto kind = messages::named<messages::CommandKind>(messages::kCommandNames, message.name);
   const auto source = messages::named<messages::Source>(messages::kSourceNames, message.source);
@@ -124,16 +134,21 @@ void apply(const ros::Clock& clock, messages::Frame& frame) {
 Recording::Recording(std::filesystem::path path) : path_(std::move(path)) {
   Scanner scanner(path_);
   info_ = scanner.info();
-  std::vector<const messages::Route*> latest_routes(info_.vehicles.size());
+  std::vector<messages::Route*> latest_routes(info_.vehicles.size());
   std::size_t kept_bytes = 0;
   flaw_ = scan_streams(scanner, [&](TopicPlace place, const Message& message) {
     if (place.stream == Stream::kRoute) {
       latest_routes[place.vehicle] = &routes_.emplace_back(from_ros(decoded<ros::Route>(message)));
     } else if (place.stream == Stream::kCommand) {
-      auto [tick, command] = from_ros(decoded<ros::Command>(message), info_, path_.string());
+      auto given = decoded<ros::Command>(message);
+      const std::vector<double> speeds_m_s = take_speeds(given);
+      auto [tick, command] = from_ros(given, info_, path_.string());
       if (command.kind == messages::CommandKind::kFollowRoute) {
-        command.route = latest_routes[command.vehicle];
-        require_valid(command.route != nullptr);
+        // A route serves one command.
+        messages::Route* route = std::exchange(latest_routes[command.vehicle], nullptr);
+        require_valid(route != nullptr && (speeds_m_s.empty() || speeds_m_s.size() == route->points_m.size()));
+        route->speeds_m_s = speeds_m_s;
+        command.route = route;
       }
       commands_.push_back({tick, command});
     } else if (place.stream == Stream::kClock) {

@@ -17,14 +17,15 @@ constexpr double kLeastView_m = 40;
 constexpr double kFarthest_m = 1e8;
 constexpr std::string_view kTrackInk = "#ff8a1f", kRouteInk = "#35c8ff", kGoalInk = "#4be38a";
 
-std::string png_address(const std::vector<std::uint8_t>& greys, const terrain::Grid& grid) {
+// One level for each node, or three.
+std::string png_address(const std::vector<std::uint8_t>& levels, const terrain::Grid& grid) {
   png_image image{.version = PNG_IMAGE_VERSION,
                   .width = static_cast<png_uint_32>(grid.columns),
                   .height = static_cast<png_uint_32>(grid.rows),
-                  .format = PNG_FORMAT_GRAY};
+                  .format = levels.size() == grid.size() ? PNG_FORMAT_GRAY : PNG_FORMAT_RGB};
   png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
   std::vector<char> bytes(size);
-  if (png_image_write_to_memory(&image, bytes.data(), &size, 0, greys.data(), 0, nullptr) == 0) {
+  if (png_image_write_to_memory(&image, bytes.data(), &size, 0, levels.data(), 0, nullptr) == 0) {
     throw core::RunError("cannot draw the map: {}", image.message);
   }
   namespace iterators = boost::archive::iterators;
@@ -64,10 +65,20 @@ std::string disc(const Vec2& centre_px, double radius_px, std::string_view attri
                      attributes);
 }
 
-std::string ground_svg(const View& view, const terrain::Terrain& terrain) {
+std::vector<std::uint8_t> tinted(const std::vector<std::uint8_t>& greys, const terrain::Grid& grid, const Map& map) {
+  if (!map.forbidden) return greys;
+  std::vector<std::uint8_t> colours;
+  for (int pixel = 0; pixel < std::ssize(greys); ++pixel) {
+    const bool forbidden = map.forbidden(grid.node_m(pixel % grid.columns, grid.rows - 1 - pixel / grid.columns));
+    for (const int tint : {230, 50, 40}) colours.push_back(forbidden ? (2 * greys[pixel] + tint) / 3 : greys[pixel]);
+  }
+  return colours;
+}
+
+std::string ground_svg(const Map& map, const View& view, const terrain::Terrain& terrain) {
   const terrain::Grid grid{view.area_m().min() + Vec2::Constant(view.pixel_m() / 2), view.pixel_m(), kMap_px, kMap_px};
   std::string svg = fmt::format(R"(<image width="{0}" height="{0}" href="{1}"/><g fill="#2a2d33">)", kMap_px,
-                                png_address(shade(terrain.heights(grid)), grid));
+                                png_address(tinted(shade(terrain.heights(grid)), grid, map), grid));
   constexpr std::size_t kMostRocks = 3000;
   std::vector<terrain::Rock> rocks = terrain.rocks(view.area_m(), std::max(0.2, view.pixel_m()));
   std::ranges::stable_sort(rocks, std::greater(), &terrain::Rock::radius_m);
@@ -104,9 +115,10 @@ std::string key_svg(const Map& map, const View& view) {
     x += 70;
   };
   entry(start_mark({x + 12, y}), "start");
-  entry(stroke({{x, y}, {x + 17, y}}, kTrackInk, false), "track");
-  if (!map.routes_m.empty()) entry(stroke({{x, y}, {x + 17, y}}, kRouteInk, true), "route");
+  if (!map.tracks_m.empty()) entry(stroke({{x, y}, {x + 17, y}}, kTrackInk, false), "track");
+  if (!map.routes_m.empty()) entry(stroke({{x, y}, {x + 17, y}}, kRouteInk, !map.tracks_m.empty()), "route");
   if (map.goal_m) entry(goal_mark({x + 10, y}), "goal");
+  if (map.forbidden) entry(disc({x + 12, y}, 6, R"(fill="#a76b67")"), "no go");
 
   const double bar_m = round_step(50 * view.pixel_m()), bar_px = bar_m / view.pixel_m();
   const double bar_x = kMap_px - 12 - bar_px;
@@ -152,7 +164,7 @@ std::string to_svg(const Map& map, const terrain::Terrain* terrain) {
       R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {0} {1}" role="img" aria-label="Map of the track" )"
       R"(font-size="12" fill="none" stroke-linejoin="round"><rect width="{0}" height="{0}" fill="#6f747c"/>)",
       kMap_px, kMap_px + kKey_px);
-  if (terrain != nullptr) svg += ground_svg(view, *terrain);
+  if (terrain != nullptr) svg += ground_svg(map, view, *terrain);
   if (map.goal_m) svg += goal_mark(view.px(*map.goal_m));
   for (int i = 0; i < std::ssize(map.tracks_m); ++i) {
     const Path track_px = in_pixels(map.tracks_m[i]);
@@ -160,7 +172,10 @@ std::string to_svg(const Map& map, const terrain::Terrain* terrain) {
     const std::string_view colour = i == 0 ? kTrackInk : colour_of(i + 1);
     svg += stroke(track_px, colour, false) + start_mark(track_px.front()) + end_mark(track_px.back(), colour);
   }
-  for (const Path& route : map.routes_m) svg += stroke(in_pixels(route), kRouteInk, true);
+  for (const Path& route : map.routes_m) {
+    svg += stroke(in_pixels(route), kRouteInk, !map.tracks_m.empty());
+    if (map.tracks_m.empty() && !route.empty()) svg += start_mark(view.px(route.front()));
+  }
   return svg + key_svg(map, view) + "</svg>";
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,8 +15,9 @@ using Path = std::vector<Vec2>;
 
 struct Map {
   std::vector<Path> tracks_m;  // one for each vehicle
-  std::vector<Path> routes_m;
+  std::vector<Path> routes_m;  // without tracks, they are the subject
   std::optional<Vec2> goal_m;
+  std::function<bool(const Vec2&)> forbidden;  // if given, such ground is tinted
 };
 
 // A square view of all that is on the map, north up, over shaded ground if there is a `terrain`.

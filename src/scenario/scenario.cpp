@@ -40,6 +40,7 @@ void warn_of_idle_keys(const Scenario& scenario) {
   warn_if(terrain.slope_rad != 0 && terrain.source != terrain::Source::kPlane, "terrain.slope_deg",
           "terrain.source = \"plane\"");
   warn_if(scenario.track.lanes > 0 && !scenario.has_track(), "track", "a level plane that has no detail or features");
+  if (driver.goal_m && !driver.route.empty()) core::warn("driver.goal_m has no effect with driver.route");
   warn_if(driver.script != drive::DriverSettings().script && driver.kind != messages::Mode::kScript, "driver.script",
           "driver.kind = \"script\"");
 }

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "autonomy/start.hpp"
+#include "autonomy/waypoints.hpp"
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "scenario/build_id.hpp"
@@ -33,13 +34,17 @@ Settings resolve_settings(Scenario& scenario, const std::string& key, std::strin
       [](core::Document& document) { return core::read<Settings>(document); });
 }
 
-void require_on_map(const terrain::Terrain& terrain, const Vec2& place_m, const std::string& key) {
-  const Box2& map_m = terrain.bounds();
-  if (!map_m.contains(place_m)) {
-    throw core::InputError("{} [{}, {}] is off the map; choose x from {:.6g} to {:.6g} and y from {:.6g} to {:.6g}",
-                           key, place_m.x(), place_m.y(), map_m.min().x(), map_m.max().x(), map_m.min().y(),
-                           map_m.max().y());
-  }
+// The file is read once. A recording keeps the places, in metres.
+std::shared_ptr<const std::vector<Vec2>> waypoints_of(Scenario& scenario, const terrain::Terrain& terrain,
+                                                      const drive::VehicleSettings& vehicle) {
+  if (vehicle.driver.route.empty()) return nullptr;
+  const auto open = [&] {
+    const auto& site_deg = scenario.sensors.sky.site_lat_lon_deg;
+    const autonomy::Itinerary itinerary{autonomy::read_waypoints(vehicle.driver.route, terrain, site_deg)};
+    return core::Document::parse(core::to_toml(itinerary), vehicle.driver.route.string());
+  };
+  const auto read = [](core::Document& document) { return core::read<autonomy::Itinerary>(document); };
+  return std::make_shared<std::vector<Vec2>>(resolve(scenario, "route/" + vehicle.name, open, read).places_m);
 }
 
 bool is_hole(const terrain::Terrain& terrain, const Vec2& place_m) {
@@ -63,8 +68,8 @@ void check_places(const drive::Plan& plan, std::size_t index) {
   const drive::VehicleSettings& vehicle = plan.vehicles[index].settings;
   const std::string prefix = index == 0 ? "" : fmt::format("others ({}) ", vehicle.name);
   const Vec2& start_m = vehicle.rover.start_m;
-  require_on_map(*plan.terrain, start_m, prefix + "rover.start_m");
-  if (vehicle.driver.goal_m) require_on_map(*plan.terrain, *vehicle.driver.goal_m, prefix + "driver.goal_m");
+  autonomy::require_on_map(*plan.terrain, start_m, prefix + "rover.start_m");
+  if (vehicle.driver.goal_m) autonomy::require_on_map(*plan.terrain, *vehicle.driver.goal_m, prefix + "driver.goal_m");
   if (is_hole(*plan.terrain, start_m)) {
     throw core::InputError(
         "{}rover.start_m [{}, {}] is in a hole of the map, where the DEM has no data; choose another", prefix,
@@ -84,8 +89,12 @@ void choose_start(Scenario& scenario, drive::Plan& plan) {
   const bool in_hole = is_hole(*plan.terrain, Vec2::Zero());
   if (vehicle.rover.start_given || (vehicle.driver.kind == messages::Mode::kScript && !in_hole)) return;
   const autonomy::Mobility mobility = plan.mobility(0);
-  const Vec2 wanted_m =
-      in_hole || !vehicle.driver.goal_m ? autonomy::place_with_room(*plan.terrain, mobility) : Vec2::Zero();
+  Vec2 wanted_m = Vec2::Zero();
+  if (in_hole || (!vehicle.driver.goal_m && vehicle.driver.route.empty())) {
+    const auto map = std::make_shared<autonomy::CostMap>(autonomy::outing_map(*plan.terrain, mobility, Vec2::Zero()));
+    wanted_m = autonomy::place_with_room(*plan.terrain, mobility, *map);
+    plan.vehicles.front().true_map = map;
+  }
   vehicle.rover.start_m = autonomy::clear_place_near(*plan.terrain, mobility, wanted_m);
   if (vehicle.rover.start_m.isZero()) return;
 
@@ -112,6 +121,7 @@ drive::Plan make_plan(Scenario& scenario) {
   for (const drive::VehicleSettings& vehicle : scenario.vehicles) {
     const auto open = [&] { return vehicle::open_rover(vehicle.rover.model, scenario.model_access); };
     plan.vehicles.push_back({vehicle, resolve(scenario, "rover/" + vehicle.name, open, vehicle::read_rover)});
+    plan.vehicles.back().waypoints_m = waypoints_of(scenario, *plan.terrain, vehicle);
     if (plan.vehicles.size() == 1) choose_start(scenario, plan);
     check_places(plan, plan.vehicles.size() - 1);
     for (const soil::Soil& soil : plan.soils) {

@@ -73,6 +73,7 @@ void Publisher::drain() {
     if (const auto* sample = std::get_if<Sample>(item)) {
       for (const FrameEncoder& encode : frame_encoders_) encode(sample->frame, sink_);
       encoder_.encode(sample->frame, sample->last, sink_);
+      sent_tick_ = sample->frame.tick;
       send_parcels();
     }
     if (const auto* command = std::get_if<messages::TimedCommand>(item)) encoder_.encode(*command, sink_);

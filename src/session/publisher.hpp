@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <functional>
 #include <mutex>
@@ -43,6 +44,8 @@ class Publisher {
   // Copies a message that another worker has encoded, for the link and, if `recorded`, the recording. It locks and
   // allocates, so it is not for the tick. False if the worker is too far behind.
   bool hand_over(const recording::Message& message, bool recorded);
+  // Whatever was posted before this tick has been sent.
+  messages::Tick sent_tick() const { return sent_tick_; }
   // Sends what is left, then the summary, and closes the recording.
   void finish(double time_s, std::string_view summary_json);
 
@@ -67,6 +70,7 @@ class Publisher {
   std::mutex parcels_mutex_;
   std::vector<Parcel> parcels_;
   std::size_t parcel_bytes_ = 0;
+  std::atomic<messages::Tick> sent_tick_ = 0;
   Clock::time_point flushed_;
   std::jthread thread_;
 };

@@ -1,49 +1,180 @@
 #include "session/route_service.hpp"
 
 #include <exception>
+#include <utility>
 
+#include <fmt/core.h>
+
+#include "core/files.hpp"
 #include "core/log.hpp"
 
 namespace hadley::session {
 namespace {
 
-constexpr std::size_t kMostRouteRequests = 1024;
+constexpr std::size_t kMostRouteJobs = 1024;
+constexpr std::size_t kMostWaitingSightings = 64;
+constexpr messages::Tick kTicksPerReview = 500;
+// The way home, and the recorded hazard map.
+constexpr messages::Tick kTicksPerReport = 1000;
 
 }  // namespace
 
-RouteService::RouteService(const drive::Plan& plan)
-    : answers_(kMostRouteRequests),
-      worker_("hadley-routes", kMostRouteRequests, [this](const messages::RouteRequest& request) { answer(request); }) {
-  for (int vehicle = 0; vehicle < std::ssize(plan.vehicles); ++vehicle) {
-    planners_.emplace_back(*plan.terrain, plan.mobility(vehicle));
+RouteService::Member::Member(const drive::Plan& plan, int vehicle)
+    : name(plan.vehicles[vehicle].settings.name),
+      reach_m(autonomy::sensor_reach_m(plan.mobility(vehicle))),
+      mapping(plan.vehicles[vehicle].settings.driver.kind == messages::Mode::kAutopilot),
+      navigator(*plan.terrain, plan.mobility(vehicle), plan.vehicles[vehicle].settings.driver.planner,
+                {*plan.vehicles[vehicle].rover, plan.soils.front(), plan.world.gravity_m_s2},
+                plan.vehicles[vehicle].settings.rover.start_m, plan.vehicles[vehicle].true_map) {}
+
+RouteService::RouteService(const scenario::Setup& setup)
+    : scan_ticks_(sensors::period_of(setup.sensors.lidar.rate_hz)),
+      cameras_(setup.sensors.settings.stereo.enabled),
+      answers_(kMostRouteJobs),
+      worker_("hadley-routes", kMostRouteJobs, [this](const Job& job) { work(job); }) {
+  for (int vehicle = 0; vehicle < std::ssize(setup.plan.vehicles); ++vehicle) {
+    scan_range_m_ = std::max(scan_range_m_, members_.emplace_back(setup.plan, vehicle).reach_m);
   }
 }
 
-void RouteService::request(const messages::RouteRequest& request) noexcept {
-  ++owed_;
-  worker_.post(request);
+void RouteService::publish_to(Publisher& publisher, bool live) {
+  publisher_ = &publisher;
+  live_ = live;
+  for (Member& member : members_) member.mapping = true;
 }
 
-void RouteService::answer(const messages::RouteRequest& request) {
-  messages::Route& route = routes_.emplace_back();
-  try {
-    route = planners_[request.vehicle].plan(request);
-  } catch (const std::exception& error) {
-    route.reason = error.what();
+bool RouteService::wants_scan(int vehicle, messages::Tick tick) const noexcept {
+  return members_[vehicle].mapping && tick % kTicksPerReview < scan_ticks_;
+}
+
+template <class Frame>
+void RouteService::sight(const Frame& frame) {
+  Member& member = members_[frame.vehicle];
+  autonomy::Sighting sighting = autonomy::sighting_of(frame, member.reach_m);
+  const std::scoped_lock lock(member.mutex);
+  if (member.sightings.size() == kMostWaitingSightings) member.sightings.pop_front();
+  member.sightings.emplace_back(frame.tick, std::move(sighting));
+}
+
+void RouteService::take(const sensors::Scan& scan) { sight(scan); }
+void RouteService::take(const sensors::StereoFrame& frame) { sight(frame); }
+
+void RouteService::follow(const messages::Simulation& simulation, const SensorService& sensors, bool paced) noexcept {
+  const auto job_for = [&](int vehicle, auto task) {
+    return Job{vehicle, simulation.tick(), sensors.delivered(), cameras_ || sensors.lidar_on(vehicle), task};
+  };
+  for (const messages::RouteRequest& request : simulation.route_requests()) {
+    members_[request.vehicle].mapping = true;
+    post(job_for(request.vehicle, request), true);
   }
-  if (route.points_m.empty()) core::warn("no route: " + route.reason);
-  answers_.enqueue({messages::CommandKind::kFollowRoute, messages::Source::kPlanner, request.vehicle, {}, &route});
+  // Just as a scan has been delivered. While a route is on its way, the rover's progress is along the one before.
+  if (simulation.tick() % kTicksPerReview != SensorService::kDeliveryTicks || (paced && unfinished_ > 0)) return;
+  const bool up_to_date = owed_ == 0;
+  for (int vehicle = 0; vehicle < std::ssize(members_); ++vehicle) {
+    const messages::VehicleState& state = simulation.state()[vehicle];
+    const Look look{state.pose, up_to_date ? state.route_point : -1, state.totals.energy_wh};
+    post(job_for(vehicle, look), look.route_point >= 0);
+  }
+}
+
+void RouteService::post(const Job& job, bool answered) noexcept {
+  if (answered) ++owed_;
+  ++unfinished_;
+  worker_.post(job);
 }
 
 void RouteService::wait() const noexcept {
   while (answers_.size_approx() < owed_) nap();
 }
 
-std::optional<messages::Command> RouteService::take_answer() noexcept {
-  messages::Command command;
-  if (owed_ == 0 || !answers_.try_dequeue(command)) return std::nullopt;
-  --owed_;
-  return command;
+std::optional<messages::Command> RouteService::take_answer(messages::Tick tick) noexcept {
+  for (KeptRoute* kept = nullptr; owed_ > 0 && answers_.try_dequeue(kept);) {
+    --owed_;
+    if (kept == nullptr) continue;
+    kept->given = tick;
+    return messages::Command{
+        messages::CommandKind::kFollowRoute, messages::Source::kPlanner, kept->vehicle, {}, &kept->route};
+  }
+  return std::nullopt;
+}
+
+void RouteService::absorb(Member& member, messages::Tick delivered) {
+  for (std::unique_lock lock(member.mutex); !member.sightings.empty() && member.sightings.front().first <= delivered;
+       lock.lock()) {
+    const autonomy::Sighting sighting = std::move(member.sightings.front().second);
+    member.sightings.pop_front();
+    lock.unlock();
+    member.navigator.see(sighting);
+  }
+}
+
+void RouteService::work(const Job& job) {
+  autonomy::Navigator& navigator = members_[job.vehicle].navigator;
+  navigator.rely_on_sensors(job.sensing);
+  if (const auto* request = std::get_if<messages::RouteRequest>(&job.task)) {
+    answer(job, [&] { return navigator.answer(*request); });
+  } else if (const auto* look = std::get_if<Look>(&job.task)) {
+    const autonomy::FlatPose pose{look->pose.position_m.head<2>(), core::roll_pitch_yaw(look->pose.orientation).z()};
+    if (look->route_point >= 0) answer(job, [&] { return navigator.review(pose, look->route_point); });
+    try {
+      report(job, *look);
+    } catch (const std::exception& error) {
+      if (!std::exchange(members_[job.vehicle].warned, true))
+        core::warn(fmt::format("the way home is unknown: {}", error.what()));
+    }
+  }
+  --unfinished_;
+}
+
+void RouteService::answer(const Job& job, const std::function<std::optional<messages::Route>()>& plan) {
+  Member& member = members_[job.vehicle];
+  std::optional<messages::Route> route;
+  try {
+    absorb(member, job.delivered);
+    route = plan();
+  } catch (const std::exception& error) {
+    route = {.goal_m = member.navigator.goal_m(), .reason = error.what()};
+  }
+  if (route && route->points_m.empty()) core::warn("no route: " + route->reason);
+  // A slow disk may leave the publisher far behind the tick.
+  const messages::Tick done_with =
+      (publisher_ != nullptr ? std::min(job.tick, publisher_->sent_tick()) : job.tick) - kKeptTicks;
+  while (member.routes.size() > 1 && member.routes[1].given < done_with) member.routes.pop_front();
+  answers_.enqueue(route ? &member.routes.emplace_back(*std::move(route), job.vehicle) : nullptr);
+}
+
+void RouteService::report(const Job& job, const Look& look) {
+  Member& member = members_[job.vehicle];
+  absorb(member, job.delivered);
+  const bool recorded = job.tick % kTicksPerReport < kTicksPerReview;
+  const auto send = [&](const auto& news) {
+    publisher_->hand_over(encoder_.encode(job.vehicle, job.tick, news), recorded);
+  };
+  if (publisher_ != nullptr && job.sensing && (recorded || live_))
+    send(member.navigator.hazard_map(look.pose.position_m.head<2>()));
+  if (!recorded) return;
+
+  autonomy::Homing& homing = member.navigator.homing();
+  homing.log(messages::time_at(job.tick), look.pose.position_m, look.energy_wh);
+  if (publisher_ == nullptr && !homing.battery_in_question()) return;
+  const messages::SafeReturn way = homing.safe_return();
+  if (publisher_ != nullptr) send(way);
+  if (!std::exchange(member.warned, way.warning) && way.warning) {
+    core::warn(
+        fmt::format("at {:.0f} s, {} should turn for home: the {:.0f} m take about {:.3g} Wh, and {:.3g} Wh are left",
+                    messages::time_at(job.tick), member.name, way.length_m, way.energy_wh, way.battery_wh));
+  }
+}
+
+void RouteService::finish() const noexcept {
+  while (unfinished_ > 0) nap();
+}
+
+void RouteService::write_obstacles(const std::filesystem::path& path) {
+  Member& first = members_.front();
+  absorb(first, std::numeric_limits<messages::Tick>::max());
+  first.navigator.rely_on_sensors(true);
+  if (const auto seen = first.navigator.chart().seen_obstacles()) core::write_text(path, autonomy::to_xml(*seen));
 }
 
 }  // namespace hadley::session

@@ -1,33 +1,103 @@
 #pragma once
 
+#include <atomic>
 #include <deque>
+#include <filesystem>
+#include <mutex>
 #include <optional>
+#include <variant>
 #include <vector>
 
-#include "autonomy/planner.hpp"
-#include "drive/plan.hpp"
+#include "autonomy/navigator.hpp"
+#include "recording/navigation_encoder.hpp"
+#include "scenario/setup.hpp"
+#include "session/publisher.hpp"
+#include "session/sensor_service.hpp"
 #include "session/worker.hpp"
 
 namespace hadley::session {
 
-// Plans routes on a worker, and keeps them for as long as commands may point to them.
-class RouteService {
+// Maps what the sensors see, plans routes and watches the way home, on a worker. Its routes reach the simulation as
+// commands, and are kept for as long as those may point to them.
+class RouteService final : public sensors::Listener {
  public:
-  explicit RouteService(const drive::Plan& plan);
+  // A route lasts this long after the next has replaced it.
+  static constexpr messages::Tick kKeptTicks = 30'000;
 
-  void request(const messages::RouteRequest& request) noexcept;
-  // Waits until every request has its answer.
+  explicit RouteService(const scenario::Setup& setup);
+
+  // Before the run. The publisher must last until `finish`.
+  void publish_to(Publisher& publisher, bool live);
+
+  // After every step: passes on its requests, and twice a second has the routes reviewed.
+  void follow(const messages::Simulation& simulation, const SensorService& sensors, bool paced) noexcept;
+  // Waits until every request and review has its answer.
   void wait() const noexcept;
-  std::optional<messages::Command> take_answer() noexcept;
+  std::optional<messages::Command> take_answer(messages::Tick tick) noexcept;
+
+  // Once the sensors have stopped: waits for the jobs that are left.
+  void finish() const noexcept;
+  // After that. Lists what the first vehicle has seen, if it has looked.
+  void write_obstacles(const std::filesystem::path& path);
+
+  bool wants_scan(int vehicle, messages::Tick tick) const noexcept override;
+  bool wants_stereo(int vehicle, messages::Tick) const noexcept override { return members_[vehicle].mapping; }
+  double scan_range_m() const noexcept override { return scan_range_m_; }
+  void take(const sensors::Scan& scan) override;
+  void take(const sensors::StereoFrame& frame) override;
 
  private:
-  void answer(const messages::RouteRequest& request);
+  struct Look {
+    core::Pose pose;
+    int route_point = -1;
+    double energy_wh = 0;
+  };
+  struct Job {
+    int vehicle = 0;
+    messages::Tick tick = 0;
+    messages::Tick delivered = 0;  // later sightings are left for the next job, so that timing changes nothing
+    bool sensing = false;
+    std::variant<messages::RouteRequest, Look> task;
+  };
+  struct KeptRoute {
+    messages::Route route;
+    int vehicle = 0;
+    std::atomic<messages::Tick> given = std::numeric_limits<messages::Tick>::max();  // to the simulation
+  };
+  struct Member {
+    Member(const drive::Plan& plan, int vehicle);
 
-  std::vector<autonomy::Planner> planners_;
-  std::deque<messages::Route> routes_;
-  Queue<messages::Command> answers_;
+    const std::string name;
+    const double reach_m;
+    bool mapping;  // on the tick
+    std::mutex mutex;
+    std::deque<std::pair<messages::Tick, autonomy::Sighting>> sightings;  // under the mutex
+    // On the worker.
+    autonomy::Navigator navigator;
+    std::deque<KeptRoute> routes;
+    bool warned = false;
+  };
+
+  template <class Frame>
+  void sight(const Frame& frame);
+  void post(const Job& job, bool answered) noexcept;
+  void work(const Job& job);
+  void absorb(Member& member, messages::Tick delivered);
+  void answer(const Job& job, const std::function<std::optional<messages::Route>()>& plan);
+  void report(const Job& job, const Look& look);
+
+  const messages::Tick scan_ticks_;
+  const bool cameras_;
+  double scan_range_m_ = 0;
+  std::deque<Member> members_;
+  Publisher* publisher_ = nullptr;
+  bool live_ = false;
+  recording::NavigationEncoder encoder_;
+
+  Queue<KeptRoute*> answers_;  // null if the route is still good
   std::size_t owed_ = 0;
-  Worker<messages::RouteRequest> worker_;
+  std::atomic<std::size_t> unfinished_ = 0;
+  Worker<Job> worker_;
 };
 
 }  // namespace hadley::session

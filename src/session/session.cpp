@@ -35,7 +35,7 @@ class Session {
             std::make_unique<drive::Simulation>(setup.plan, [this](terrain::Tile& tile) { tiles_.post(&tile); })),
         tiles_("hadley-tiles", kQueuedTiles,
                [&](terrain::Tile* tile) { terrain::fill_tile(*setup.plan.terrain, *tile); }),
-        routes_(setup.plan),
+        routes_(setup),
         people_(kCommandsPerTick),
         sensors_(setup.sensors, options.paced),
         ride_sums_(setup.plan.vehicles.size()) {
@@ -43,6 +43,7 @@ class Session {
     if (!options.recording.empty() || options.link != nullptr)
       publisher_.emplace(setup.info, options.recording, options.link);
     if (publisher_) sensors_.publish_to(*publisher_, setup.info, !options.recording.empty(), options.link);
+    sensors_.listen(routes_);
     if (setup.rig) start_motion(setup);
   }
 
@@ -92,9 +93,9 @@ class Session {
     while (!simulation_->ready() || !sensors_.ready()) pause();
     gather_commands();
     simulation_->step(commands_);
-    for (const messages::RouteRequest& request : simulation_->route_requests()) routes_.request(request);
     for (const messages::Command& command : commands_) sensors_.obey(command, simulation_->tick() - 1);
     sense();
+    routes_.follow(*simulation_, sensors_, options_.paced);
 
     const messages::VehicleState& first = simulation_->state().front();
     if (motion_) move_rig(first);
@@ -133,7 +134,7 @@ class Session {
   void gather_commands() noexcept {
     commands_.clear();
     const auto room = [&] { return commands_.size() < kCommandsPerTick; };
-    while (const auto answer = room() ? routes_.take_answer() : std::nullopt) {
+    while (const auto answer = room() ? routes_.take_answer(simulation_->tick()) : std::nullopt) {
       commands_.push_back(*answer);
       if (answer->vehicle == 0) route_ = answer->route;
     }
@@ -203,6 +204,7 @@ class Session {
   Summary finish() {
     const Tick parked = park_rig();
     sensors_.wait();
+    routes_.finish();
     summary_.sensors = sensors_.counts();
     summary_.sim_s = time_at(simulation_->tick());
     summary_.final = simulation_->state().front();
@@ -221,6 +223,7 @@ class Session {
                          to_json(summary_).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
     }
     if (options_.link != nullptr) options_.link->close();
+    if (!options_.obstacles.empty()) routes_.write_obstacles(options_.obstacles);
     return summary_;
   }
 

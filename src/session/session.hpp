@@ -13,6 +13,7 @@ namespace hadley::session {
 struct Options {
   bool paced = false;               // in real time, rather than as fast as it can
   std::filesystem::path recording;  // empty for none
+  std::filesystem::path obstacles;  // for the list of them, if a sensor was on
   Link* link = nullptr;
   const std::atomic<bool>* stop = nullptr;
   std::function<void()> on_start;  // once nothing is left that could refuse the run

@@ -4,116 +4,134 @@
 
 #include <gmock/gmock.h>
 
-#include "autonomy/arc_search.hpp"
-#include "core/random.hpp"
-#include "support/draw.hpp"
+#include "autonomy/fan.hpp"
+#include "autonomy/start.hpp"
+#include "sites.hpp"
 
 namespace hadley::autonomy {
 namespace {
 
-CostMap open_map(int side) {
-  const terrain::Grid grid{Vec2::Zero(), 0.5, side, side};
-  return {grid, std::vector<float>(grid.size()), std::vector<float>(grid.size(), 1)};
+messages::Route plan_on(const terrain::Terrain& terrain, const std::optional<Vec2>& goal_m, double heading_rad = 0) {
+  const Chart chart(terrain, {});
+  return Planner(chart).plan({Vec2::Zero(), heading_rad}, goal_m);
 }
 
-double length_of(const std::vector<Vec2>& path) {
-  double length_m = 0;
-  for (std::size_t i = 1; i < path.size(); ++i) length_m += (path[i] - path[i - 1]).norm();
-  return length_m;
+double nearest_m(const std::vector<Vec2>& path_m, const Vec2& place_m) {
+  double least_m = HUGE_VAL;
+  for (const Vec2& point_m : path_m) least_m = std::min(least_m, (point_m - place_m).norm());
+  return least_m;
 }
 
-RC_GTEST_PROP(CostMap, CostsAreThoseOfRelaxingEveryStepToTheEnd, (std::uint64_t seed)) {
-  constexpr int kSide = 9;
-  CostMap map = open_map(kSide);
-  core::RandomStream random(seed);
-  for (float& height_m : map.heights_m) height_m = static_cast<float>(random.uniform());
-  for (float& caution : map.caution) caution = random.uniform() < 0.25 ? kForbidden : 1;
-  std::vector<double> truth(map.grid.size(), std::numeric_limits<double>::infinity());
-  truth[0] = 0;
-  const auto open = [&](int x, int y) { return map.caution[y * kSide + x] == 1; };
-  for (int round = 0; round < kSide * kSide; ++round) {
-    for (int i = 0; i < kSide * kSide * 9; ++i) {
-      const int from = i / 9, x = from % kSide, y = from / kSide, u = x + i % 3 - 1, v = y + i % 9 / 3 - 1;
-      if (std::min(u, v) < 0 || std::max(u, v) >= kSide || !open(u, v)) continue;
-      if (u != x && v != y && !(open(u, y) && open(x, v))) continue;
-      const int to = v * kSide + u;
-      const double climb_m = std::abs(map.heights_m[to] - map.heights_m[from]);
-      truth[to] = std::min(truth[to], truth[from] + 0.5 * std::hypot(u - x, v - y) + 2 * climb_m);
-    }
-  }
-  const std::vector<float> costs = costs_from(map, 0);
-  for (std::size_t node = 0; node < costs.size(); ++node) {
-    RC_ASSERT(costs[node] == truth[node] || std::abs(costs[node] - truth[node]) < 1e-4);
-  }
-}
-
-TEST(ArcSearch, GoesStraightOnOpenGroundAndRoundAHillThatCostsMore) {
-  CostMap map = open_map(120);
-  const Vec2 from_m(5, 30), goal_m(55, 30);
-  const auto search = [&] { return search_arcs(map, costs_from(map, map.node_at(goal_m)), 3, from_m, 0, goal_m); };
-  EXPECT_NEAR(length_of(search()), 50, 0.5);
-  for (int node = 0; node < std::ssize(map.heights_m); ++node) {
-    map.heights_m[node] = static_cast<float>(std::max(0.0, 3 - 0.5 * (map.place_of(node) - Vec2(30, 30)).norm()));
-  }
-  const std::vector<Vec2> path = search();
-  EXPECT_THAT(length_of(path), testing::AllOf(testing::Gt(50.5), testing::Lt(55)));
-  for (const Vec2& point_m : path) EXPECT_LT(map.heights_m[map.node_at(point_m)], 0.5);
-}
-
-TEST(ArcSearch, BacksOutOfADeadEnd) {
-  CostMap map = open_map(80);
-  for (int node = 0; node < std::ssize(map.caution); ++node) {
-    const Vec2 place_m = map.place_of(node);
-    if (place_m.x() > 25 && (std::abs(place_m.y() - 20) > 1 || place_m.x() > 32)) map.caution[node] = kForbidden;
-  }
-  const Vec2 goal_m(5, 10);
-  const std::vector<Vec2> path = search_arcs(map, costs_from(map, map.node_at(goal_m)), 3, {30, 20}, 0, goal_m);
-  ASSERT_GT(path.size(), 2);
-  EXPECT_LT(path[1].x(), 30);
-  EXPECT_LT((path.back() - goal_m).norm(), 0.51);
-}
-
-TEST(Planner, RoutesKeepTheWholeRoverOffBigRocksAndWithinItsTurningCircle) {
+TEST(Planner, TheSweptBodyTouchesNoBigRockAndKeepsToItsTurningCircle) {
   const Mobility mobility;
-  for (const int seed : {1, 2, 3}) {
-    const terrain::Terrain terrain({.size_m = 300, .rock_scale = 3}, seed);
-    const messages::Route route = Planner(terrain, mobility).plan({.heading_rad = 2.0 * seed});
-    ASSERT_GT(route.goal_m.norm(), 100) << route.reason;
+  const Box2 body_m(-Vec2(mobility.half_body_m, mobility.half_width_m),
+                    Vec2(mobility.half_body_m, mobility.half_width_m));
+  int near_misses = 0;
+  for (const int seed : {1, 2, 3, 4}) {
+    const terrain::Terrain terrain({.size_m = 300, .rock_scale = 12}, seed);
+    const Chart chart(terrain, mobility);
+    const Vec2 start_m = clear_place_near(terrain, mobility, Vec2::Zero());
+    const messages::Route route = Planner(chart).plan({start_m, 2.0 * seed}, {});
+    ASSERT_GT((route.goal_m - start_m).norm(), 100) << route.reason;
     const std::vector<Vec2>& path = route.points_m;
-    int near_misses = 0;
-    for (const terrain::Rock& rock : terrain.rocks(terrain.bounds(), 0.2)) {
+    for (const terrain::Rock& rock : terrain.rocks_in_plan(terrain.bounds(), 0.2)) {
       if (rock.height_m <= mobility.max_rock_m) continue;
-      for (std::size_t i = 4; i < path.size(); ++i) {
-        const Vec2 along = (path[i] - path[i - 1]).normalized();
-        const Vec2 to_rock_m = rock.centre_m.head<2>() - path[i];
-        if (std::abs(to_rock_m.dot(along)) > mobility.half_length_m) continue;
-        const double aside_m = (to_rock_m - to_rock_m.dot(along) * along).norm() - rock.radius_m();
-        EXPECT_GT(aside_m, mobility.half_width_m);
-        near_misses += aside_m < 4 ? 1 : 0;
+      for (std::size_t i = 3; i < path.size(); ++i) {
+        const Vec2 chord_m = path[i] - path[i - 1];
+        const Eigen::Rotation2Dd to_body(-std::atan2(chord_m.y(), chord_m.x()));
+        for (const double share : {0.0, 0.25, 0.5, 0.75}) {
+          const Vec2 rock_B_m = to_body * (rock.centre_m.head<2>() - path[i] + share * chord_m);
+          const double gap_m = body_m.exteriorDistance(rock_B_m) - rock.radius_m();
+          EXPECT_GT(gap_m, 0);
+          near_misses += gap_m < 1.5 ? 1 : 0;
+        }
       }
     }
-    EXPECT_GT(near_misses, 0);
     for (std::size_t i = 2; i < path.size(); ++i) {
       const double turn_rad =
           std::acos(std::min(1.0, std::abs((path[i] - path[i - 1]).dot(path[i - 1] - path[i - 2]))));
       EXPECT_LT(turn_rad, 1 / mobility.turning_radius_m);
     }
   }
+  EXPECT_GT(near_misses, 50);
 }
 
 TEST(Planner, SaysWhyThereIsNoRoute) {
   const terrain::Terrain steep({.source = terrain::Source::kPlane, .size_m = 100, .slope_rad = core::radians(25)}, 1);
-  const messages::Route route = Planner(steep, {}).plan({.goal_m = Vec2(30, 0)});
+  const messages::Route route = plan_on(steep, Vec2(30, 0));
   EXPECT_TRUE(route.points_m.empty());
   EXPECT_THAT(route.reason, testing::HasSubstr("slopes over 19 degrees"));
+  EXPECT_THAT(plan_on(steep, Vec2(300, 0)).reason, testing::HasSubstr("off the map"));
 }
 
 TEST(Planner, GivesAFarGoalInLegs) {
   const terrain::Terrain plane({.source = terrain::Source::kPlane, .size_m = 20'000}, 1);
-  const messages::Route route = Planner(plane, {}).plan({.goal_m = Vec2(6000, -6000)});
-  ASSERT_FALSE(route.points_m.empty()) << route.reason;
-  EXPECT_FALSE(route.reaches_goal);
-  EXPECT_GT(route.points_m.back().dot(Vec2(1, -1) / std::numbers::sqrt2), 150);
+  const Chart chart(plane, {});
+  Planner planner(chart);
+  const messages::Route first = planner.plan({}, Vec2(6000, -6000));
+  ASSERT_FALSE(first.points_m.empty()) << first.reason;
+  EXPECT_FALSE(first.reaches_goal);
+  const Vec2 onwards = Vec2(1, -1) / std::numbers::sqrt2;
+  EXPECT_GT(first.points_m.back().dot(onwards), 150);
+  EXPECT_FALSE(planner.review({first.points_m[50], -0.8}, 50));
+  const int late = static_cast<int>(first.points_m.size()) - 20;
+  EXPECT_GT(planner.review({first.points_m[late], -0.8}, late).value().points_m.back().dot(onwards), 300);
+}
+
+TEST(Planner, SlowsInTimeForStonesThatItMustCross) {
+  std::string stones;
+  for (int y_m = -60; y_m <= 60; ++y_m) stones += rock(30, y_m, 0.18);
+  const Site site(rocks(stones));
+  const messages::Route route = Planner(site.chart).plan({}, Vec2(60, 0));
+  ASSERT_EQ(route.speeds_m_s.size(), 61);
+  EXPECT_EQ(route.speeds_m_s[10], 2);
+  EXPECT_NEAR(route.speeds_m_s[30], 0.41 * std::sqrt(1.62 / 0.18), 1e-3);
+  EXPECT_EQ(route.speeds_m_s[35], 2);
+  for (std::size_t i = 1; i < route.speeds_m_s.size(); ++i) {
+    EXPECT_LE(core::square(route.speeds_m_s[i - 1]) - core::square(route.speeds_m_s[i]), 2 * 0.2 * 1.62 + 1e-6);
+  }
+}
+
+TEST(Planner, KnowsNoRockUntilItIsSeenAndKeepsARouteThatIsStillGood) {
+  Site site(rocks(rock(26, 0, 0.5)));
+  site.chart.rely_on_sensors(true);
+  Planner planner(site.chart);
+  const messages::Route blind = planner.plan({}, Vec2(60, 0));
+  EXPECT_LT(nearest_m(blind.points_m, {26, 0}), 0.1);
+  EXPECT_LT(std::ranges::max(blind.speeds_m_s), 0.7) << "on unseen ground";
+  EXPECT_EQ(blind.speeds_m_s.back(), 0) << "the far part is only shown";
+  EXPECT_FALSE(planner.review({{1, 0}, 0}, 1));
+
+  site.approach(0, 12);
+  planner.notice(core::box_around({12, 0}, 40));
+  const messages::Route seeing = planner.review({{12, 0}, 0}, 12).value();
+  EXPECT_GT(nearest_m(seeing.points_m, {26, 0}), 0.5 + 1.03);
+  EXPECT_EQ(seeing.speeds_m_s[1], 2);
+  EXPECT_FALSE(planner.review({seeing.points_m[1], 0}, 1));
+}
+
+std::optional<Arc> best_arc(const Site& site, const Mobility& mobility, const Vec2& goal_m) {
+  CostMap map = site.chart.cost_map(core::box_around(Vec2::Zero(), 50), 0.5, mobility);
+  Way way(map, mobility, Vec2::Zero(), goal_m);
+  return choose_arc(way, find_obstacles(site.chart.survey(core::box_around(Vec2::Zero(), 12))), mobility, {}, 0, {});
+}
+
+TEST(Fan, KeepsOnChangesDirectionOrTurnsBack) {
+  EXPECT_EQ(best_arc(Site(""), {}, {30, 0})->instruction, Instruction::kKeepDirection);
+  const Arc leftwards = best_arc(Site(""), {}, {10, 30}).value();
+  EXPECT_EQ(leftwards.instruction, Instruction::kChangeDirection);
+  EXPECT_GT(leftwards.curvature_per_m, 0.15);
+  const Arc back = best_arc(Site(rocks(wall({3, -8}, {3, 8}))), {}, {30, 0}).value();
+  EXPECT_EQ(back.instruction, Instruction::kTurnBack);
+  EXPECT_LT(back.points_m.back().x(), -1);
+}
+
+// For a rover that could take far larger rocks, so that it is the table that decides.
+TEST(Fan, CrossesOrBypassesARockAsTheTableSays) {
+  const Mobility monster{.max_rock_m = 2};
+  EXPECT_LT(nearest_m(best_arc(Site(rocks(rock(5, 0, 0.24))), monster, {30, 0})->points_m, {5, 0}), 0.1);
+  const Arc round = best_arc(Site(rocks(rock(5, 0, 0.26))), monster, {30, 0}).value();
+  EXPECT_GT(nearest_m(round.points_m, {5, 0}), 1.03);
 }
 
 }  // namespace

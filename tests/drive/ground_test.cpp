@@ -45,8 +45,8 @@ TEST(Ground, ARouteGoesRoundAHoleThatAScriptFallsInto) {
   const test::Scratch scratch;
   const auto hole = [](double x_m, double y_m) { return x_m > 8 && x_m < 24 && y_m > -20 && y_m < 10; };
   test::Ride ride(on_dem(scratch.write("holed.asc", level_grid(101, 1, hole))));
-  const messages::Route route =
-      autonomy::Planner(*ride.setup.plan.terrain, ride.setup.plan.mobility(0)).plan({.goal_m = Vec2(35, 0)});
+  const autonomy::Chart chart(*ride.setup.plan.terrain, ride.setup.plan.mobility(0));
+  const messages::Route route = autonomy::Planner(chart).plan({}, Vec2(35, 0));
   ASSERT_FALSE(route.points_m.empty());
   for (const Vec2& point_m : route.points_m) EXPECT_FALSE(hole(point_m.x(), point_m.y() - 1.03)) << point_m.transpose();
   ride.drive(2, 0, 8);

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "autonomy/cost_map.hpp"
+#include "autonomy/obstacles.hpp"
+#include "autonomy/sensor_map.hpp"
+
+namespace hadley::autonomy {
+
+// All that one rover knows of the ground: the truth, or, while it relies on its sensors, the DEM and what they saw.
+class Chart {
+ public:
+  Chart(const terrain::Terrain& terrain, const Mobility& mobility);
+
+  const terrain::Terrain& terrain() const { return terrain_; }
+  const Mobility& mobility() const { return mobility_; }
+  bool sensing() const { return sensing_; }
+  void rely_on_sensors(bool sensing) { sensing_ = sensing; }
+
+  // These return the area in which maps made before are now out of date.
+  Box2 add(const Sighting& sighting);
+  // Something stopped the rover there.
+  Box2 block(const Vec2& place_m);
+
+  // At the sensors' cell.
+  Survey survey(const Box2& area_m) const;
+  std::vector<Obstacle> obstacles_near(const std::vector<Vec2>& places_m, double reach_m) const;
+  // None if nothing has been seen.
+  std::optional<std::vector<Obstacle>> seen_obstacles() const;
+
+  // `limits` may differ from the rover's usual ones. A map coarser than 0.5 m has nothing from the sensors.
+  CostMap cost_map(const Box2& area_m, double cell_m, const Mobility& limits) const;
+  // Brings part of a map up to date. With `by_table`, holes that Bao says to bypass are hazards as well.
+  void refresh(CostMap& map, const Box2& area_m, const Mobility& limits, bool by_table = false) const;
+
+ private:
+  double least_stone_m() const { return 0.4 * mobility_.max_rock_m; }
+  std::vector<Obstacle> obstacles_in(const Box2& area_m) const;
+  CostMap judge(Survey survey, const Mobility& limits) const;
+  void patch(CostMap& map, const Box2& area_m, const Mobility& limits, bool by_table) const;
+
+  const terrain::Terrain& terrain_;
+  Mobility mobility_;
+  bool sensing_ = false;
+  SensorMap seen_;
+  std::deque<Vec2> blocked_m_;
+};
+
+// How far from a sensor its points are mapped.
+inline double sensor_reach_m(const Mobility& mobility) { return 88 * mobility.sensed_cell_m(); }
+
+}  // namespace hadley::autonomy

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "autonomy/chart.hpp"
+
+namespace hadley::autonomy {
+
+struct GridPath {
+  std::vector<Vec2> points_m;  // empty if there is none; `reason` then says why
+  std::string reason;
+  double max_slope_rad = 0;
+  double search_s = 0;  // without making the map
+  CostMap map;          // that was searched last
+};
+
+// The cheapest path over a grid between two places on the terrain. It looks further to the sides only if it must.
+// Without `cell_m` it takes the rover's own, or a coarser one for a long way.
+GridPath find_grid_path(const Chart& chart, const Vec2& from_m, const Vec2& to_m, std::optional<double> cell_m = {});
+
+}  // namespace hadley::autonomy

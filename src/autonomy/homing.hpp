@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "autonomy/chart.hpp"
+#include "autonomy/energy.hpp"
+#include "messages/navigation.hpp"
+
+namespace hadley::autonomy {
+
+// Keeps the way back to where a rover started, and watches that its battery can make it.
+class Homing {
+ public:
+  // `true_map` is as for a Planner.
+  Homing(const Chart& chart, EnergyModel energy, const Vec2& base_m, std::shared_ptr<const CostMap> true_map = {});
+
+  // About once a second. What the rover has really drawn corrects the model.
+  void log(double time_s, const Vec3& place_m, double used_wh);
+  // False while the battery would do for a far longer and steeper way than there can be; cheap.
+  bool battery_in_question() const;
+  // From the place last logged.
+  messages::SafeReturn safe_return();
+
+  void notice(const Box2& area_m) { stale_m_.extend(area_m); }
+  void forget_maps() { map_.reset(); }
+
+ private:
+  void find_way();
+  double energy_wh(double driving_wh, double length_m) const;
+
+  const Chart& chart_;
+  EnergyModel energy_;
+  Vec2 base_m_;
+  std::shared_ptr<const CostMap> true_map_;
+
+  std::optional<Vec3> place_m_;
+  Box2 visited_m_;
+  double time_s_ = 0, used_wh_ = 0, expected_wh_ = 0, travelled_m_ = 0;
+
+  std::optional<CostMap> map_;
+  Box2 stale_m_;
+  // The way is found again only when the rover has moved on from here.
+  std::optional<Vec3> found_from_m_;
+  messages::SafeReturn way_;
+  double way_wh_ = 0;
+  bool warning_ = false;
+};
+
+}  // namespace hadley::autonomy

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "sensors/frames.hpp"
+
+namespace hadley::autonomy {
+
+// What one frame of any sensor says about the ground, in the world.
+struct Sighting {
+  struct Point {
+    Vec3 place_m;
+    double doubt_m;  // the standard deviation of its height
+  };
+  // Nothing lies between its ends, so the ground there is lower.
+  struct ClearRay {
+    Vec3 from_m, to_m;
+  };
+
+  std::vector<Point> points;
+  std::vector<ClearRay> clear_rays;
+};
+
+// Both keep what lies within `reach_m` of the sensor, and leave out returns from rovers.
+Sighting sighting_of(const sensors::Scan& scan, double reach_m);
+Sighting sighting_of(const sensors::StereoFrame& frame, double reach_m);
+
+}  // namespace hadley::autonomy

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/geometry.hpp"
+
+// What navigation tells a driver. These are made off the tick, and own their memory.
+namespace hadley::messages {
+
+// Xie's five, by the slope along the line of sight from the rover. The numbers are his levels of force feedback.
+enum class SlopeClass : std::int8_t { kSteepDown = -2, kDown, kLevel, kUp, kSteepUp, kUnknown = -128 };
+// By Bao's table.
+enum class Hazard : std::uint8_t { kClear, kCross, kBypass, kUnknown = 255 };
+
+// The ground round a rover, as its sensors have seen it. Cells run eastwards, row by row from the south.
+struct HazardMap {
+  Vec2 origin_m = Vec2::Zero();  // the middle of the first cell
+  double cell_m = 1;
+  int columns = 0, rows = 0;
+  double datum_m = 0;
+  std::vector<float> heights_m;  // of the ground above the datum; NaN where it is unknown
+  std::vector<SlopeClass> slope_classes;
+  std::vector<Hazard> hazards;
+};
+
+// The way back to where a rover started.
+struct SafeReturn {
+  std::vector<Vec2> points_m;  // empty if there is none; `reason` then says why, and the figures are for a straight line
+  double length_m = 0;
+  double energy_wh = 0;   // that it is expected to take
+  double battery_wh = 0;  // left
+  bool warning = false;   // the battery has only its reserve to spare
+  std::string reason;
+};
+
+}  // namespace hadley::messages

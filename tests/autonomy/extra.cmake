@@ -1,0 +1,1 @@
+target_link_libraries(autonomy_test PRIVATE hadley_scenario)

@@ -1,0 +1,111 @@
+import math
+from xml.etree import ElementTree
+
+from support import ROOT, ProgramTest, overrides
+
+
+def boulders(*corners):
+    """A wall of them, a metre apart, from each corner to the next."""
+    rocks = ""
+    for (x, y), (u, v) in zip(corners, corners[1:]):
+        gaps = int(math.hypot(u - x, v - y))
+        for i in range(gaps + 1):
+            rocks += f'<rock x_m="{x + (u - x) * i / gaps}" y_m="{y + (v - y) * i / gaps}" diameter_m="1" height_m="0.5"/>'
+    return f'<terrain format="1"><rocks>{rocks}</rocks></terrain>'
+
+
+def place(summary):
+    return summary["final"]["x_m"], summary["final"]["y_m"]
+
+
+class Plan(ProgramTest):
+    def test_a_path_its_map_and_its_obstacles(self):
+        plan = self.hadley("plan", "--from", "-60,-20", "--to", "70,45", "--out", "map.svg", "--obstacles", "list.xml")
+        path = plan["path_m"]
+        self.assertEqual((plan["found"], path[0], path[-1]), (True, [-60, -20], [70, 45]))
+        self.assertAlmostEqual(plan["length_m"], sum(map(math.dist, path, path[1:])))
+        self.assertLess(plan["length_m"], 1.2 * math.dist(path[0], path[-1]))
+        self.assertTrue(3 < plan["max_slope_deg"] < 19.5)
+        self.assertIsNotNone(ElementTree.parse(self.folder / "map.svg").find("{*}polyline"))
+        obstacles = ElementTree.parse(self.folder / "list.xml").getroot()
+        self.assertEqual({obstacle.get("type") for obstacle in obstacles}, {"rock", "hole", "slope"})
+
+    def test_a_slope_is_reported_or_refused(self):
+        def across(slope_deg):
+            return self.hadley("plan", "flat", *overrides(terrain__slope_deg=slope_deg), "--from", "0,0", "--to", "30,0")
+
+        self.assertAlmostEqual(across(12)["max_slope_deg"], 12, places=2)
+        self.assertAlmostEqual(across(12)["length_m"], 30)
+        steep = across(24)
+        self.assertEqual((steep["found"], steep["outcome"], steep["path_m"]), (False, "no_route", []))
+        self.assertIn("slopes over 19 degrees", steep["reason"])
+
+    def test_bad_usage(self):
+        ends = ["plan", "--from", "0,0", "--to"]
+        self.assert_refused([*ends, "900,0"], "--to", "off the map")
+        self.assert_refused([*ends, "9,nan"], "--to")
+        self.assert_refused([*ends, "400,400", "--cell-m", "0.05"], "million", "or more")
+        self.assert_refused([*ends, "9,0", "--out", "map.doc"], ".svg")
+
+
+class Autopilot(ProgramTest):
+    def on_plane(self, *args, **values):
+        return self.hadley("run", "flat", *overrides(driver__kind="autopilot", duration_s=300, **values), *args)
+
+    def test_visits_waypoints_in_order_and_replays_without_their_file(self):
+        route = self.write("loop.csv", "x_m,y_m\n15,0\n15,15\n0,0\n")
+        summary = self.on_plane("--out", "out", driver__route=route)
+        self.assertEqual(summary["outcome"], "goal")
+        self.assertGreater(summary["distance_m"], 47)
+        self.assertLessEqual(math.dist(place(summary), (0, 0)), 1)
+        route.unlink()
+        self.assertTrue(self.hadley("replay", "out/run.mcap")["matches"])
+
+    def test_stays_put_if_the_goal_is_walled_in(self):
+        pen = self.write("pen.xml", boulders((25, -5), (35, -5), (35, 5), (25, 5), (25, -5)))
+        summary = self.on_plane(terrain__features=pen, driver__goal_m=[30, 0])
+        self.assertEqual(summary["outcome"], "no_route")
+        self.assertIn("walled in", summary["reason"])
+        self.assertLess(summary["sim_s"], 0.01)
+        # By lidar it must go and look.
+        summary = self.on_plane(terrain__features=pen, driver__goal_m=[30, 0], lidar__enabled="true")
+        self.assertEqual(summary["outcome"], "no_route")
+        self.assertGreater(summary["distance_m"], 10)
+
+    def test_backs_out_of_a_blind_alley_that_it_could_not_see_the_end_of(self):
+        alley = self.write("alley.xml", boulders((4, 2.5), (30, 2.5), (30, -2.5), (4, -2.5)))
+        site = {"terrain__features": alley, "driver__goal_m": [36, 0], "rover__start_m": [6, 0]}
+        for planner in "astar", "arcs":
+            with self.subTest(planner):
+                summary = self.on_plane(**site, lidar__enabled="true", driver__planner=planner)
+                self.assertEqual(summary["outcome"], "goal")
+
+    def test_a_lidar_drive_is_the_same_with_a_recording_and_replays_without_sensors(self):
+        args = ["run", "lidar", *overrides(duration_s=15)]
+        summary = self.hadley(*args, "--out", "out")
+        self.assertGreater(summary["distance_m"], 8)
+        self.assertEqual(self.hadley(*args)["state_hash"], summary["state_hash"])
+        self.assertTrue(self.hadley("replay", "out/run.mcap")["matches"])
+        self.assertGreater(len(ElementTree.parse(self.folder / "out/obstacles.xml").getroot()), 5)
+
+    def test_warns_of_the_battery(self):
+        lrv = (ROOT / "assets/rovers/lrv.toml").read_text()
+        weak = self.write("weak.toml", lrv.replace("capacity_wh = 8712", "capacity_wh = 6"))
+        self.assertEqual(self.call("run", "flat", *overrides(rover__model=weak)).stderr.count("turn for home"), 1)
+        self.assertNotIn("turn for home", self.call("run", "flat").stderr)
+
+
+class Traverses(ProgramTest):
+    def assert_all_reached(self, count, *args):
+        result = self.hadley("bench", "--traverses", count, *args)
+        self.assertEqual((result["reached"], result["rollovers"]), (count, 0), result["traverses"])
+
+    def test_by_lidar_on_generated_ground(self):
+        self.assert_all_reached(1, "lidar")
+
+    def test_by_lidar_on_real_ground(self):
+        dem = self.shared("data/dem/south_pole.tif")
+        self.assert_all_reached(1, "lidar", "--dem", dem, "--first-seed", 2)
+
+    def test_by_stereo_and_arcs(self):
+        self.assert_all_reached(2, "stereo", "--distance-m", 25)
