@@ -33,7 +33,10 @@ void complete_run_folder(const std::filesystem::path& folder, const Json& summar
 
 Json run_into(const std::filesystem::path& folder, const scenario::Setup& setup, session::Options options) {
   options.stop = &catch_interrupts();
-  if (!folder.empty()) options.recording = folder / "run.mcap";
+  if (!folder.empty()) {
+    options.recording = folder / "run.mcap";
+    options.obstacles = folder / "obstacles.xml";
+  }
   Json summary = session::to_json(session::run(setup, options));
   if (folder.empty()) return summary;
   complete_run_folder(folder, summary, [&](const std::filesystem::path& html) {

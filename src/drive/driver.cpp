@@ -109,8 +109,7 @@ const vehicle::Demand& Driver::demand(messages::Tick tick, const messages::Vehic
   return demand_;
 }
 
-std::optional<messages::RouteRequest> Driver::take_route_request(messages::VehicleState& state) noexcept {
-  state.route_point = route_point();  // TMP
+std::optional<messages::RouteRequest> Driver::take_route_request(const messages::VehicleState& state) noexcept {
   if (!std::exchange(asking_, false)) return std::nullopt;
   std::optional<messages::RouteRequest> request = autopilot_.take_request(whereabouts_of(state));
   if (request) {

@@ -17,7 +17,7 @@ class Driver {
 
   void obey(const messages::Command& command, messages::Tick tick, const messages::VehicleState& state) noexcept;
   const vehicle::Demand& demand(messages::Tick tick, const messages::VehicleState& state) noexcept;
-  std::optional<messages::RouteRequest> take_route_request(messages::VehicleState& state) noexcept;
+  std::optional<messages::RouteRequest> take_route_request(const messages::VehicleState& state) noexcept;
 
   messages::Mode mode() const { return mode_; }
   int route_point() const { return mode_ == messages::Mode::kAutopilot && !at_goal_ ? autopilot_.route_point() : -1; }

@@ -150,6 +150,7 @@ void Simulation::step(std::span<const messages::Command> commands) noexcept {
     messages::VehicleState& state = states_[index];
     member.logbook.enter(member.vehicle.rover(), state);
     state.mode = member.driver.mode();
+    state.route_point = member.driver.route_point();
     state.outcome = outcome_of(index);
     if (const auto request = member.driver.take_route_request(state)) requests_.push_back(*request);
   }
