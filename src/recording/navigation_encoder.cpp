@@ -36,7 +36,7 @@ Message NavigationEncoder::encode(int vehicle, messages::Tick tick, const messag
     message.slope_class.push_back(static_cast<std::int8_t>(map.slope_classes[cell]));
     message.hazard.push_back(static_cast<std::uint8_t>(map.hazards[cell]));
   }
-  return on_map(*writer_, {Stream::kScene /*TMP kHazards*/, vehicle}, tick, message);
+  return on_map(*writer_, {Stream::kHazards, vehicle}, tick, message);
 }
 
 Message NavigationEncoder::encode(int vehicle, messages::Tick tick, const messages::SafeReturn& way) {
@@ -45,7 +45,7 @@ Message NavigationEncoder::encode(int vehicle, messages::Tick tick, const messag
     message.x_m.push_back(point_m.x());
     message.y_m.push_back(point_m.y());
   }
-  return on_map(*writer_, {Stream::kScene /*TMP kSafeReturn*/, vehicle}, tick, message);
+  return on_map(*writer_, {Stream::kSafeReturn, vehicle}, tick, message);
 }
 
 }  // namespace hadley::recording

@@ -43,6 +43,8 @@ constexpr auto kStreamTypes = std::to_array<StreamType>({
     {"/imu/data_raw", "sensor_msgs/Imu"},
     {"/wheel/odom", "nav_msgs/Odometry"},
     {"/tf_static", "tf2_msgs/TFMessage", true},
+    {"/hadley/hazards", "hadley_msgs/HazardMap", true},
+    {"/hadley/safe_return", "hadley_msgs/SafeReturn", true},
 });
 constexpr int kRunStreams = static_cast<int>(Stream::kOdom);
 constexpr int kVehicleStreams = static_cast<int>(kStreamTypes.size()) - kRunStreams;
@@ -114,6 +116,12 @@ const std::map<std::string_view, std::string_view>& definitions() {
        "std_msgs/Header header,int64 tick,uint64 state_hash,float32 longest_tick_us,int64 overruns"},
       {"hadley_msgs/Command",
        "std_msgs/Header header,int64 tick,string name,string source,uint32 vehicle,float64[] values"},
+      {"hadley_msgs/HazardMap",
+       "std_msgs/Header header,float64[2] origin_m,float64 cell_m,uint32 columns,uint32 rows,float64 datum_m,"
+       "float32[] height_m,int8[] slope_class,uint8[] hazard"},
+      {"hadley_msgs/SafeReturn",
+       "std_msgs/Header header,float64[] x_m,float64[] y_m,float64 length_m,float64 energy_wh,float64 battery_wh,"
+       "bool warning,string reason"},
       {"hadley_msgs/Route",
        "std_msgs/Header header,float64[] x_m,float64[] y_m,float64[2] goal_m,bool reaches_goal,string reason"},
   };

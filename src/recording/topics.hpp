@@ -34,6 +34,8 @@ enum class Stream {
   kRawImu,
   kWheelOdom,
   kTfStatic,
+  kHazards,
+  kSafeReturn,
 };
 
 struct TopicPlace {

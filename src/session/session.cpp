@@ -43,6 +43,7 @@ class Session {
     if (!options.recording.empty() || options.link != nullptr)
       publisher_.emplace(setup.info, options.recording, options.link);
     if (publisher_) sensors_.publish_to(*publisher_, setup.info, !options.recording.empty(), options.link);
+    if (publisher_) routes_.publish_to(*publisher_, options.link != nullptr);
     sensors_.listen(routes_);
     if (setup.rig) start_motion(setup);
   }
