@@ -159,7 +159,7 @@ Planner::Course Planner::faithful_course(const Motion& head) const {
 
 // The rig is drawn to its centre about as fast as the unforeseen part of the ride could take it to a stop.
 void Planner::weigh(const PlanRequest& request, double preview_s) {
-  static const double kStray = knob("STRAY", 0.5), kCentring = knob("CENTRE", 1.0), kPreviewWorth = knob("WORTH", 1.0),
+  static const double kStray = knob("STRAY", 0.5), kCentring = knob("CENTRE", 1.5), kPreviewWorth = knob("WORTH", 1.0),
                       kYaw = knob("YAW", 0.5), kSlope = knob("SLOPE", 0.05), kEnd = knob("END", 1.0),
                       kHeave = knob("HEAVE", 1.0), kYawWeight = knob("YAWW", 1.0);
   rig::Pose centring_rad_s = kYaw * rig::Pose::Unit(5);
@@ -182,12 +182,16 @@ void Planner::weigh(const PlanRequest& request, double preview_s) {
     pose_weights_.segment<6>(6 * check) =
         weights * kPeriod_s * (kCheckpoints[check] - (check > 0 ? kCheckpoints[check - 1] : 0));
   }
+  static const double kDamping = knob("DAMP", 0);
+  for (Eigen::Index check = 0; check < kChecks; ++check) {
+    velocity_weights_.segment<3>(6 * check) =
+        kDamping * pose_weights_.segment<3>(6 * check).cwiseQuotient(centring_rad_s.head<3>().cwiseAbs2());
+  }
   // What is still moving at the horizon will have to be stopped after it.
-  velocity_weights_.segment<3>(6 * (kChecks - 1)).setConstant(kEnd);
+  velocity_weights_.segment<3>(6 * (kChecks - 1)).array() += kEnd;
 
-  const Matrix end_velocities = response_.velocities.middleRows(6 * (kChecks - 1), 3);
   Matrix hessian = product(response_.poses.transpose(), pose_weights_.asDiagonal() * response_.poses) +
-                   kEnd * product(end_velocities.transpose(), end_velocities);
+                   product(response_.velocities.transpose(), velocity_weights_.asDiagonal() * response_.velocities);
   for (Eigen::Index axis = 0; axis < 6; ++axis) {
     auto block = hessian.block(axis * kKnots, axis * kKnots, kKnots, kKnots);
     block += felt_weights[axis] * response_.felt.middleCols(axis * kKnots, kKnots);
@@ -200,7 +204,13 @@ void Planner::weigh(const PlanRequest& request, double preview_s) {
   program_.set_hessian(hessian);
 }
 
-void Planner::bound(const PlanRequest& request, const Course& faithful) {
+void Planner::bound(const PlanRequest& request, const Course& faithful, double preview_s) {
+  // Beyond the preview, a growing share of each limit is kept back for the unforeseen.
+  static const double kStrokeReserve = knob("SHRINK", 0), kRateReserve = knob("RESERVE", 0),
+                      kReserving_s = knob("RT", 1.0), kRateReserving_s = knob("RRT", 0.5);
+  const auto unreserved = [&](double time_s, double reserve, double within_s) {
+    return 1 - reserve * std::clamp((time_s - preview_s) / within_s, 0.0, 1.0);
+  };
   const auto keep_within = [&](Eigen::Index first, const auto& values, double limit) {
     low_.segment(first, values.size()) = -limit - values.array();
     high_.segment(first, values.size()) = limit - values.array();
@@ -209,7 +219,8 @@ void Planner::bound(const PlanRequest& request, const Course& faithful) {
     // The slopes are those at neutral, but the limits are exact along the last plan, which this one will be near.
     const rig::Pose last = last_poses_.segment<6>(6 * check), pose = faithful.poses.segment<6>(6 * check);
     const Workspace::Uses uses = workspace_.uses(last) + workspace_.slopes() * (pose - last);
-    keep_within(check * kRowsPerCheck, uses, kUsedStroke);
+    keep_within(check * kRowsPerCheck, uses,
+                kUsedStroke * unreserved(kCheckpoints[check] * kPeriod_s, kStrokeReserve, kReserving_s));
     keep_within(check * kRowsPerCheck + Workspace::kLimits, kPerRadian * pose.segment<2>(3),
                 kPerRadian * request.settings.tilt_limit_rad);
     if (check >= kSpeedChecks) continue;
@@ -220,8 +231,9 @@ void Planner::bound(const PlanRequest& request, const Course& faithful) {
   for (Eigen::Index axis = 0; axis < 3; ++axis) {
     const Eigen::Index first = kFirstRateRow + axis * kKnots;
     low_[first] = high_[first] = kPerRadian * request.error[3 + axis];
-    const double unfelt_rad_s = kShareOfThreshold * request.thresholds_rad_s[axis];
     for (Eigen::Index knot = 1; knot < kKnots; ++knot) {
+      const double unfelt_rad_s = kShareOfThreshold * request.thresholds_rad_s[axis] *
+                                  unreserved(Plan::kKnots_s[knot] - Plan::kKnots_s[1], kRateReserve, kRateReserving_s);
       const auto period = std::lround(Plan::kKnots_s[knot] / kPeriod_s);
       const auto spread = std::lround((Plan::kKnots_s[knot] - Plan::kKnots_s[knot - 1]) / 2 / kPeriod_s);
       const double rate_rad_s =
@@ -233,13 +245,13 @@ void Planner::bound(const PlanRequest& request, const Course& faithful) {
 }
 
 Plan Planner::plan(const PlanRequest& request, const Forecast& forecast) {
-  weigh(request, foresee(request, forecast));
+  const double preview_s = foresee(request, forecast);
+  weigh(request, preview_s);
   const Course faithful = faithful_course(request.head);
-  bound(request, faithful);
+  bound(request, faithful, preview_s);
 
   Vector gradient = response_.poses.transpose() * Vector(pose_weights_.cwiseProduct(faithful.poses));
-  gradient += response_.velocities.bottomRows(6).transpose() *
-              Vector(velocity_weights_.cwiseProduct(faithful.velocities).tail(6));
+  gradient += response_.velocities.transpose() * Vector(velocity_weights_.cwiseProduct(faithful.velocities));
   gradient += (response_.felt_with_memory * felt_weights_.cwiseProduct(request.ear.used_to()).asDiagonal()).reshaped();
   const Vector& errors = program_.solve(gradient, low_, high_, kMostSteps);
 

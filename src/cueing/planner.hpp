@@ -39,7 +39,7 @@ class Planner {
   double foresee(const PlanRequest& request, const Forecast& forecast);
   Course faithful_course(const Motion& head) const;
   void weigh(const PlanRequest& request, double preview_s);
-  void bound(const PlanRequest& request, const Course& faithful);
+  void bound(const PlanRequest& request, const Course& faithful, double preview_s);
 
   Workspace workspace_;
   Response response_;

@@ -7,19 +7,23 @@
 #include <Eigen/Core>
 
 namespace hadley::cueing {
+double knob(const char* name, double value);
 namespace {
 
 constexpr double kModelStep_s = SignalModel::kStride * SignalModel::kSample_s;
-constexpr double kMemory_s = 15;
+const double kMemory_s = knob("MEM", 15);
 constexpr double kPriorSamples = 20;
 constexpr int kSamplesPerFit = 10;
 
-double mean_of(const double* first) { return std::accumulate(first, first + SignalModel::kStride, 0.0) / SignalModel::kStride; }
+double mean_of(const double* first) {
+  return std::accumulate(first, first + SignalModel::kStride, 0.0) / SignalModel::kStride;
+}
 
 }  // namespace
 
 SignalModel::SignalModel(double expected_size) : past_(kRemembered), count_(kPriorSamples) {
-  for (int lag = 0; lag <= kOrder; ++lag) products_[lag] = count_ * expected_size * expected_size * std::exp(-lag * kModelStep_s);
+  for (int lag = 0; lag <= kOrder; ++lag)
+    products_[lag] = count_ * expected_size * expected_size * std::exp(-lag * kModelStep_s / knob("PTAU", 1));
   fit();
 }
 
