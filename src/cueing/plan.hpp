@@ -8,6 +8,14 @@
 
 namespace hadley::cueing {
 
+inline constexpr double kPlanPeriod_s = messages::kTicksPerPlan * messages::kTick_s;
+
+// Cut off beyond any ride that a rig could show, so that a spike does not swamp the model of the ride.
+inline Sensation plausible(const Sensation& ride) noexcept {
+  const Sensation greatest = (Sensation() << Vec3::Constant(50), Vec3::Constant(5)).finished();
+  return ride.cwiseMin(greatest).cwiseMax(-greatest);
+}
+
 // Where cueing has got to.
 struct Moment {
   std::int64_t step = 0;    // by the rig's clock
@@ -18,8 +26,9 @@ struct Moment {
 // What the rig is to get wrong: its sensation less the ride's. That is smooth where the ride is not, so a few knots
 // with straight lines between them describe it, and the ride's vibration passes straight through.
 struct Plan {
-  static constexpr auto kKnots_s = std::to_array({0.0, 0.08, 0.18, 0.3, 0.45, 0.65, 0.9, 1.2, 1.55, 1.95, 2.5, 3.2, 4.0, 5.0});
-  static constexpr int kKnots = kKnots_s.size();
+  static constexpr auto kKnots_s =
+      std::to_array({0.0, 0.08, 0.18, 0.3, 0.45, 0.65, 0.9, 1.2, 1.55, 1.95, 2.5, 3.2, 4.0, 5.0});
+  static constexpr Eigen::Index kKnots = kKnots_s.size();
 
   std::int64_t step = 0;  // of its start
   Eigen::Matrix<double, kKnots, 6> errors = decltype(errors)::Zero();

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "cueing/forecast.hpp"
-#include "cueing/plan.hpp"
+#include "cueing/horizon.hpp"
 #include "cueing/quadratic_program.hpp"
 #include "cueing/signal_model.hpp"
 #include "cueing/workspace.hpp"
@@ -22,35 +22,20 @@ class Planner {
   Plan plan(const PlanRequest& request, const Forecast& forecast);
 
  private:
-  using Matrix = QuadraticProgram::Matrix;
-  using Vector = QuadraticProgram::Vector;
-  // What the rig does at each checkpoint: six rows for each, as functions of a plan's errors, column by column.
-  struct Response {
-    Matrix poses, velocities;
-    Matrix felt;  // the integral of the product of what two knots of one axis make felt, for each axis side by side
-    Matrix felt_with_memory;  // and of what a knot and the ear's memory do
-  };
-  struct Course {
-    Vector poses, velocities;
-  };
-
-  static Response respond();
-  Matrix limit_rows() const;
   double foresee(const PlanRequest& request, const Forecast& forecast);
-  Course faithful_course(const Motion& head) const;
-  void weigh(const PlanRequest& request, double preview_s);
-  void bound(const PlanRequest& request, const Course& faithful, double preview_s);
+  void weigh(const PredictiveSettings& settings, double preview_s);
+  void bound_motion(const PredictiveSettings& settings, const Horizon::Course& faithful, double preview_s);
+  void bound_rates(const PlanRequest& request);
+  void remember(const Eigen::VectorXd& poses);
 
   Workspace workspace_;
-  Response response_;
+  Horizon horizon_;
   QuadraticProgram program_;
   std::vector<SignalModel> models_;
-  Eigen::Matrix<double, Eigen::Dynamic, 6> ride_;  // ahead, one row for each plan period
-  rig::Pose centring_rad_s_ = rig::Pose::Zero();
-  Sensation felt_weights_ = Sensation::Zero();
-  Vector pose_weights_, velocity_weights_;
-  Vector low_, high_;
-  Vector last_poses_;
+  Horizon::Sensations ride_;  // ahead
+  Horizon::Weights weights_;
+  Eigen::VectorXd low_, high_;
+  Eigen::VectorXd last_poses_;
 };
 
 // Plans on the spot, for a trace.

@@ -9,8 +9,6 @@ using messages::kTick_s;
 
 constexpr double kLatePlan_s = 0.15;
 constexpr double kFallingBack_s = 0.3;
-// Beyond any ride that a rig could show. It keeps a spike from swamping the model of the ride.
-constexpr double kGreatestForce_m_s2 = 50, kGreatestRate_rad_s = 5;
 
 }  // namespace
 
@@ -46,12 +44,14 @@ Sensation Predictive::fallback_error(const Sensation& ride) const noexcept {
   constexpr double kSpring_rad_s = 4, kTilt_rad_s = 1;
   constexpr double kStrongestPull_m_s2 = 3;
   const auto& [pose, velocity] = state_.head;
-  const Vec2 tilt_rad = tilt_for(ride.head<2>()).cwiseMin(state_.settings.tilt_limit_rad).cwiseMax(-state_.settings.tilt_limit_rad);
+  const Vec2 tilt_rad =
+      tilt_for(ride.head<2>()).cwiseMin(state_.settings.tilt_limit_rad).cwiseMax(-state_.settings.tilt_limit_rad);
   const Vec3 unfelt_rad_s = kShareOfThreshold * state_.thresholds_rad_s;
   const Vec3 rates_rad_s = kTilt_rad_s * (Vec3(tilt_rad.x(), tilt_rad.y(), 0) - pose.tail<3>());
   Sensation error;
-  error << -(core::square(kSpring_rad_s) * pose.head<3>()).cwiseMin(kStrongestPull_m_s2).cwiseMax(-kStrongestPull_m_s2) -
-               2 * kSpring_rad_s * velocity.head<3>(),
+  error
+      << -(core::square(kSpring_rad_s) * pose.head<3>()).cwiseMin(kStrongestPull_m_s2).cwiseMax(-kStrongestPull_m_s2) -
+             2 * kSpring_rad_s * velocity.head<3>(),
       rates_rad_s.cwiseMin(unfelt_rad_s).cwiseMax(-unfelt_rad_s) - ride.tail<3>();
   return error;
 }
@@ -71,8 +71,7 @@ rig::Pose Predictive::within_effort(rig::Pose acceleration) const noexcept {
 }
 
 rig::Cue Predictive::step(const Stimulus& stimulus) noexcept {
-  const Sensation greatest = (Sensation() << Vec3::Constant(kGreatestForce_m_s2), Vec3::Constant(kGreatestRate_rad_s)).finished();
-  const Sensation ride = stimulus.sensation().cwiseMin(greatest).cwiseMax(-greatest);
+  const Sensation ride = plausible(stimulus.sensation());
 
   plans_.take_plan(plan_);
   const double age_s = kTick_s * static_cast<double>(moment_.step - plan_.step);

@@ -37,8 +37,8 @@ static void declare(core::Keys& keys, ThreeStageSettings& settings) {
 static void declare(core::Keys& keys, PredictiveSettings& settings) {
   keys.number("preview_s", settings.preview_s, {0, kLongestPreview_s}, "How far ahead the ride is simulated or read");
   keys.number("caution", settings.caution, {0.05, 20}, "More keeps the rig nearer its centre, against the unforeseen");
-  keys.number("rate_weight_m_s", settings.rate_weight_m_s, {0.05, 100},
-              "The error of force, in m/s2, that is as bad as an error of 1 rad/s");
+  keys.number("rate_weight", settings.rate_weight, {0, 100},
+              "How much a share of error in the rates counts against the same in the force");
   keys.angle("tilt_limit_deg", settings.tilt_limit_rad, {0, 45}, "Most roll or pitch");
 }
 

@@ -37,7 +37,7 @@ struct ThreeStageSettings {
 struct PredictiveSettings {
   double preview_s = 2;
   double caution = 1;
-  double rate_weight_m_s = 1;
+  double rate_weight = 0.6;
   double tilt_limit_rad = core::radians(20);
 };
 

@@ -7,12 +7,12 @@
 #include <Eigen/Core>
 
 namespace hadley::cueing {
-double knob(const char* name, double value);
 namespace {
 
-constexpr double kModelStep_s = SignalModel::kStride * SignalModel::kSample_s;
-const double kMemory_s = knob("MEM", 15);
+constexpr double kModelStep_s = SignalModel::kStride * kPlanPeriod_s;
+constexpr double kMemory_s = 15;
 constexpr double kPriorSamples = 20;
+constexpr double kKnock = 3;  // times the usual change in a step
 constexpr int kSamplesPerFit = 10;
 
 double mean_of(const double* first) {
@@ -21,17 +21,20 @@ double mean_of(const double* first) {
 
 }  // namespace
 
-SignalModel::SignalModel(double expected_size) : past_(kRemembered), count_(kPriorSamples) {
+SignalModel::SignalModel(double expected_size) : past_(kRemembered), calmed_(kRemembered), count_(kPriorSamples) {
   for (int lag = 0; lag <= kOrder; ++lag)
-    products_[lag] = count_ * expected_size * expected_size * std::exp(-lag * kModelStep_s / knob("PTAU", 1));
+    products_[lag] = count_ * expected_size * expected_size * std::exp(-lag * kModelStep_s);
   fit();
 }
 
 void SignalModel::observe(double sample) {
   std::shift_left(past_.begin(), past_.end(), 1);
   past_.back() = sample;
+  const double usual_change = std::sqrt(2 * (products_[0] - products_[1]) / count_);
+  std::shift_left(calmed_.begin(), calmed_.end(), 1);
+  calmed_.back() = core::move_towards(calmed_[kRemembered - 1 - kStride], sample, kKnock * usual_change);
   // These are the products of the signal under a fading window, so the fitted model is always stable.
-  static const double kept = std::exp(-kSample_s / kMemory_s);
+  static const double kept = std::exp(-kPlanPeriod_s / kMemory_s);
   static const double kept_by_step = std::pow(kept, kStride / 2.0);
   double newest = mean_of(&past_[kRemembered - kStride]);
   for (int lag = 0; lag <= kOrder; ++lag, newest *= kept_by_step) {
@@ -64,7 +67,7 @@ void SignalModel::extend(std::span<double> future, int known) const {
   std::vector<double> means;
   means.reserve(kOrder + future.size() / kStride);
   for (int first = known - kOrder * kStride; first < known; first += kStride) {
-    means.push_back(mean_of(first < 0 ? &past_[kRemembered + first] : &future[first]));
+    means.push_back(mean_of(first < 0 ? &calmed_[kRemembered + first] : &future[first]));
   }
   for (int first = known; first < std::ssize(future); first += kStride) {
     means.push_back(Means::Map(weights_.data()).dot(Means::Map(&means[means.size() - kOrder])));

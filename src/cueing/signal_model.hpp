@@ -4,14 +4,13 @@
 #include <span>
 #include <vector>
 
-#include "messages/rates.hpp"
+#include "cueing/plan.hpp"
 
 namespace hadley::cueing {
 
 // An autoregressive model of one signal, fitted to its last half minute as it arrives, one sample a plan period.
 class SignalModel {
  public:
-  static constexpr double kSample_s = messages::kTicksPerPlan * messages::kTick_s;
   // The model itself steps by the mean of this many samples.
   static constexpr int kStride = 5;
 
@@ -19,6 +18,8 @@ class SignalModel {
   explicit SignalModel(double expected_size);
 
   void observe(double sample);
+  // The RMS.
+  double size() const { return std::sqrt(products_[0] / count_); }
   // Fills `future` from its sample `known` on, a multiple of kStride.
   void extend(std::span<double> future, int known) const;
   // The time within which the unforeseen part of the signal, as an acceleration, carries a body this far (RMS).
@@ -30,11 +31,12 @@ class SignalModel {
 
   void fit();
 
-  std::vector<double> past_;                    // the newest is last
+  std::vector<double> past_;                   // the newest is last
+  std::vector<double> calmed_;                 // the same without its knocks, which would be taken to last
   std::array<double, kOrder + 1> products_{};  // of means that are 0 to kOrder steps apart
-  double count_;                                // of samples in them
-  std::array<double, kOrder> weights_{};        // the oldest mean's is first
-  double surprise_ = 0;                         // the RMS error of one step
+  double count_;                               // of samples in them
+  std::array<double, kOrder> weights_{};       // the oldest mean's is first
+  double surprise_ = 0;                        // the RMS error of one step
   int since_fit_ = 0;
 };
 

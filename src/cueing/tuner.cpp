@@ -14,7 +14,8 @@ std::vector<Dial> dials_of(Settings& settings, const rig::Rig& rig, bool turns) 
   std::vector<Dial> dials;
   if (settings.algorithm == AlgorithmKind::kWashout) {
     WashoutSettings& washout = settings.washout;
-    dials = {{&washout.translation_rad_s, 0.1, 30}, {&washout.tilt_rad_s, 0.05, 100}, {&washout.return_rad_s, 0.01, 20}};
+    dials = {
+        {&washout.translation_rad_s, 0.1, 30}, {&washout.tilt_rad_s, 0.05, 100}, {&washout.return_rad_s, 0.01, 20}};
     if (turns) dials.push_back({&washout.rotation_rad_s, 0.1, 30});
   } else if (settings.algorithm == AlgorithmKind::kThreeStage) {
     ThreeStageSettings& stages = settings.three_stage;
@@ -22,7 +23,8 @@ std::vector<Dial> dials_of(Settings& settings, const rig::Rig& rig, bool turns) 
     dials = {{&*stages.sled_rad_s, 0.05, 30}, {&stages.tilt_rad_s, 0.02, 30}, {&stages.sled_damping, 0.3, 5}};
     if (turns) dials.push_back({&stages.rotation_rad_s, 0.1, 30});
   } else {
-    dials = {{&settings.predictive.caution, 0.2, 5}, {&settings.predictive.rate_weight_m_s, 0.2, 20}};
+    dials = {{&settings.predictive.caution, 0.2, 5}, {&settings.predictive.rate_weight, 0.05, 5}};
+    if (!turns) dials.pop_back();
   }
   return dials;
 }
@@ -32,7 +34,8 @@ std::vector<Dial> dials_of(Settings& settings, const rig::Rig& rig, bool turns) 
 Tuned tune(const Trace& trace, const rig::Rig& rig, const Settings& start) {
   // The force comes first, but a ride that is given no turns or heave at all is not the best.
   constexpr double kRateShare = 0.1, kHeaveShare = 0.01;
-  if (start.algorithm == AlgorithmKind::kOff) throw core::InputError("the algorithm off has nothing to tune; choose another");
+  if (start.algorithm == AlgorithmKind::kOff)
+    throw core::InputError("the algorithm off has nothing to tune; choose another");
   Tuned tuned{start, try_out(trace, rig, start)};
   tuned.after = tuned.before;
   if (!tuned.before.score.error) throw core::InputError("the trace has no surge or sway to tune for; choose another");

@@ -14,6 +14,9 @@ class Vestibular {
   // The least force that is felt, in x, y and z.
   static Vec3 force_thresholds_m_s2() { return {0.17, 0.17, 0.28}; }
 
+  Vestibular() = default;
+  explicit Vestibular(const Sensation& used_to) : used_to_(used_to) {}
+
   // Returns what is felt.
   Sensation step(const Sensation& given, double step_s) noexcept {
     used_to_ += step_s * (given - used_to_).cwiseQuotient(memory_s());

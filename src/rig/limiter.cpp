@@ -25,20 +25,12 @@ Limiter::Limiter(const Platform& platform, double step_s)
       placement_(platform.place(pose_)),
       aim_placement_(placement_) {}
 
-double Limiter::use_of(const Pose& pose, const Placement& placement) const noexcept {
-  const double use = platform_.use(pose, placement);
-  if (use < 0.5) return use;
-  // A leg that has swung past its shortest would block the straight way home, so such poses count as out of reach.
-  return std::max(use, platform_.leg_use(platform_.legs(0.75 * pose)) / 0.85);
-}
-
 // The whole pose is scaled, so that the cue keeps its direction.
 void Limiter::aim_at(const Pose& target) noexcept {
   aim_ = platform_.without_locked_axes(target) * std::min(1.0, kAimedUse / largest(platform_.travels(target)));
   aim_placement_ = platform_.place(aim_);
-  if (use_of(aim_, aim_placement_) <= kAimedUse) return;
-  aim_ *=
-      largest_share(24, [&](double share) { return use_of(share * aim_, platform_.place(share * aim_)) <= kAimedUse; });
+  if (platform_.use(aim_, aim_placement_) <= kAimedUse) return;
+  aim_ *= largest_share(24, [&](double share) { return platform_.use(share * aim_) <= kAimedUse; });
   aim_placement_ = platform_.place(aim_);
 }
 
@@ -52,8 +44,8 @@ bool Limiter::is_safe(const Pose& move, const Legs& legs) const noexcept {
   const double bend = 2 * largest(at_stop.legs - legs - ahead * leg_moves) / (ahead * (ahead + 1));
   if (bend > kBending * greatest_change_) return false;
   // Braking can end a little past the mark, and the way back must then be open.
-  const double use = use_of(stop, at_stop);
-  return use <= kStoppingUse || use < use_of(pose_, placement_);
+  const double use = platform_.use(stop, at_stop);
+  return use <= kStoppingUse || use < platform_.use(pose_, placement_);
 }
 
 Pose Limiter::nearest_safe(const Pose& wanted_move) const noexcept {

@@ -26,7 +26,6 @@ class Limiter {
  private:
   using Placement = Platform::Placement;
 
-  double use_of(const Pose& pose, const Placement& placement) const noexcept;
   void aim_at(const Pose& target) noexcept;
   bool is_safe(const Pose& move, const Legs& legs) const noexcept;
   Pose nearest_safe(const Pose& wanted_move) const noexcept;

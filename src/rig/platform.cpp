@@ -54,7 +54,10 @@ Legs Platform::strokes(const Legs& legs) const noexcept {
 double Platform::use(const Pose& pose, const Placement& placement) const noexcept {
   Pose furthest = pose.cwiseAbs();
   furthest.head<3>() = furthest.head<3>().cwiseMax(placement.head_offset_m.cwiseAbs());
-  return std::max({leg_use(placement.legs), travels(furthest).maxCoeff(), placement.straightness});
+  const double fullest = std::max({leg_use(placement.legs), travels(furthest).maxCoeff(), placement.straightness});
+  if (fullest < 0.5) return fullest;
+  // A leg that has swung past its shortest would block the straight way home, so such poses count as out of reach.
+  return std::max(fullest, leg_use(legs(0.75 * pose)) / 0.85);
 }
 
 Eigen::Matrix<double, messages::kLegs, 6> Platform::jacobian(const Pose& pose) const noexcept {

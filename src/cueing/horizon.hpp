@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+
+#include "cueing/plan.hpp"
+
+namespace hadley::cueing {
+
+// The next five seconds: how a plan's errors move the head, and what a plan costs. The unknowns are the errors at the
+// knots, axis after axis.
+struct Horizon {
+  static constexpr int kPeriods = 500;
+  // The plan periods at whose ends the motion is looked at.
+  static constexpr auto kCheckpoints =
+      std::to_array({8, 16, 25, 35, 47, 60, 75, 92, 110, 130, 150, 175, 200, 230, 265, 305, 355, 420, kPeriods});
+  static constexpr Eigen::Index kChecks = kCheckpoints.size();
+  static constexpr Eigen::Index kUnknowns = 6 * Plan::kKnots;
+
+  // What is to be felt in each period, one in each row.
+  using Sensations = Eigen::Matrix<double, Eigen::Dynamic, 6>;
+  // Six rows for each checkpoint.
+  struct Course {
+    Eigen::VectorXd poses, velocities;
+  };
+  // The cost is the integral of the felt error squared, and of the motion squared, which draws the rig to its centre.
+  struct Weights {
+    rig::Pose centring_rad_s = rig::Pose::Zero();
+    double rate_m_s = 0;  // the error of force that counts as much as 1 rad/s
+  };
+
+  Horizon();
+
+  // How the head must move to give these sensations.
+  static Course course(const Motion& from, const Sensations& sensations);
+  Eigen::MatrixXd hessian(const Weights& weights) const;
+  // `faithful` is the course with no error, and `ear` has been given the errors so far.
+  Eigen::VectorXd gradient(const Weights& weights, const Course& faithful, const Vestibular& ear) const;
+
+  // The course that each unknown adds, column by column.
+  Eigen::MatrixXd poses, velocities;
+
+ private:
+  // For each axis, integrals of products: of the poses, the velocities and the feelings that two unknowns give, and of
+  // the feelings that an unknown and the ear's memory give.
+  struct Products {
+    Eigen::MatrixXd poses, velocities, feelings, memory;
+  };
+  std::array<Products, 6> products_;
+  Eigen::MatrixXd fixed_cost_;
+};
+
+// Every product of two matrices goes through here, because each kind of them takes seconds to compile.
+Eigen::MatrixXd product(const Eigen::MatrixXd& left, const Eigen::MatrixXd& right);
+
+}  // namespace hadley::cueing
