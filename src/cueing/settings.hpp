@@ -12,6 +12,7 @@ namespace hadley::cueing {
 // `kAuto` is resolved by whoever knows whether a person may be on the rig.
 enum class AlgorithmKind { kAuto, kWashout, kThreeStage, kPredictive, kOff };
 inline const std::vector<std::string> kAlgorithmNames{"auto", "washout", "three-stage", "predictive", "off"};
+inline const std::string& name_of(AlgorithmKind kind) { return kAlgorithmNames.at(static_cast<std::size_t>(kind)); }
 
 enum class Follow { kPosture, kForce };
 

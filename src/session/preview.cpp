@@ -7,6 +7,8 @@ namespace hadley::session {
 namespace {
 
 constexpr std::size_t kQueuedNews = 4096;
+// The routes in its commands last only so long.
+constexpr messages::Tick kLongestLag = 10'000;
 
 }  // namespace
 
@@ -36,7 +38,7 @@ void Preview::follow(const messages::Simulation& live) noexcept {
 }
 
 void Preview::look_ahead(const Mark& mark) {
-  lost_ = !scout_.look_ahead(mark.tick, mark.state_hash);
+  lost_ = mark.tick - std::exchange(looked_, mark.tick) > kLongestLag || !scout_.look_ahead(mark.tick, mark.state_hash);
   if (lost_) return core::warn("the look ahead lost step with the drive, so cueing goes on without it");
   auto foreseen = std::make_shared<const Foreseen>(Foreseen{mark.tick, {scout_.rides().begin(), scout_.rides().end()}});
   const std::scoped_lock lock(mutex_);

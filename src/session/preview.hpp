@@ -41,6 +41,7 @@ class Preview {
   void look_ahead(const Mark& mark);
 
   Scout scout_;
+  messages::Tick looked_ = 0;
   bool lost_ = false;
   mutable std::mutex mutex_;
   std::shared_ptr<const Foreseen> foreseen_;

@@ -61,6 +61,7 @@ class Session {
     // Predictive cueing costs several times the physics, which a run that nobody can feel should not pay unasked.
     const cueing::Settings settings = setup.scenario.motion.resolved(options_.paced ? cueing::AlgorithmKind::kPredictive
                                                                                     : cueing::AlgorithmKind::kWashout);
+    summary_.algorithm = settings.algorithm;
     MotionLoop::Options motion{.paced = options_.paced, .head_B_m = setup.plan.vehicles.front().rover->eye_m};
     if (settings.preview_s() > 0) {
       preview_.emplace(setup.plan, *settings.preview_s());
@@ -199,6 +200,7 @@ class Session {
       if (++tick % kTicksPerParkingSample == 0 || rig.at_rest) post(Publisher::RigSample{time_at(tick), rig}, true);
     });
     summary_.max_leg_use = motion_->max_leg_use();
+    summary_.cues = motion_->score();
     return tick;
   }
 

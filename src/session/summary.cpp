@@ -32,8 +32,13 @@ nlohmann::ordered_json to_json(const Summary& summary) {
       {"state_hash", core::to_hex(summary.state_hash)},
       {"tick_us", to_json(summary.tick)},
       {"overruns", summary.overruns},
-      {"motion", {{"max_leg_use", summary.max_leg_use}}},
+      {"motion", {{"max_leg_use", summary.max_leg_use}, {"algorithm", cueing::name_of(summary.algorithm)}}},
   };
+  for (const auto& [key, value] :
+       {std::pair("error", summary.cues.error), std::pair("fidelity", summary.cues.fidelity),
+        std::pair("heave_error", summary.cues.heave_error), std::pair("rate_error", summary.cues.rate_error)}) {
+    if (value) json["motion"][key] = *value;
+  }
   if (!summary.reason.empty()) json["reason"] = summary.reason;
   if (summary.lost_messages > 0) json["lost_messages"] = summary.lost_messages;
   if (const auto [scans, late_scans, pairs, late_pairs] = summary.sensors;

@@ -5,6 +5,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include "cueing/score.hpp"
 #include "messages/state.hpp"
 #include "session/tick_times.hpp"
 
@@ -27,6 +28,8 @@ struct Summary {
   std::int64_t overruns = 0;
   std::int64_t lost_messages = 0;  // frames or commands that the recording could not take in time
   double max_leg_use = 0;
+  cueing::AlgorithmKind algorithm = cueing::AlgorithmKind::kOff;
+  cueing::Score cues;    // while the rig ran
   SensorCounts sensors;  // of all the vehicles
 };
 
