@@ -1,5 +1,6 @@
 #include <memory>
 
+#include "cli/cue_live.hpp"
 #include "cli/cueing_options.hpp"
 #include "core/error.hpp"
 #include "report/cue_report.hpp"
@@ -9,14 +10,17 @@ namespace {
 
 struct CueOptions {
   CueingOptions cueing;
+  LiveOptions live;
   std::filesystem::path trace, out, report;
 };
 
 Json cue_trace(const CueOptions& options) {
+  if (options.trace.empty()) throw core::InputError("name a trace, or give --live; see --help");
   for (const std::filesystem::path& out : {options.out, options.report}) refuse_to_overwrite(options.trace, out);
   const auto [rig_name, rig, settings] = options.cueing.load();
   const cueing::Trace trace = cueing::read_trace(options.trace);
-  const auto [trial, lagged] = report::write_cues(trace, rig, settings, {options.trace.filename(), options.out, options.report});
+  const auto [trial, lagged] =
+      report::write_cues(trace, rig, settings, {options.trace.filename(), options.out, options.report});
   const auto or_null = [](const std::optional<double>& value) { return value ? Json(*value) : Json(); };
   Json result{{"algorithm", cueing::kAlgorithmNames.at(static_cast<std::size_t>(settings.algorithm))},
               {"error", or_null(trial.score.error)},
@@ -34,11 +38,15 @@ Json cue_trace(const CueOptions& options) {
 void add_cue(CLI::App& program) {
   CLI::App& command = *program.add_subcommand("cue", "Play a trace of a ride through cueing and the guard");
   const auto options = std::make_shared<CueOptions>();
-  command.add_option("trace", options->trace, "A CSV file with the columns time_s, ax, ay, az, wx, wy and wz")->required();
+  command.add_option("trace", options->trace, "A CSV file with the columns time_s, ax, ay, az, wx, wy and wz");
   options->cueing.add_to(command);
   command.add_option("--out", options->out, "Write the rig's motion to this CSV file")->type_name("FILE");
-  command.add_option("--report", options->report, "Write felt against true motion to this HTML file")->type_name("FILE");
-  on_run(command, [options] { return cue_trace(*options); });
+  command.add_option("--report", options->report, "Write felt against true motion to this HTML file")
+      ->type_name("FILE");
+  options->live.add_to(command)->excludes("trace", "--report", "--preview-s");
+  on_run(command, [options] {
+    return options->live.live ? cue_live(options->live, options->cueing, options->out) : cue_trace(*options);
+  });
 }
 
 const Subcommand kCue(add_cue);

@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "cli/browser.hpp"
+#include "cli/device_option.hpp"
 #include "cli/run_folder.hpp"
 #include "cli/scenario_options.hpp"
 #include "core/log.hpp"
@@ -12,6 +13,7 @@ namespace {
 
 struct DriveOptions {
   ScenarioOptions scenario;
+  DeviceOptions device;
   std::string out;
   int port = 8765;
   bool no_browser = false;
@@ -24,8 +26,9 @@ Json drive_scenario(const DriveOptions& options) {
     core::inform("Cockpit: " + server.url() + " (Ctrl-C ends the drive)");
     if (!options.no_browser) open_browser(server.url());
   };
-  return run_into(options.out.empty() ? new_run_folder(setup.info.title) : std::filesystem::path(options.out), setup,
-                  {.paced = true, .link = &server, .on_start = announce});
+  return run_with_device(options.device,
+                         options.out.empty() ? new_run_folder(setup.info.title) : std::filesystem::path(options.out),
+                         setup, {.paced = true, .link = &server, .on_start = announce});
 }
 
 void add_drive(CLI::App& program) {
@@ -38,6 +41,7 @@ void add_drive(CLI::App& program) {
       ->capture_default_str()
       ->check(within(0, 65'535));
   command.add_flag("--no-browser", options->no_browser, "Only print the cockpit's address");
+  options->device.add_to(command);
   on_run(command, [options] { return drive_scenario(*options); });
 }
 

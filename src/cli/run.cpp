@@ -1,6 +1,6 @@
 #include <memory>
 
-#include "cli/run_folder.hpp"
+#include "cli/device_option.hpp"
 #include "cli/scenario_options.hpp"
 
 namespace hadley::cli {
@@ -8,6 +8,7 @@ namespace {
 
 struct RunOptions {
   ScenarioOptions scenario;
+  DeviceOptions device;
   std::string out;
   bool realtime = false;
 };
@@ -17,9 +18,11 @@ void add_run(CLI::App& program) {
   const auto options = std::make_shared<RunOptions>();
   options->scenario.add_to(command);
   command.add_option("--out", options->out, "Write the recording, summary and report here")->type_name("DIR");
-  command.add_flag("--realtime", options->realtime, "Keep to the wall clock");
+  CLI::Option* realtime = command.add_flag("--realtime", options->realtime, "Keep to the wall clock");
+  options->device.add_to(command)->needs(realtime);
   on_run(command, [options] {
-    return run_into(options->out, scenario::set_up(options->scenario.load()), {.paced = options->realtime});
+    return run_with_device(options->device, options->out, scenario::set_up(options->scenario.load()),
+                           {.paced = options->realtime});
   });
 }
 

@@ -27,7 +27,8 @@ rig::Output::Status Hardware::send(const messages::RigState& command, const rig:
   status_ = device_->step(command, powered, steady_time_s());
   keeper_->note(device_->trail());
   if (fault_.exchange(device_->fault()) == nullptr && device_->fault() != nullptr) ++faults_;
-  activity_ = device_->activity();
+  // After a fault it may be at rest before the guard is, and cannot be engaged until then.
+  activity_ = device_->at_rest() && command.mode == messages::RigMode::kParking ? "parking" : device_->activity();
   return status_;
 }
 

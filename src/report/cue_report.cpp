@@ -1,13 +1,12 @@
 #include "report/cue_report.hpp"
 
 #include <array>
-#include <fstream>
 #include <iterator>
 
 #include <fmt/format.h>
 
-#include "core/error.hpp"
 #include "core/files.hpp"
+#include "report/motion_table.hpp"
 #include "report/page.hpp"
 #include "report/plot.hpp"
 #include "report/thinning.hpp"
@@ -24,7 +23,8 @@ struct CueHistory {
   std::array<Envelope, 3> attitude;
   std::array<std::array<Envelope, 6>, 3> strokes;  // by stage
 
-  void add(double time_s, const cueing::Scorer::Felt& felt, const rig::Rig& rig, const rig::Actuators& actuators, const rig::Pose& head) {
+  void add(double time_s, const cueing::Scorer::Felt& felt, const rig::Rig& rig, const rig::Actuators& actuators,
+           const rig::Pose& head) {
     for (int axis = 0; axis < 6; ++axis) {
       const double unit = axis < 3 ? 1 : core::degrees(1);
       wanted[axis].add(time_s, unit * felt.wanted[axis]);
@@ -44,11 +44,12 @@ std::vector<std::string> felt_plots(const CueHistory& history) {
   std::vector<std::string> plots;
   plots.reserve(6);
   for (int axis = 0; axis < 6; ++axis) {
-    plots.push_back(to_svg({.title = std::string(kSenses[axis]),
-                            .x_label = "time (s)",
-                            .y_label = axis < 3 ? "m/s2" : "degrees/s",
-                            .series = {{"in the vehicle", history.wanted[axis].points()}, {"on the rig", history.given[axis].points()}},
-                            .least_y_span = axis < 3 ? 0.5 : 8}));
+    plots.push_back(to_svg(
+        {.title = std::string(kSenses[axis]),
+         .x_label = "time (s)",
+         .y_label = axis < 3 ? "m/s2" : "degrees/s",
+         .series = {{"in the vehicle", history.wanted[axis].points()}, {"on the rig", history.given[axis].points()}},
+         .least_y_span = axis < 3 ? 0.5 : 8}));
   }
   return plots;
 }
@@ -75,11 +76,14 @@ std::vector<std::string> use_plots(const CueHistory& history, const rig::Rig& ri
   return plots;
 }
 
-std::string cue_page(const CueHistory& history, const CueResult& result, const rig::Rig& rig, const cueing::Settings& settings, const std::string& title) {
+std::string cue_page(const CueHistory& history, const CueResult& result, const rig::Rig& rig,
+                     const cueing::Settings& settings, const std::string& title) {
   const auto shown = [](const std::optional<double>& value) { return value ? fmt::format("{:.3f}", *value) : "none"; };
   const auto percent = [](double share) { return fmt::format("{:.1f}", 100 * share); };
   const cueing::Score& score = result.trial.score;
-  Page page("Cueing of " + title, fmt::format("{}, at gain {}. {}", cueing::kAlgorithmNames.at(static_cast<std::size_t>(settings.algorithm)), settings.gain, rig.description));
+  Page page("Cueing of " + title,
+            fmt::format("{}, at gain {}. {}", cueing::kAlgorithmNames.at(static_cast<std::size_t>(settings.algorithm)),
+                        settings.gain, rig.description));
   page.figures(std::vector<Figure>{{"Error", shown(score.error), ""},
                                    {"Fidelity", shown(score.fidelity), ""},
                                    {"Error after lag", shown(result.lagged.error), ""},
@@ -91,11 +95,14 @@ std::string cue_page(const CueHistory& history, const CueResult& result, const r
   page.paragraph("Both as the inner ear senses them, after the actuators' lag and a sliding mean over 0.1 s.");
   page.cards(felt_plots(history));
   page.heading("False and missing cues");
-  page.paragraph("A false cue is above the threshold of perception, and either against the ride or beyond it. A missing cue is one of the ride's that is above the threshold, and that the rig gives less than half of.");
+  page.paragraph(
+      "A false cue is above the threshold of perception, and either against the ride or beyond it. A missing cue is "
+      "one of the ride's that is above the threshold, and that the rig gives less than half of.");
   std::vector<std::vector<std::string>> rows;
   rows.reserve(6);
   for (int axis = 0; axis < 6; ++axis) {
-    rows.push_back({std::string(kSenses[axis]), percent(result.lagged.false_cues[axis]), percent(result.lagged.missing_cues[axis])});
+    rows.push_back({std::string(kSenses[axis]), percent(result.lagged.false_cues[axis]),
+                    percent(result.lagged.missing_cues[axis])});
   }
   page.cards(std::vector{table_html({"", "False (% of the time)", "Missing (% of the time)"}, rows)});
   page.heading("Use of the rig");
@@ -105,33 +112,25 @@ std::string cue_page(const CueHistory& history, const CueResult& result, const r
 
 }  // namespace
 
-CueResult write_cues(const cueing::Trace& trace, const rig::Rig& rig, const cueing::Settings& settings, const CueFiles& files) {
+CueResult write_cues(const cueing::Trace& trace, const rig::Rig& rig, const cueing::Settings& settings,
+                     const CueFiles& files) {
   rig::Actuators actuators(rig, messages::kTick_s);
   cueing::Scorer lagged(settings.thresholds_rad_s);
   CueHistory history;
   CueResult result;
-  const auto play = [&](std::ostream* table) {
-    result.trial = cueing::try_out(trace, rig, settings, [&](messages::Tick tick, const cueing::Sensation& wanted, const messages::RigState& state) {
-      const double time_s = trace.start_s() + messages::time_at(tick);
-      actuators.step(state);
-      const rig::Pose head = actuators.head_pose();
-      lagged.add(wanted, head);
-      if (tick % messages::kTicksPerFrame == 0) history.add(messages::time_at(tick), lagged.felt(), rig, actuators, head);
-      if (table == nullptr || tick % kTicksPerCueRow != 0) return;
-      const rig::Pose commanded = rig::head_pose(state);
-      *table << fmt::format("{:.9f},{:.9f},{:.9f}\n", time_s, fmt::join(commanded, ","), fmt::join(rig.actuators_in(state), ","));
-    });
-  };
-  if (files.table.empty()) {
-    play(nullptr);
-  } else {
-    core::write_whole(files.table, [&](const std::filesystem::path& temporary) {
-      std::ofstream table(temporary);
-      table << fmt::format("time_s,x_m,y_m,z_m,roll_rad,pitch_rad,yaw_rad,{}\n", fmt::join(rig.actuator_names(), ","));
-      play(&table);
-      if (!table.flush()) throw core::RunError("cannot write {}; is the disk full?", files.table.string());
-    });
-  }
+  write_motion_table(files.table, rig, [&](const MotionRow& add_row) {
+    result.trial =
+        cueing::try_out(trace, rig, settings,
+                        [&](messages::Tick tick, const cueing::Sensation& wanted, const messages::RigState& state) {
+                          const double time_s = trace.start_s() + messages::time_at(tick);
+                          actuators.step(state);
+                          const rig::Pose head = actuators.head_pose();
+                          lagged.add(wanted, head);
+                          if (tick % messages::kTicksPerFrame == 0)
+                            history.add(messages::time_at(tick), lagged.felt(), rig, actuators, head);
+                          if (tick % kTicksPerCueRow == 0) add_row(time_s, state);
+                        });
+  });
   result.lagged = lagged.score();
   if (!files.page.empty()) core::write_text(files.page, cue_page(history, result, rig, settings, files.title));
   return result;

@@ -33,6 +33,7 @@ MotionLoop::MotionLoop(const rig::Rig& rig, const cueing::Settings& settings, co
       cueing_(rig, settings, plans_.get()),
       guard_(rig, messages::kTick_s),
       output_(options.output),
+      observer_(options.observer),
       device_(output_ != nullptr ? Status::kOff : Status::kFollowing),
       wish_(output_ != nullptr ? Wish::kPark : Wish::kRun),
       scorer_(settings.thresholds_rad_s),
@@ -86,7 +87,8 @@ void MotionLoop::steer_guard(bool healthy) noexcept {
     cueing_.reset();
   }
   // Real hardware never starts again by itself after a fault.
-  const bool broke = device_ == Status::kFailed || (guard_.state().mode != RigMode::kParked && (!healthy || device_ != Status::kFollowing));
+  const bool broke = device_ == Status::kFailed ||
+                     (guard_.state().mode != RigMode::kParked && (!healthy || device_ != Status::kFollowing));
   if (parking_ || (output_ != nullptr && broke)) wish_ = Wish::kPark;
 
   if (wish_ == Wish::kPark || interrupted_ || device_ != Status::kFollowing) {
@@ -102,10 +104,15 @@ const messages::RigState& MotionLoop::step(bool fresh) noexcept {
   for (messages::Command command; commands_.try_dequeue(command);) apply(command);
   steer_guard(fresh && is_finite(sample_.at_head));
   const rig::Cue cue = interrupted_ ? rig::Cue{} : cueing_.step(sample_.at_head, sample_.vehicle.tick);
-  interrupted_ = interrupted_ || !cue.head.allFinite();
+  if (!cue.head.allFinite() || !cue.vibration.allFinite()) {
+    interrupted_ = true;
+    if (output_ != nullptr) wish_ = Wish::kPark;
+  }
   const messages::RigState& state = guard_.step(cue);
   if (output_ != nullptr) {
-    device_ = output_->send(state, sample_.vehicle, wish_ != Wish::kPark || state.mode != RigMode::kParked);
+    // Power lasts until the guard has parked, and only a wish to run switches it on.
+    powered_ = wish_ != Wish::kPark || (powered_ && state.mode != RigMode::kParked);
+    device_ = output_->send(state, sample_.vehicle, powered_);
   }
   if (state.mode == RigMode::kRunning) {
     scorer_.add(cueing_.wanted(), rig::head_pose(state));
@@ -129,11 +136,12 @@ void MotionLoop::feed(const rig::VehicleMotion& vehicle) noexcept {
 
 void MotionLoop::poll() noexcept {
   while (states_.try_dequeue(latest_)) {
+    if (observer_) observer_(latest_);
   }
 }
 
 bool MotionLoop::finished() const noexcept {
-  const bool device_done = output_ == nullptr || device_ == Status::kOff || device_ == Status::kFailed;
+  const bool device_done = output_ == nullptr || device_ == Status::kOff;
   return guard_.still() && (guard_.state().mode == RigMode::kStopped || (guard_.state().at_rest && device_done));
 }
 
@@ -142,7 +150,8 @@ void MotionLoop::run_paced() noexcept {
   Pacer pacer;
   for (int silent_steps = kWatchdogSteps; !(parking_ && finished()); pacer.wait()) {
     silent_steps = std::min(silent_steps + 1, kWatchdogSteps);
-    while ((silent_steps > 0 || samples_.size_approx() > kWaitingRides) && samples_.try_dequeue(sample_)) silent_steps = 0;
+    while ((silent_steps > 0 || samples_.size_approx() > kWaitingRides) && samples_.try_dequeue(sample_))
+      silent_steps = 0;
     states_.try_enqueue(step(silent_steps < kWatchdogSteps && !parking_));
   }
   parked_ = true;

@@ -27,6 +27,8 @@ class MotionLoop {
     std::function<cueing::Forecast()> forecaster;  // for predictive cueing; it may be empty
     // With hardware the rig starts parked, and only a command engages it. It must outlive the loop.
     rig::Output* output = nullptr;
+    // When paced: shown each step of the guard, from `feed` and `poll`.
+    std::function<void(const messages::RigState&)> observer;
   };
 
   // `settings` are resolved.
@@ -66,8 +68,10 @@ class MotionLoop {
   cueing::Cueing cueing_;
   rig::Guard guard_;
   rig::Output* output_;
+  std::function<void(const messages::RigState&)> observer_;
   rig::Output::Status device_;
   Wish wish_;
+  bool powered_ = false;
   bool interrupted_ = false;  // the ride broke off, so cueing starts afresh once the rig is at rest
   Sample sample_;
   cueing::Scorer scorer_;

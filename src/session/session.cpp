@@ -6,7 +6,9 @@
 #include <nlohmann/json.hpp>
 
 #include "core/log.hpp"
+#include "devices/hardware.hpp"
 #include "drive/simulation.hpp"
+#include "recording/rig_encoder.hpp"
 #include "session/ending.hpp"
 #include "session/motion_loop.hpp"
 #include "session/preview.hpp"
@@ -67,7 +69,14 @@ class Session {
       preview_.emplace(setup.plan, *settings.preview_s());
       motion.forecaster = [this] { return preview_->forecast(); };
     }
+    motion.output = options_.hardware;
     motion_.emplace(*setup.rig, settings, motion);
+    if (!publisher_) return;
+    publisher_->encode_frames_with([encoder = std::make_shared<recording::RigEncoder>(), hardware = options_.hardware](
+                                       const messages::Frame& frame, const auto& sink) {
+      const char* fault = hardware != nullptr ? hardware->fault() : nullptr;
+      encoder->encode(frame, hardware != nullptr ? hardware->activity() : "", fault != nullptr ? fault : "", sink);
+    });
   }
 
   void loop() noexcept {
@@ -144,6 +153,8 @@ class Session {
       commands_.push_back(script_[scripted_].command);
     }
     for (messages::Command command; room() && people_.try_dequeue(command);) commands_.push_back(command);
+    for (messages::Command command; room() && options_.terminal && options_.terminal(command);)
+      commands_.push_back(command);
     for (const messages::Command& command : commands_)
       post(messages::TimedCommand{simulation_->tick(), command}, false);
   }

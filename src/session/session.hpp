@@ -8,6 +8,10 @@
 #include "session/link.hpp"
 #include "session/summary.hpp"
 
+namespace hadley::devices {
+class Hardware;
+}
+
 namespace hadley::session {
 
 struct Options {
@@ -15,6 +19,8 @@ struct Options {
   std::filesystem::path recording;  // empty for none
   std::filesystem::path obstacles;  // for the list of them, if a sensor was on
   Link* link = nullptr;
+  devices::Hardware* hardware = nullptr;             // only if paced
+  std::function<bool(messages::Command&)> terminal;  // gives the tick the next command, without a lock
   const std::atomic<bool>* stop = nullptr;
   std::function<void()> on_start;  // once nothing is left that could refuse the run
 };

@@ -1,0 +1,73 @@
+#include "cli/cue_live.hpp"
+
+#include "cli/run_folder.hpp"
+#include "core/log.hpp"
+#include "report/motion_table.hpp"
+#include "session/live_cue.hpp"
+
+namespace hadley::cli {
+
+CLI::Option* LiveOptions::add_to(CLI::App& command) {
+  CLI::Option* flag =
+      command.add_flag("--live", live, "Take the ride from another program's OutSim packets, not a trace");
+  command
+      .add_option("--listen", listen, "For those packets; on loopback unless a host is given, and 0 for any free port")
+      ->type_name("[HOST:]PORT")
+      ->capture_default_str()
+      ->needs(flag);
+  command.add_option("--gravity-m-s2", gravity_m_s2, "In that program's world")
+      ->capture_default_str()
+      ->check(within(0, 30))
+      ->needs(flag);
+  command.add_option("--duration-s", duration_s, "End after this long, not at Ctrl-C")
+      ->check(within(0, 1e6))
+      ->needs(flag);
+  device.add_to(command)->needs(flag);
+  return flag;
+}
+
+Json cue_live(const LiveOptions& options, const CueingOptions& cueing, const std::filesystem::path& table) {
+  const CueingOptions::Loaded loaded = cueing.load();
+  devices::Endpoint endpoint = devices::Endpoint::parse(options.listen, {.port = std::stoi(LiveOptions().listen)});
+  devices::UdpSocket source(endpoint, devices::UdpSocket::Role::kListen);
+  endpoint.port = source.local_port();
+  session::LiveCueOptions live{
+      .gravity_m_s2 = options.gravity_m_s2, .duration_s = options.duration_s, .stop = &catch_interrupts()};
+  live.on_hearing = [](bool hearing) {
+    core::inform(hearing ? "Receiving OutSim" : "No OutSim packets; the rig goes to rest");
+  };
+  std::optional<AttendedDevice> device;
+  if (!options.device.address.empty()) {
+    device.emplace(options.device, loaded.rig, loaded.rig_name);
+    live.output = &device->hardware();
+    live.terminal = &device->commands();
+  }
+
+  session::LiveCueSummary summary;
+  report::write_motion_table(table, loaded.rig, [&](const report::MotionRow& add_row) {
+    core::inform(fmt::format("Listening for OutSim on {} (Ctrl-C ends)", endpoint.text()));
+    if (!endpoint.host.starts_with("127.") && endpoint.host != "localhost" && endpoint.host != "::1") {
+      core::warn("any computer that can reach this port can move the rig");
+    }
+    messages::Tick tick = 0;
+    live.observer = [&](const messages::RigState& state) {
+      if (tick % messages::kTicksPerFrame == 0) add_row(messages::time_at(tick), state);
+      ++tick;
+    };
+    summary = session::cue_live(source, loaded.rig, loaded.settings, live);
+  });
+  if (summary.packets == 0 && summary.ignored_packets > 0) {
+    core::warn("no packet was OutSim's, of 64 or 68 bytes; have the other program send the plain kind");
+  }
+
+  const auto or_null = [](const std::optional<double>& value) { return value ? Json(*value) : Json(); };
+  Json result{{"packets", summary.packets},
+              {"ignored_packets", summary.ignored_packets},
+              {"error", or_null(summary.score.error)},
+              {"fidelity", or_null(summary.score.fidelity)},
+              {"max_leg_use", summary.max_leg_use}};
+  if (device) result["device"] = device->finish();
+  return result;
+}
+
+}  // namespace hadley::cli

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <thread>
+
+#include "cli/subcommand.hpp"
+#include "devices/hardware.hpp"
+#include "session/session.hpp"
+#include "session/worker.hpp"
+
+namespace hadley::cli {
+
+// --device ADDRESS [--engage]
+struct DeviceOptions {
+  std::string address;
+  bool engage = false;
+
+  // Returns the --device option.
+  CLI::Option* add_to(CLI::App& command);
+};
+
+// Connects to the device, after checking it against the rig. `rig_name` is for messages.
+std::unique_ptr<devices::Hardware> connect(const std::string& address, const rig::Rig& rig,
+                                           const std::string& rig_name);
+
+// Whether someone can press Enter here, and whether they have, after waiting a moment for it.
+bool at_terminal();
+bool enter_pressed();
+
+// A device, and the person at the terminal: it tells them what the device does, and their Enter engages and parks it.
+class AttendedDevice {
+ public:
+  AttendedDevice(const DeviceOptions& options, const rig::Rig& rig, const std::string& rig_name);
+
+  devices::Hardware& hardware() { return *hardware_; }
+  session::Queue<messages::Command>& commands() { return commands_; }
+  // Once the rig's thread has ended.
+  Json finish();
+
+ private:
+  void attend(const std::stop_token& stop);
+  void tell_news();
+
+  std::unique_ptr<devices::Hardware> hardware_;
+  session::Queue<messages::Command> commands_;
+  std::string_view told_activity_;
+  int told_faults_ = 0;
+  bool has_engaged_ = false;
+  std::jthread thread_;
+};
+
+// As run_into, with the device if there is one.
+Json run_with_device(const DeviceOptions& device_options, const std::filesystem::path& folder,
+                     const scenario::Setup& setup, session::Options options);
+
+}  // namespace hadley::cli
