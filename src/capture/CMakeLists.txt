@@ -1,1 +1,1 @@
-hadley_library(IN_TICK PUBLIC hadley_core hadley_messages)
+hadley_library(IN_TICK PUBLIC hadley_core hadley_devices hadley_messages hadley_rig)

@@ -12,7 +12,7 @@ namespace hadley::capture {
 
 inline constexpr int kJoints = 7;
 inline constexpr int kCases = 4;
-inline constexpr double kLongestDelay_ms = 200;
+inline constexpr double kLongestDelay_ms = 200, kLongestRun_s = 3600;
 using Joints = Eigen::Matrix<double, kJoints, 1>;
 
 enum class JointMode { kPd, kLimp };
@@ -82,18 +82,19 @@ struct TableSettings {
   std::string rig = "hexapod";
   Vec3 fixture_m{0, 0, 0.1};
   std::optional<double> neutral_gap_m;
+double pose_age_ms = 1;
 };
 
 struct SensorSettings {
   double counts_per_n = 1e6, counts_per_n_m = 1e6;
-  double range_n = 330, range_n_m = 30;
+  double range_n = 330, range_n_m = 30, timeout_ms = 5;
   Vec3 position_m{0, 0, -0.04}, roll_pitch_yaw_deg = Vec3::Zero();
   double tool_mass_kg = 1.6;
   Vec3 tool_centre_m{0, 0, -0.005};
 };
 
 struct StandInSettings {
-  double noise_n = 0.05, bias_n = 3;
+  double lag_ms = 8, noise_n = 0.05, bias_n = 3;
   std::optional<double> silent_at_s, saturated_at_s;
 };
 

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+
+#include "capture/state.hpp"
+#include "rig/rig.hpp"
+
+namespace hadley::capture {
+
+// Where a table is at each step, when it says so only now and then: its last report, moved on by what it was commanded
+// one delay ago.
+class TableTracker {
+ public:
+  // A report is `age_s` older than the force that arrives with it.
+  explicit TableTracker(double age_s) : age_s_(age_s) { commands_.fill(rig::Pose::Zero()); }
+
+  // Once a step.
+  void command(const rig::Pose& pose) noexcept { commands_[++step_ % kKept] = pose; }
+  void report(const rig::Pose& pose) noexcept { miss_ = pose - sent(age_s_ + delay_s_); }
+  rig::Pose pose() const noexcept { return sent(delay_s_) + miss_; }
+
+  // How far the last report was from the command of one delay before.
+const rig::Pose& miss() const { return miss_; }
+
+// In a slow move from rest to rest, the table trails by its speed times its delay. This fits that by least squares.
+  void learn_from(const rig::Pose& reported) noexcept {
+    const double speed_m_s = (sent(age_s_) - sent(age_s_ + messages::kTick_s)).z() / messages::kTick_s;
+    trailing_ += (sent(age_s_) - reported).z() * speed_m_s;
+    moving_ += speed_m_s * speed_m_s;
+  }
+  // False if the table did not follow.
+  bool adopt_delay() noexcept {
+    const double delay_s = trailing_ / moving_;
+    if (!(delay_s > -messages::kTick_s && delay_s <= kLongestDelay_ms / 1000)) return false;
+    delay_s_ = std::max(delay_s, 0.0);
+    return true;
+  }
+  double delay_s() const { return delay_s_; }
+
+ private:
+  static constexpr std::size_t kKept = 512;
+
+  rig::Pose sent(double ago_s) const noexcept {
+    const double steps = ago_s / messages::kTick_s;
+    const auto whole = static_cast<std::size_t>(steps);
+    const rig::Pose& later = commands_[(step_ - whole) % kKept];
+    return later + (steps - whole) * (commands_[(step_ - whole - 1) % kKept] - later);
+  }
+
+  double age_s_, delay_s_ = 0, trailing_ = 0, moving_ = 0;
+  std::array<rig::Pose, kKept> commands_;
+  std::size_t step_ = kKept;
+  rig::Pose miss_ = rig::Pose::Zero();
+};
+
+}  // namespace hadley::capture

@@ -1,0 +1,220 @@
+#include "session/capture_session.hpp"
+
+#include <variant>
+
+#include <nlohmann/json.hpp>
+
+#include "capture/simulation.hpp"
+#include "core/error.hpp"
+#include "core/log.hpp"
+#include "recording/capture_log.hpp"
+#include "recording/recorder.hpp"
+#include "session/laboratory.hpp"
+
+namespace hadley::session {
+namespace {
+
+// Encodes a capture on a worker, for the recording and the live link.
+class CaptureOutlet {
+ public:
+  struct Sample {
+    messages::Frame frame;
+    capture::State state;
+    bool last = false;
+  };
+  struct TimedReading {
+    messages::Tick tick = 0;
+    capture::Reading reading;
+  };
+  using Item = std::variant<Sample, TimedReading, messages::TimedCommand>;
+
+  CaptureOutlet(const messages::RunInfo& info, const Options& options)
+      : encoder_(info, [this, link = options.link](const recording::Message& message) {
+          if (recorder_) recorder_->write(message);
+          if (link != nullptr) link->publish(message);
+        }) {
+    if (!options.recording.empty()) recorder_.emplace(options.recording, info, recording::CaptureEncoder::topics(info));
+  }
+
+  void start() {
+    constexpr std::size_t kQueued = 4000;
+    encoder_.encode_scene();
+    worker_.emplace("hadley-publish", kQueued, [this](const Item& item) { encode(item); });
+  }
+  Worker<Item>& worker() { return *worker_; }
+
+  void finish(double time_s, std::string_view summary_json) {
+    worker_.reset();
+    encoder_.encode_summary(time_s, summary_json);
+    if (recorder_) recorder_->finish();
+  }
+
+ private:
+  void encode(const Item& item) {
+    constexpr messages::Tick kTicksPerFlush = 500;
+    if (const auto* timed = std::get_if<TimedReading>(&item)) encoder_.encode(timed->tick, timed->reading);
+    if (const auto* command = std::get_if<messages::TimedCommand>(&item)) encoder_.encode(*command);
+    if (const auto* sample = std::get_if<Sample>(&item)) {
+      encoder_.encode(sample->frame, sample->state, sample->last);
+      if (recorder_ && (sample->last || sample->frame.tick % kTicksPerFlush == 0)) recorder_->flush();
+    }
+  }
+
+  std::optional<recording::Recorder> recorder_;
+  recording::CaptureEncoder encoder_;
+  std::optional<Worker<Item>> worker_;
+};
+
+std::string explain_alarm(capture::Alarm alarm, const Laboratory* laboratory) {
+  const char* detail = alarm == capture::Alarm::kTableFault && laboratory ? laboratory->bench().table_fault() : nullptr;
+  return detail != nullptr ? fmt::format("the table has failed: {}", detail) : std::string(explain(alarm));
+}
+
+class CaptureSession {
+ public:
+  CaptureSession(const capture::Settings& settings, const CaptureOptions& options, Laboratory* laboratory)
+      : options_(options.session),
+        await_release_(options.await_release),
+        laboratory_(laboratory),
+        simulation_(settings, laboratory),
+        people_(kMostCommands) {
+    summary_.settings = settings;
+    commands_.reserve(kMostCommands);
+    if (!options_.recording.empty() || options_.link != nullptr) outlet_.emplace(describe_capture(settings), options_);
+  }
+
+  CaptureSummary run() {
+    if (options_.link != nullptr) options_.link->open([this](const auto& command) { people_.try_enqueue(command); });
+    if (outlet_) outlet_->start();
+    if (options_.on_start) options_.on_start();
+    std::jthread([this] { loop(); }).join();
+    return finish();
+  }
+
+ private:
+  static constexpr std::size_t kMostCommands = 256;
+
+  bool stopped() const { return options_.stop != nullptr && *options_.stop; }
+
+  void loop() noexcept {
+    prepare_thread("hadley-tick", options_.paced);
+    publish(false);
+    Pacer pacer;
+    const auto wait = [&] { return !options_.paced || (laboratory_ != nullptr ? laboratory_->wait() : pacer.wait()); };
+    // The HTV would drift away while the browser opens.
+    while (options_.link != nullptr && !options_.link->watched() && !stopped()) wait();
+    const Clock::time_point start = Clock::now();
+    while (tick()) summary_.overruns += wait() ? 0 : 1;
+    summary_.wall_s = seconds_in(Clock::now() - start);
+  }
+
+  // False once the run is over.
+  bool tick() noexcept {
+    const Clock::time_point start = Clock::now();
+    commands_.clear();
+    for (messages::Command command; commands_.size() < kMostCommands && people_.try_dequeue(command);) {
+      commands_.push_back(command);
+      post(messages::TimedCommand{simulation_.tick(), command}, false);
+      halted_ = halted_ || command.kind == messages::CommandKind::kRigStop;
+    }
+    simulation_.step(commands_);
+    const bool over = simulation_.capture().outcome != capture::Outcome::kRunning || halted_ || stopped();
+    if (over && laboratory_ != nullptr) laboratory_->hold();
+    const std::int64_t took_ns = std::chrono::nanoseconds(Clock::now() - start).count();
+    times_.add(took_ns);
+    longest_ns_ = std::max(longest_ns_, took_ns);
+
+    if (laboratory_ != nullptr) post(CaptureOutlet::TimedReading{simulation_.tick(), laboratory_->reading()}, over);
+    if (over || simulation_.tick() % messages::kTicksPerFrame == 0) publish(over);
+    return !over;
+  }
+
+  // In real time a full queue loses the item, unless it is one of the last; otherwise the run waits.
+  void post(const CaptureOutlet::Item& item, bool last) noexcept {
+    if (!outlet_) return;
+    if (!options_.paced || last) return outlet_->worker().post(item);
+    if (!outlet_->worker().try_post(item)) ++summary_.lost_messages;
+  }
+
+  void publish(bool last) noexcept {
+    if (!outlet_) return;
+    post(CaptureOutlet::Sample{{.tick = simulation_.tick(),
+                                .time_s = messages::time_at(simulation_.tick()),
+                                .state = simulation_.state().front(),
+                                .rig = laboratory_ != nullptr ? laboratory_->rig_state() : messages::RigState{},
+                                .state_hash = simulation_.state_hash(),
+                                .longest_tick_us = static_cast<double>(std::exchange(longest_ns_, 0)) / 1e3,
+                                .overruns = summary_.overruns},
+                               simulation_.capture(),
+                               last},
+         last);
+  }
+
+  CaptureSummary finish() {
+    capture::State& state = summary_.final = simulation_.capture();
+    if (state.outcome == capture::Outcome::kRunning) state.outcome = capture::Outcome::kStopped;
+    const capture::Alarm alarm = state.reading.alarm;
+    if (alarm != capture::Alarm::kNone) {
+      core::inform(fmt::format("hadley: stopped at {} s: {}", messages::time_at(state.tick), explain(alarm)));
+    }
+    if (laboratory_ != nullptr) {
+      laboratory_->park(await_release_);
+      const capture::Bench& bench = laboratory_->bench();
+      summary_.table = {bench.delay_s(), bench.max_leg_use(), bench.stopped_at_s()};
+    }
+    if (state.outcome != capture::Outcome::kCaptured) {
+      summary_.reason = alarm != capture::Alarm::kNone ? explain_alarm(alarm, laboratory_) : std::string(explain(state.outcome));
+    }
+    for (int i = 0; i < capture::kJoints; ++i) summary_.joints_rad[i] = simulation_.state().front().joints[i].position;
+    summary_.state_hash = simulation_.state_hash();
+    summary_.tick = times_.summary();
+    if (summary_.lost_messages > 0) {
+      core::warn(fmt::format("the disk fell behind, and {} messages were not recorded", summary_.lost_messages));
+    }
+    if (outlet_) outlet_->finish(messages::time_at(state.tick), to_json(summary_).dump());
+    if (options_.link != nullptr) options_.link->close();
+    return summary_;
+  }
+
+  const Options& options_;
+  const std::function<void()>& await_release_;
+  Laboratory* laboratory_;
+  capture::Simulation simulation_;
+  Queue<messages::Command> people_;
+  std::optional<CaptureOutlet> outlet_;
+
+  std::vector<messages::Command> commands_;
+  bool halted_ = false;
+  TickTimes times_;
+  std::int64_t longest_ns_ = 0;
+  CaptureSummary summary_;
+};
+
+}  // namespace
+
+CaptureSummary run_capture(const capture::Settings& settings, const CaptureOptions& options) {
+  if (!options.loopback && !options.devices) return std::make_unique<CaptureSession>(settings, options, nullptr)->run();
+
+  // Before anything moves.
+  if (std::error_code ignored; exists(options.session.recording, ignored)) {
+    throw core::InputError("{} exists, and a recording is never overwritten; choose another folder",
+                           options.session.recording.string());
+  }
+  core::Document rig_file = core::Document::open("rig", settings.table.rig);
+  const auto planned = std::make_unique<capture::Simulation>(settings);
+  Laboratory laboratory(std::make_unique<capture::Bench>(planned->model(), core::read<rig::Rig>(rig_file),
+                                                         planned->capture().fixture_E, options.devices),
+                        options.session.paced);
+  laboratory.prepare(options.session.stop);
+  const capture::Alarm alarm = laboratory.reading().alarm;
+  if (alarm != capture::Alarm::kNone || (options.session.stop != nullptr && *options.session.stop)) {
+    laboratory.park(options.await_release);
+    throw core::RunError("the capture did not start: {}",
+                         alarm != capture::Alarm::kNone ? explain_alarm(alarm, &laboratory) : "it was interrupted");
+  }
+  capture::Settings measured = settings;
+  measured.loop.assumed_delay_ms = settings.loop.assumed_delay_ms.value_or(1000 * laboratory.delay_s());
+  return std::make_unique<CaptureSession>(measured, options, &laboratory)->run();
+}
+
+}  // namespace hadley::session

@@ -1,0 +1,98 @@
+#include "session/laboratory.hpp"
+
+namespace hadley::session {
+namespace {
+
+constexpr std::size_t kQueuedBenchSteps = 256;
+constexpr int kMostStepsWithoutPose = 100;
+
+}  // namespace
+
+Laboratory::Laboratory(std::unique_ptr<capture::Bench> bench, bool paced)
+    : bench_(std::move(bench)), demands_(kQueuedBenchSteps), news_(kQueuedBenchSteps) {
+  if (!paced) return;
+  thread_ = std::jthread([this](const std::stop_token& stop) {
+    prepare_thread("hadley-rig", true);
+    for (Pacer pacer; !stop.stop_requested(); pacer.wait()) turn();
+  });
+}
+
+// Only after an exception is there anything left to do, and the snare has then not closed.
+Laboratory::~Laboratory() {
+  if (done_ != Order::kPark && !snared_) until_done(Order::kPark);
+}
+
+void Laboratory::follow_demands() noexcept {
+  ++silent_steps_;
+  while (demands_.try_dequeue(demand_)) silent_steps_ = 0;
+  if (silent_steps_ > kMostStepsWithoutPose) bench_->raise(capture::Alarm::kLoopSilent);
+  news_.try_enqueue({bench_->exchange(demand_.fixture_E, demand_.mechanism), bench_->rig_state(), bench_->delay_s()});
+}
+
+void Laboratory::turn() noexcept {
+  using Parking = capture::Bench::Parking;
+  Order order = order_;
+  bool done = false;
+  if (order == Order::kRun) follow_demands();
+  if (order == Order::kHold) done = bench_->hold();
+  if (order == Order::kPrepare) {
+    done = bench_->prepare();
+    news_.try_enqueue({bench_->reading(), bench_->rig_state(), bench_->delay_s()});
+  }
+  if (order == Order::kPark) {
+    const Parking parking = bench_->park();
+    done = parking == Parking::kDone;
+    if (parking == Parking::kSnagged) order_.compare_exchange_strong(order, Order::kHold);
+  }
+  done_ = done ? order : Order::kRun;
+}
+
+bool Laboratory::take_news() noexcept {
+  bool any = false;
+  while (news_.try_dequeue(latest_)) any = true;
+  return any;
+}
+
+// Or until the bench itself changes the order.
+void Laboratory::until_done(Order order, const std::atomic<bool>* stop) {
+  order_ = order;
+  while (done_ != order && order_ == order && !(stop != nullptr && *stop)) {
+    thread_.joinable() ? nap() : turn();
+    take_news();
+  }
+}
+
+void Laboratory::prepare(const std::atomic<bool>* stop) {
+  until_done(Order::kPrepare, stop);
+  // News from after that moment.
+  take_news();
+  if (thread_.joinable()) wait();
+}
+
+bool Laboratory::wait() noexcept {
+  if (take_news()) return false;
+  while (!take_news()) nap();
+  return true;
+}
+
+capture::Reading Laboratory::exchange(const core::Pose& fixture_E, const capture::Mechanism& mechanism) noexcept {
+  snared_ = snared_ || mechanism.closed > 0;
+  demands_.try_enqueue({fixture_E, mechanism});
+  order_ = Order::kRun;
+  if (!thread_.joinable()) {
+    turn();
+    take_news();
+  }
+  return latest_.reading;
+}
+
+void Laboratory::park(const std::function<void()>& await_release) {
+  for (bool free = !snared_; done_ != Order::kPark; free = false) {
+    until_done(Order::kHold);
+    if (!free && await_release) await_release();
+    until_done(Order::kPark);
+  }
+  thread_ = {};
+}
+
+}  // namespace hadley::session

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <thread>
+
+#include "capture/bench.hpp"
+#include "session/worker.hpp"
+
+namespace hadley::session {
+
+// A bench, from power-up to parking. When paced it keeps its own wall-clock thread, which then sets the tick's pace, so
+// a hung tick leaves the table held; otherwise it runs inside each call.
+class Laboratory final : public capture::ContactSide {
+ public:
+  Laboratory(std::unique_ptr<capture::Bench> bench, bool paced);
+  ~Laboratory() override;
+
+  // Until the bench is ready or has an alarm, or `stop` is set.
+  void prepare(const std::atomic<bool>* stop);
+  // Waits for the bench's next step. False if that had passed already: an overrun.
+  bool wait() noexcept;
+  capture::Reading exchange(const core::Pose& fixture_E, const capture::Mechanism& mechanism) noexcept override;
+  // Brakes the table, and returns at once.
+  void hold() noexcept { order_ = Order::kHold; }
+  // Parks the table. Unless it is sure to be free, `await_release` is called first, and again if it snags.
+  void park(const std::function<void()>& await_release);
+
+  // What `exchange` last returned, and the guard's command at that step.
+  const capture::Reading& reading() const { return latest_.reading; }
+  const messages::RigState& rig_state() const { return latest_.rig; }
+  double delay_s() const { return latest_.delay_s; }
+  // After `park`.
+  const capture::Bench& bench() const { return *bench_; }
+
+ private:
+  enum class Order { kPrepare, kRun, kHold, kPark };
+  struct Demand {
+    core::Pose fixture_E;
+    capture::Mechanism mechanism;
+  };
+  struct News {
+    capture::Reading reading;
+    messages::RigState rig;
+    double delay_s = 0;
+  };
+
+  void turn() noexcept;
+  void follow_demands() noexcept;
+  void until_done(Order order, const std::atomic<bool>* stop = nullptr);
+  bool take_news() noexcept;
+
+  std::unique_ptr<capture::Bench> bench_;
+  Queue<Demand> demands_;
+  Queue<News> news_;
+  std::atomic<Order> order_ = Order::kPrepare;
+  std::atomic<Order> done_ = Order::kRun;  // the order that the last step found complete; kRun for none
+  News latest_;
+  bool snared_ = false;
+
+  // The bench's own.
+  Demand demand_;
+  int silent_steps_ = 0;
+  std::jthread thread_;
+};
+
+}  // namespace hadley::session
