@@ -1,10 +1,17 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "capture/state.hpp"
 
 namespace hadley::capture {
+
+// Runs a simulated capture to its outcome, and returns the last state. `visit`, if any, sees every step.
+State run_to_end(const Settings& settings, const std::function<void(const State&)>& visit = {});
+
+// The paper's check of similarity: how far each joint has turned at each step, after a pulse of torque at the third.
+std::vector<Joints> pulse_response(const Settings& settings);
 
 // In the model's own size.
 struct Attempt {

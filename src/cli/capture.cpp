@@ -1,0 +1,140 @@
+#include <memory>
+#include <thread>
+
+#include "capture/trials.hpp"
+#include "cli/browser.hpp"
+#include "cli/run_folder.hpp"
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/log.hpp"
+#include "recording/capture_log.hpp"
+#include "report/capture_report.hpp"
+#include "server/server.hpp"
+#include "session/capture_session.hpp"
+
+namespace hadley::cli {
+namespace {
+
+struct CaptureCommand {
+  std::filesystem::path file, out;
+  std::optional<int> case_number;
+  std::optional<double> scale;
+  std::vector<std::string> overrides;
+  capture::BenchAddresses addresses;
+  bool cockpit = false, no_browser = false, realtime = false, loopback = false, sweep = false;
+  int port = 8765;
+};
+
+capture::Settings capture_settings(const CaptureCommand& command) {
+  core::Document document = command.file.empty() ? core::Document::parse("", "capture") : core::Document::load(command.file);
+  if (command.case_number) document.set(fmt::format("case={}", *command.case_number));
+  if (command.scale) document.set(fmt::format("scale={}", *command.scale));
+  for (const std::string& assignment : command.overrides) document.set(assignment);
+
+  // The paper's cases leave no time to aim, so a person is given an HTV that is nearly still.
+  capture::Settings defaults;
+  if (command.cockpit && !document.has("case")) {
+    defaults.pilot = capture::Pilot::kPerson;
+    defaults.duration_s = capture::kLongestRun_s;
+    defaults.start.velocity_m_s = Vec3(0.001, -0.0015, 0);
+    defaults.start.rate_deg_s = Vec3(0.01, -0.01, 0);
+    defaults.start.offset_m = {-0.12, 0.16};
+    defaults.start.standoff_m = 0.6;
+  }
+  const capture::Settings settings = core::read(document, defaults);
+  if (settings.pilot == capture::Pilot::kPerson && !command.cockpit) {
+    throw core::InputError("pilot: a person needs the cockpit; add --cockpit, or set pilot=auto");
+  }
+  return settings;
+}
+
+Json sweep_captures(const capture::Settings& settings, const std::filesystem::path& folder) {
+  const std::vector<capture::Attempt> attempts = capture::sweep(settings);
+  Json result{{"runs", attempts.size()},
+              {"failed", attempts.size() - std::ranges::count(attempts, capture::Outcome::kCaptured, &capture::Attempt::outcome)}};
+  for (const capture::Attempt& attempt : attempts) {
+    result["rows"].push_back({{"offset_m", attempt.offset_m},
+                              {"speed_m_s", attempt.speed_m_s},
+                              {"captured", attempt.outcome == capture::Outcome::kCaptured},
+                              {"outcome", name_of(attempt.outcome)},
+                              {"peak_force_n", attempt.totals.peak_force_n},
+                              {"peak_tilt_deg", core::degrees(attempt.totals.peak_tilt_rad)}});
+  }
+  if (folder.empty()) return result;
+  core::write_text(folder / "sweep.json", result.dump(2) + "\n");
+  report::write_sweep_report(attempts, settings.scale, folder / "sweep.html");
+  core::inform("Wrote sweep.json and sweep.html in " + folder.string());
+  return result;
+}
+
+void await_open_snare() {
+  std::atomic<bool>& interrupted = catch_interrupts();
+  interrupted = false;
+  core::inform("The table is holding. Open the snare, then press Ctrl-C to park the table.");
+  while (!interrupted) std::this_thread::sleep_for(std::chrono::milliseconds(20));
+}
+
+Json capture_htv(const CaptureCommand& command) {
+  const capture::Settings settings = capture_settings(command);
+  if (command.sweep) return sweep_captures(settings, command.out);
+
+  const std::filesystem::path folder = command.out.empty() && command.cockpit ? new_run_folder("capture") : command.out;
+  session::CaptureOptions options;
+  options.loopback = command.loopback;
+  if (!command.addresses.table.empty()) {
+    options.devices = command.addresses;
+    options.await_release = await_open_snare;
+  }
+  options.session.paced = command.realtime || command.cockpit || options.devices;
+  options.session.stop = &catch_interrupts();
+  if (!folder.empty()) options.session.recording = folder / "run.mcap";
+
+  std::optional<server::Server> server;
+  if (command.cockpit) {
+    const messages::RunInfo info = session::describe_capture(settings);
+    options.session.link = &server.emplace(command.port, info, recording::CaptureEncoder::topics(info));
+    options.session.on_start = [&] {
+      core::inform("Cockpit: " + server->url() + " (the capture starts when it opens; Ctrl-C ends it)");
+      if (!command.no_browser) open_browser(server->url());
+    };
+  }
+  if (options.devices) core::inform("Keep clear: the table powers up, moves to the start and dips to show its delay.");
+  Json summary = session::to_json(session::run_capture(settings, options));
+  if (folder.empty()) return summary;
+  complete_run_folder(folder, summary, [&](const std::filesystem::path& html) {
+    report::write_capture_report(recording::Recording(options.session.recording), html);
+  });
+  return summary;
+}
+
+void add_capture(CLI::App& program) {
+  CLI::App& app = *program.add_subcommand("capture", "Capture the HTV with the station's arm");
+  const auto command = std::make_shared<CaptureCommand>();
+  app.add_option("settings", command->file, "A TOML file of the keys in docs/keys.md");
+  app.add_option("--case", command->case_number, "The row of the paper's Table 2 (default 2)")->check(within(1, capture::kCases));
+  app.add_option("--scale", command->scale, "Of lengths: 1 is the real size (default 0.5, the paper's)")->check(within(0.05, 4));
+  app.add_option("--set", command->overrides, "Override a key, as in --set loop.delay_ms=24")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  app.add_option("--out", command->out, "Write the recording, summary and report here")->type_name("DIR");
+  CLI::Option* realtime = app.add_flag("--realtime", command->realtime, "Keep to the wall clock");
+  CLI::Option* cockpit = app.add_flag("--cockpit", command->cockpit, "Fly the arm from a browser, or watch a --case");
+  app.add_option("--port", command->port, "Of the cockpit, on loopback; 0 for any free one")
+      ->capture_default_str()
+      ->check(within(0, 65'535))
+      ->needs(cockpit);
+  app.add_flag("--no-browser", command->no_browser, "Only print the cockpit's address")->needs(cockpit);
+  CLI::Option* table = app.add_option("--device", command->addresses.table, "The motion table")->type_name("moog:HOST:PORT");
+  CLI::Option* sensor = app.add_option("--sensor", command->addresses.sensor, "The ATI Net F/T under the fixture")->type_name("HOST[:PORT]");
+  const CLI::Validator given([](const std::string& text) { return text.empty() ? "needs an address" : ""; }, "");
+  table->needs(sensor)->check(given);
+  sensor->needs(table)->check(given);
+  CLI::Option* loopback = app.add_flag("--loopback", command->loopback, "Use a software table and sensor, through their real protocols")->excludes(table);
+  app.add_flag("--sweep", command->sweep, "Find the speeds and offsets at which capture fails")->excludes(realtime, cockpit, table, loopback);
+  on_run(app, [command] { return capture_htv(*command); });
+}
+
+const Subcommand kCapture(add_capture);
+
+}  // namespace
+}  // namespace hadley::cli
