@@ -3,7 +3,8 @@
 find_program(NPM npm REQUIRED)
 set(stage ${PROJECT_BINARY_DIR}/cockpit)
 set(COCKPIT_FOLDER ${stage}/site)
-set(COCKPIT_FILES index.html icon.svg cockpit.js cockpit.css view.js)
+set(COCKPIT_FILES index.html icon.svg cockpit.js cockpit.css view.js
+                  capture.html capture.js capture.css capture-view.js)
 # A copy keeps its date while its content stays the same, so switching branches does not install again.
 foreach(name package.json package-lock.json .npmrc)
   configure_file(${PROJECT_SOURCE_DIR}/${name} ${stage}/${name} COPYONLY)
@@ -26,7 +27,8 @@ add_custom_command(
   COMMAND ${CMAKE_COMMAND} -E rm -rf source
   COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_LIST_DIR} source
   COMMAND node_modules/.bin/esbuild cockpit=source/main.ts cockpit=source/style.css view=source/view/worker.ts
-          source/index.html source/icon.svg
+          capture=source/capture/main.ts capture=source/capture/capture.css capture-view=source/capture/worker.ts
+          source/index.html capture=source/capture/capture.html source/icon.svg
           --bundle --minify --format=esm --target=es2022 --loader:.html=copy --loader:.svg=copy
           --outdir=site --log-level=warning
   # esbuild leaves an unchanged output alone, and Ninja would then run it for ever.

@@ -1,4 +1,4 @@
-// What a capture sends and accepts. docs/capture.md describes it.
+// What a capture sends. docs/capture.md describes it.
 import type { Point, Rotation, Triple } from "../link/messages";
 
 export interface Pose {
@@ -50,4 +50,8 @@ export interface CaptureSummary {
   peak_force_n: number;
 }
 
-export type CaptureCommand = { name: "move_tip"; axis: number; share: number } | { name: "snare" | "rig_stop" };
+declare module "../link/messages" {
+  interface Topics {
+    "/hadley/capture": Capture;
+  }
+}

@@ -26,7 +26,8 @@ devices::Address table_at(const std::string& text, const rig::Rig& rig) {
   const rig::Protocol usual = rig.device.protocol == rig::Protocol::kNone ? rig::Protocol::kMoog : rig.device.protocol;
   devices::Address address = devices::Address::parse(text, usual);
   if (address.protocol != rig::Protocol::kMoog) {
-    throw core::InputError("{}: the contact loop needs a table that reports its pose in six axes; use moog:HOST:PORT", text);
+    throw core::InputError("{}: the contact loop needs a table that reports its pose in six axes; use moog:HOST:PORT",
+                           text);
   }
   return address;
 }
@@ -104,7 +105,8 @@ struct Bench::Parts {
     }
     heard_s = now_s;
     const Vec6 counts(sample->counts.data());
-    const Vec6 sensed = stacked(counts.head<3>() / calibration.counts_per_n, counts.tail<3>() / calibration.counts_per_n_m);
+    const Vec6 sensed =
+        stacked(counts.head<3>() / calibration.counts_per_n, counts.tail<3>() / calibration.counts_per_n_m);
     sensor_sound = sample->status == 0 && sensed.head<3>().cwiseAbs().maxCoeff() < calibration.range_n &&
                    sensed.tail<3>().cwiseAbs().maxCoeff() < calibration.range_n_m;
     if (!sensor_sound) return raise(Alarm::kSensorSaturated);
@@ -155,7 +157,8 @@ struct Bench::Parts {
   Reading reading;
 };
 
-Bench::Bench(const Model& model, const rig::Rig& rig, const Pose& start_E, const std::optional<BenchAddresses>& addresses) {
+Bench::Bench(const Model& model, const rig::Rig& rig, const Pose& start_E,
+             const std::optional<BenchAddresses>& addresses) {
   if (rig.sled || rig.shaker || rig.platform.actuators != messages::kLegs) {
     throw core::InputError("table.rig: {} is not a plain platform of six actuators; name one, such as hexapod",
                            model.table.rig);
@@ -193,7 +196,8 @@ bool Bench::prepare() noexcept {
       parts.enter(kDipping);
       break;
     case kDipping:
-      parts.cue.z() = parts.start.z() - kDip_m * core::square(std::sin(core::kPi * std::min(parts.stage_s() / kDip_s, 1.0)));
+      parts.cue.z() =
+          parts.start.z() - kDip_m * core::square(std::sin(core::kPi * std::min(parts.stage_s() / kDip_s, 1.0)));
       if (parts.stage_s() < kDip_s + kAfterDip_s) break;
       if (!parts.tracker.adopt_delay()) raise(Alarm::kTableFault);
       parts.enter(kReady);

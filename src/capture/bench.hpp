@@ -15,8 +15,8 @@ struct BenchAddresses {
   std::string table, sensor;
 };
 
-// The real contact side: poses go through the guard to a motion table, and wrenches come from a Net F/T under the fixture.
-// Exactly one of `prepare`, `exchange`, `hold` and `park` is called each millisecond, and none of them waits.
+// The real contact side: poses go through the guard to a motion table, and wrenches come from a Net F/T under the
+// fixture. Exactly one of `prepare`, `exchange`, `hold` and `park` is called each millisecond, and none of them waits.
 //
 // On any alarm the table brakes and stays where it is, since the shaft may be in the wires.
 class Bench final : public ContactSide {
@@ -40,7 +40,7 @@ class Bench final : public ContactSide {
   void raise(Alarm alarm) noexcept;
 
   const Reading& reading() const;
-Alarm alarm() const { return reading().alarm; }
+  Alarm alarm() const { return reading().alarm; }
   // The driver's words for a fault of the table, or null.
   const char* table_fault() const;
   double delay_s() const;

@@ -35,7 +35,8 @@ void Loopback::step(double now_s, double run_s, const Mechanism& mechanism) {
   for (int i = 0; i < 6; ++i) {
     const double range = i < 3 ? calibration_.range_n : calibration_.range_n_m;
     if (std::abs(sensed[i]) >= range) sample.status = kSaturatedStatus;
-    sample.counts[i] = core::clamp_size(sensed[i], range) * (i < 3 ? calibration_.counts_per_n : calibration_.counts_per_n_m);
+    sample.counts[i] =
+        core::clamp_size(sensed[i], range) * (i < 3 ? calibration_.counts_per_n : calibration_.counts_per_n_m);
   }
   sensor_.step(sample);
 }

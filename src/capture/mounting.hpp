@@ -5,8 +5,8 @@
 
 namespace hadley::capture {
 
-// How the laboratory is put together. The end effector hangs still, mouth down, above the table's neutral pose. The table
-// carries the sensor, and the sensor carries the fixture.
+// How the laboratory is put together. The end effector hangs still, mouth down, above the table's neutral pose. The
+// table carries the sensor, and the sensor carries the fixture.
 class Mounting {
  public:
   Mounting(const TableSettings& table, const SensorSettings& sensor, double neutral_gap_m);

@@ -82,7 +82,8 @@ void declare(core::Keys& keys, TableSettings& table) {
                "From the point that the table turns about to the plate's centre");
   keys.number("neutral_gap_m", table.neutral_gap_m, {0, 2},
               "From the plate up to the mouth, with the table at neutral. By default half the gap as the run begins");
-keys.number("pose_age_ms", table.pose_age_ms, {0, 100}, "How much older a reported pose is than the force that comes with it");
+  keys.number("pose_age_ms", table.pose_age_ms, {0, 100},
+              "How much older a reported pose is than the force that comes with it");
 }
 
 void declare(core::Keys& keys, SensorSettings& sensor) {
@@ -91,7 +92,7 @@ void declare(core::Keys& keys, SensorSettings& sensor) {
   keys.number("range_n", sensor.range_n, {1, 1e5}, "A force this large on any axis counts as saturation");
   keys.number("range_n_m", sensor.range_n_m, {0.1, 1e4}, "Likewise, a torque");
   keys.number("timeout_ms", sensor.timeout_ms, {2, 1000}, "A longer silence stops the table");
-keys.numbers("position_m", sensor.position_m, {-1, 1}, "Of the sensor's origin, in the fixture's frame");
+  keys.numbers("position_m", sensor.position_m, {-1, 1}, "Of the sensor's origin, in the fixture's frame");
   keys.numbers("roll_pitch_yaw_deg", sensor.roll_pitch_yaw_deg, {-360, 360}, "Of its axes, in the fixture's frame");
   keys.number("tool_mass_kg", sensor.tool_mass_kg, {0, 100}, "Of all that the sensor carries");
   keys.numbers("tool_centre_m", sensor.tool_centre_m, {-1, 1}, "Its centre of mass, in the fixture's frame");
@@ -99,7 +100,7 @@ keys.numbers("position_m", sensor.position_m, {-1, 1}, "Of the sensor's origin, 
 
 void declare(core::Keys& keys, StandInSettings& stand_in) {
   keys.number("lag_ms", stand_in.lag_ms, {2, 100}, "Of the loopback table's servo, on top of one frame of its link");
-keys.number("noise_n", stand_in.noise_n, {0, 10}, "Of the loopback sensor: RMS on each axis");
+  keys.number("noise_n", stand_in.noise_n, {0, 10}, "Of the loopback sensor: RMS on each axis");
   keys.number("bias_n", stand_in.bias_n, {0, 100}, "The RMS of its offset on each axis");
   keys.number("silent_at_s", stand_in.silent_at_s, {0, 1e4}, "When it falls silent, to try the stop");
   keys.number("saturated_at_s", stand_in.saturated_at_s, {0, 1e4}, "When it reports saturation, likewise");
@@ -110,7 +111,8 @@ void declare(core::Keys& keys, Settings& settings) {
   keys.integer("case", settings.case_number, {1, kCases}, "The row of the paper's Table 2 that gives the velocities");
   keys.number("scale", settings.scale, {0.05, 4}, "Of the model's lengths; the paper's is 0.5");
   keys.integer("seed", settings.seed, {0, 1e15}, "Of the noise");
-  keys.number("duration_s", settings.duration_s, {0.001, kLongestRun_s}, "An upper bound; a run also ends at its outcome");
+  keys.number("duration_s", settings.duration_s, {0.001, kLongestRun_s},
+              "An upper bound; a run also ends at its outcome");
   keys.choice("pilot", settings.pilot, {"auto", "person"}, "Who flies the tip and triggers the snare");
   keys.table_of("arm", settings.arm);
   keys.table_of("htv", settings.htv);

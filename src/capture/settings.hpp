@@ -82,7 +82,7 @@ struct TableSettings {
   std::string rig = "hexapod";
   Vec3 fixture_m{0, 0, 0.1};
   std::optional<double> neutral_gap_m;
-double pose_age_ms = 1;
+  double pose_age_ms = 1;
 };
 
 struct SensorSettings {

@@ -20,9 +20,9 @@ class TableTracker {
   rig::Pose pose() const noexcept { return sent(delay_s_) + miss_; }
 
   // How far the last report was from the command of one delay before.
-const rig::Pose& miss() const { return miss_; }
+  const rig::Pose& miss() const { return miss_; }
 
-// In a slow move from rest to rest, the table trails by its speed times its delay. This fits that by least squares.
+  // In a slow move from rest to rest, the table trails by its speed times its delay. This fits that by least squares.
   void learn_from(const rig::Pose& reported) noexcept {
     const double speed_m_s = (sent(age_s_) - sent(age_s_ + messages::kTick_s)).z() / messages::kTick_s;
     trailing_ += (sent(age_s_) - reported).z() * speed_m_s;

@@ -26,7 +26,8 @@ struct CaptureCommand {
 };
 
 capture::Settings capture_settings(const CaptureCommand& command) {
-  core::Document document = command.file.empty() ? core::Document::parse("", "capture") : core::Document::load(command.file);
+  core::Document document =
+      command.file.empty() ? core::Document::parse("", "capture") : core::Document::load(command.file);
   if (command.case_number) document.set(fmt::format("case={}", *command.case_number));
   if (command.scale) document.set(fmt::format("scale={}", *command.scale));
   for (const std::string& assignment : command.overrides) document.set(assignment);
@@ -51,7 +52,8 @@ capture::Settings capture_settings(const CaptureCommand& command) {
 Json sweep_captures(const capture::Settings& settings, const std::filesystem::path& folder) {
   const std::vector<capture::Attempt> attempts = capture::sweep(settings);
   Json result{{"runs", attempts.size()},
-              {"failed", attempts.size() - std::ranges::count(attempts, capture::Outcome::kCaptured, &capture::Attempt::outcome)}};
+              {"failed", attempts.size() -
+                             std::ranges::count(attempts, capture::Outcome::kCaptured, &capture::Attempt::outcome)}};
   for (const capture::Attempt& attempt : attempts) {
     result["rows"].push_back({{"offset_m", attempt.offset_m},
                               {"speed_m_s", attempt.speed_m_s},
@@ -92,7 +94,7 @@ Json capture_htv(const CaptureCommand& command) {
   std::optional<server::Server> server;
   if (command.cockpit) {
     const messages::RunInfo info = session::describe_capture(settings);
-    options.session.link = &server.emplace(command.port, info, recording::CaptureEncoder::topics(info));
+    options.session.link = &server.emplace(command.port, info, recording::CaptureEncoder::topics(info), nullptr);
     options.session.on_start = [&] {
       core::inform("Cockpit: " + server->url() + " (the capture starts when it opens; Ctrl-C ends it)");
       if (!command.no_browser) open_browser(server->url());
@@ -111,8 +113,10 @@ void add_capture(CLI::App& program) {
   CLI::App& app = *program.add_subcommand("capture", "Capture the HTV with the station's arm");
   const auto command = std::make_shared<CaptureCommand>();
   app.add_option("settings", command->file, "A TOML file of the keys in docs/keys.md");
-  app.add_option("--case", command->case_number, "The row of the paper's Table 2 (default 2)")->check(within(1, capture::kCases));
-  app.add_option("--scale", command->scale, "Of lengths: 1 is the real size (default 0.5, the paper's)")->check(within(0.05, 4));
+  app.add_option("--case", command->case_number, "The row of the paper's Table 2 (default 2)")
+      ->check(within(1, capture::kCases));
+  app.add_option("--scale", command->scale, "Of lengths: 1 is the real size (default 0.5, the paper's)")
+      ->check(within(0.05, 4));
   app.add_option("--set", command->overrides, "Override a key, as in --set loop.delay_ms=24")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
@@ -124,13 +128,18 @@ void add_capture(CLI::App& program) {
       ->check(within(0, 65'535))
       ->needs(cockpit);
   app.add_flag("--no-browser", command->no_browser, "Only print the cockpit's address")->needs(cockpit);
-  CLI::Option* table = app.add_option("--device", command->addresses.table, "The motion table")->type_name("moog:HOST:PORT");
-  CLI::Option* sensor = app.add_option("--sensor", command->addresses.sensor, "The ATI Net F/T under the fixture")->type_name("HOST[:PORT]");
+  CLI::Option* table =
+      app.add_option("--device", command->addresses.table, "The motion table")->type_name("moog:HOST:PORT");
+  CLI::Option* sensor = app.add_option("--sensor", command->addresses.sensor, "The ATI Net F/T under the fixture")
+                            ->type_name("HOST[:PORT]");
   const CLI::Validator given([](const std::string& text) { return text.empty() ? "needs an address" : ""; }, "");
   table->needs(sensor)->check(given);
   sensor->needs(table)->check(given);
-  CLI::Option* loopback = app.add_flag("--loopback", command->loopback, "Use a software table and sensor, through their real protocols")->excludes(table);
-  app.add_flag("--sweep", command->sweep, "Find the speeds and offsets at which capture fails")->excludes(realtime, cockpit, table, loopback);
+  CLI::Option* loopback =
+      app.add_flag("--loopback", command->loopback, "Use a software table and sensor, through their real protocols")
+          ->excludes(table);
+  app.add_flag("--sweep", command->sweep, "Find the speeds and offsets at which capture fails")
+      ->excludes(realtime, cockpit, table, loopback);
   on_run(app, [command] { return capture_htv(*command); });
 }
 

@@ -42,12 +42,9 @@ Json bounce_once(ContactOptions& options) {
   const double delay_free = capture::bounce(ideal).restitution;
   if (!options.out.empty()) write_contact_report(options, found, delay_free);
 
-  Json result{{"restitution", found.restitution},
-              {"frequency_hz", settings.frequency_hz()},
-              {"delay_free_restitution", delay_free},
-              {"peak_force_n", found.peak_force_n},
-              {"contact_s", found.contact_s},
-              {"stopped", found.alarm != capture::Alarm::kNone}};
+  Json result{{"restitution", found.restitution},     {"frequency_hz", settings.frequency_hz()},
+              {"delay_free_restitution", delay_free}, {"peak_force_n", found.peak_force_n},
+              {"contact_s", found.contact_s},         {"stopped", found.alarm != capture::Alarm::kNone}};
   if (found.alarm != capture::Alarm::kNone) result["reason"] = explain(found.alarm);
   return result;
 }
@@ -67,7 +64,8 @@ void add_contact(CLI::App& program) {
   command.add_option("--compensation", options->compensation, "Of the delay; auto is told nothing of the contact")
       ->capture_default_str()
       ->check(CLI::IsMember({"none", "auto"}, CLI::ignore_case));
-  add("--assumed-delay-ms", bounce.loop.assumed_delay_ms, 0, capture::kLongestDelay_ms, "What auto is told; by default the truth");
+  add("--assumed-delay-ms", bounce.loop.assumed_delay_ms, 0, capture::kLongestDelay_ms,
+      "What auto is told; by default the truth");
   add("--noise-n", bounce.loop.noise_n, 0, 1e4, "RMS noise of the force sensor");
   add("--pose-noise-m", bounce.loop.pose_noise_m, 0, 0.01, "RMS noise of the table's measured position");
   add("--seed", bounce.seed, 0, 1e15, "Of the noise")->capture_default_str();

@@ -3,6 +3,8 @@
 #include "cli/subcommand.hpp"
 #include "core/error.hpp"
 #include "core/log.hpp"
+#include "recording/capture_log.hpp"
+#include "report/capture_report.hpp"
 #include "report/run_report.hpp"
 #include "scenario/scenario.hpp"
 
@@ -32,7 +34,9 @@ Json report_run(const ReportOptions& options) {
   if (!recording.complete()) {
     core::warn(fmt::format("{} is incomplete: it {}", options.recording.string(), recording.flaw()));
   }
-  const double sim_s = report::write_run_report(recording, recorded_terrain(recording.info()).get(), options.out);
+  const double sim_s = recording::is_capture(recording.info())
+                           ? report::write_capture_report(recording, options.out)
+                           : report::write_run_report(recording, recorded_terrain(recording.info()).get(), options.out);
   return {{"sim_s", sim_s}, {"complete", recording.complete()}};
 }
 

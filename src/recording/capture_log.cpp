@@ -10,10 +10,12 @@ namespace hadley::recording {
 namespace {
 
 constexpr std::string_view kCaptureTopic = "/hadley/capture", kReadingTopic = "/hadley/reading";
-constexpr auto kTopicsOfDrive = std::to_array<std::string_view>(
-    {"/hadley/scene", "/hadley/summary", "/hadley/command", "/hadley/clock", "/hadley/motion", "/odom", "/joint_states", "/tf"});
+constexpr auto kTopicsOfDrive =
+    std::to_array<std::string_view>({"/hadley/scene", "/hadley/summary", "/hadley/command", "/hadley/clock",
+                                     "/hadley/motion", "/odom", "/joint_states", "/tf"});
 // Its own topics follow those.
-constexpr int kCaptureIndex = kTopicsOfDrive.size(), kWrenchIndex = kCaptureIndex + 1, kReadingIndex = kCaptureIndex + 2;
+constexpr int kCaptureIndex = kTopicsOfDrive.size(), kWrenchIndex = kCaptureIndex + 1,
+              kReadingIndex = kCaptureIndex + 2;
 constexpr messages::Tick kTicksPerCaptureState = 20;
 
 struct PoseMessage {
@@ -71,8 +73,8 @@ struct CaptureMessage {
 
 ros::Header header_at(messages::Tick tick, const char* frame_id) {
   const messages::Tick second = messages::tick_at(1);
-  return {static_cast<std::int32_t>(tick / second), static_cast<std::uint32_t>(tick % second * (1'000'000'000 / second)),
-          frame_id};
+  return {static_cast<std::int32_t>(tick / second),
+          static_cast<std::uint32_t>(tick % second * (1'000'000'000 / second)), frame_id};
 }
 
 CaptureMessage message_of(const capture::State& state) {
@@ -188,7 +190,9 @@ void for_each_capture_state(const Recording& recording, const std::function<void
     state.totals.peak_force_n = message.peak_force_n;
     state.housing_load_n = message.housing_load_n;
     state.surplus_j = message.surplus_j;
-    const auto next = [](const float*& from) { return Vec3(Eigen::Vector3f(std::exchange(from, from + 3)).cast<double>()); };
+    const auto next = [](const float*& from) {
+      return Vec3(Eigen::Vector3f(std::exchange(from, from + 3)).cast<double>());
+    };
     const float* joint = message.joints_m.data();
     for (Vec3& place_m : state.joint_places_m) place_m = next(joint);
     const float* point = message.wires_m.data();

@@ -53,8 +53,9 @@ Plot limit_plot(capture::BounceSettings settings) {
 }
 
 Plot stability_map(capture::BounceSettings settings, const capture::LoopSettings& loop) {
-  Plot plot{fmt::format("{} ms, compensation {}", loop.delay_ms, loop.compensation == Compensation::kAuto ? "auto" : "none"),
-            "mass (kg)", "stiffness (N/m)"};
+  Plot plot{
+      fmt::format("{} ms, compensation {}", loop.delay_ms, loop.compensation == Compensation::kAuto ? "auto" : "none"),
+      "mass (kg)", "stiffness (N/m)"};
   plot.series = {{"within 3 % of no delay", {}, Mark::kDots, 2},
                  {"passive", {}, Mark::kDots, 4},
                  {"gains energy", {}, Mark::kRings, 1}};
@@ -107,20 +108,23 @@ void add_cases(Page& page, const capture::Settings& settings) {
   }
   page.heading("The paper's four cases");
   page.paragraph(
-      "Simulated for this report with this run's arm, HTV, snare and scale, and no delay. The plots run from the trigger "
+      "Simulated for this report with this run's arm, HTV, snare and scale, and no delay. The plots run from the "
+      "trigger "
       "to the start of the pull-in, which is the part that the paper covers.");
   page.cards(std::array{table_html({"", "Outcome", "Force (N)", "Torque (N m)", "Tilt (°)", "Wire hits"}, rows)});
 
   std::vector<Plot> plots;
   const auto add = [&](const char* figure, const std::array<const char*, 3>& names, const char* unit, auto signal) {
     for (int axis = 0; axis < 3; ++axis) {
-      Plot& plot = plots.emplace_back(Plot{fmt::format("{}: {}", figure, names[axis]), "time from the trigger (s)", unit});
+      Plot& plot =
+          plots.emplace_back(Plot{fmt::format("{}: {}", figure, names[axis]), "time from the trigger (s)", unit});
       for (int i = 0; i < capture::kCases; ++i) {
         plot.series.push_back({fmt::format("case {}", i + 1), (histories[i].*signal)[axis].points()});
       }
     }
   };
-  add("Figure 12", {"relative position X", "relative position Y", "relative position Z, the gap"}, "mm", &ContactHistory::position_mm);
+  add("Figure 12", {"relative position X", "relative position Y", "relative position Z, the gap"}, "mm",
+      &ContactHistory::position_mm);
   add("Figure 13", {"relative roll", "relative pitch", "relative yaw"}, "degrees", &ContactHistory::attitude_deg);
   add("Figure 14", {"force Fx", "force Fy", "force Fz"}, "N", &ContactHistory::force_n);
   add("Figure 15", {"torque Tx", "torque Ty", "torque Tz"}, "N m", &ContactHistory::torque_n_m);
@@ -131,7 +135,8 @@ void add_similarity(Page& page, const capture::Settings& settings) {
   capture::Settings real = settings, model = settings;
   real.scale = 1;
   if (model.scale == 1) model.scale = 0.5;
-  const std::vector<capture::Joints> real_rad = capture::pulse_response(real), model_rad = capture::pulse_response(model);
+  const std::vector<capture::Joints> real_rad = capture::pulse_response(real),
+                                     model_rad = capture::pulse_response(model);
   Plot plot{"Figure 6: joints after a pulse of torque at joint 3", "time (s)", "degrees"};
   for (const int joint : {2, 3, 4}) {
     Series line{fmt::format("joint {}, full size", joint + 1), {}, Mark::kLine, joint - 2};
@@ -188,7 +193,8 @@ void add_stability(Page& page, const capture::BounceSettings& settings) {
     }
   }
   page.heading("Stability over stiffness, mass and delay");
-  page.paragraph(fmt::format("Each point is one simulated bounce on a spring with a damping ratio of {}.", settings.damping_ratio));
+  page.paragraph(fmt::format("Each point is one simulated bounce on a spring with a damping ratio of {}.",
+                             settings.damping_ratio));
   add_plots(page, plots);
 }
 

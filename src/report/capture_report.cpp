@@ -49,16 +49,22 @@ std::vector<std::string> capture_plots(const CaptureHistory& history) {
   loads.push_back({"housing", history.housing_n.points()});
   return {
       over_time("Position of the fixture, from the end effector", "mm", three(contact.position_mm, "x", "y", "gap")),
-      over_time("Attitude of the fixture, from the end effector", "degrees", three(contact.attitude_deg, "roll", "pitch", "yaw")),
+      over_time("Attitude of the fixture, from the end effector", "degrees",
+                three(contact.attitude_deg, "roll", "pitch", "yaw")),
       over_time("Force on the fixture", "N", three(contact.force_n, "Fx", "Fy", "Fz")),
       over_time("Torque on the fixture", "N m", three(contact.torque_n_m, "Tx", "Ty", "Tz")),
-      to_svg(Plot{"The shaft among the wires, until the pull-in", "y (mm)", "x (mm)", {{"", [&] {
-                     std::vector<Vec2> points_mm = history.shaft_mm.points_m();
-                     for (Vec2& point_mm : points_mm) point_mm.reverseInPlace();
-                     return points_mm;
-                   }()}}}),
+      to_svg(Plot{"The shaft among the wires, until the pull-in",
+                  "y (mm)",
+                  "x (mm)",
+                  {{"",
+                    [&] {
+                      std::vector<Vec2> points_mm = history.shaft_mm.points_m();
+                      for (Vec2& point_mm : points_mm) point_mm.reverseInPlace();
+                      return points_mm;
+                    }()}}}),
       over_time("Modelled tension of the wires, and load on the housing", "N", loads),
-      over_time("The end effector's motors", "%", {{"snare closed", history.closed.points()}, {"pulled in", history.pulled.points()}}),
+      over_time("The end effector's motors", "%",
+                {{"snare closed", history.closed.points()}, {"pulled in", history.pulled.points()}}),
       over_time("Energy that the loop has made (lost, if negative)", "mJ", {{"", history.surplus_mj.points()}}),
   };
 }
@@ -69,7 +75,8 @@ void tell_capture(Page& page, const nlohmann::json& summary, const capture::Stat
     return summary.contains(key) && summary[key].is_string() ? summary[key].get<std::string>() : "";
   };
   using enum capture::Outcome;
-  const auto outcome = messages::named<capture::Outcome>(capture::kOutcomeNames, text("outcome")).value_or(last.outcome);
+  const auto outcome =
+      messages::named<capture::Outcome>(capture::kOutcomeNames, text("outcome")).value_or(last.outcome);
   std::string words = text("reason").empty() ? std::string(explain(outcome)) : text("reason");
   words[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(words[0])));
   const bool undecided = outcome == kRunning || outcome == kTime || outcome == kStopped;
@@ -137,10 +144,13 @@ void write_sweep_report(std::span<const capture::Attempt> attempts, double scale
     by_offset[1000 * attempt.offset_m].emplace_back(1000 * attempt.speed_m_s, attempt.totals.peak_force_n);
   }
   for (const auto& [outcome, points] : by_outcome) {
-    outcomes.series.push_back({std::string(name_of(outcome)), points, outcome == capture::Outcome::kCaptured ? Mark::kDots : Mark::kRings});
+    outcomes.series.push_back(
+        {std::string(name_of(outcome)), points, outcome == capture::Outcome::kCaptured ? Mark::kDots : Mark::kRings});
   }
-  for (const auto& [offset_mm, points] : by_offset) forces.series.push_back({fmt::format("{:.3g} mm off", offset_mm), points});
-  Page page(fmt::format("Where the HTV capture fails, at scale {}", scale), "Each run starts with the shaft among the wires");
+  for (const auto& [offset_mm, points] : by_offset)
+    forces.series.push_back({fmt::format("{:.3g} mm off", offset_mm), points});
+  Page page(fmt::format("Where the HTV capture fails, at scale {}", scale),
+            "Each run starts with the shaft among the wires");
   page.cards(std::array{to_svg(outcomes), to_svg(forces)});
   core::write_text(out, page.html());
 }

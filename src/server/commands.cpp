@@ -48,6 +48,9 @@ messages::Command parse_command(std::string_view json, int vehicle_count) {
   } else if (command.kind == CommandKind::kManoeuvre) {
     allow_only(object, {"name", "number"});
     command.values[0] = integer_at(object, "number", {0, 64});
+  } else if (command.kind == CommandKind::kMoveTip) {
+    allow_only(object, {"name", "axis", "share"});
+    command.values = {static_cast<double>(integer_at(object, "axis", {0, 5})), number_at(object, "share", {-1, 1})};
   } else if (command.kind == CommandKind::kPose) {
     allow_only(object, {"name", "vehicle", "pose", "angle_deg"});
     const double angle_deg =

@@ -163,7 +163,8 @@ class CaptureSession {
       summary_.table = {bench.delay_s(), bench.max_leg_use(), bench.stopped_at_s()};
     }
     if (state.outcome != capture::Outcome::kCaptured) {
-      summary_.reason = alarm != capture::Alarm::kNone ? explain_alarm(alarm, laboratory_) : std::string(explain(state.outcome));
+      summary_.reason =
+          alarm != capture::Alarm::kNone ? explain_alarm(alarm, laboratory_) : std::string(explain(state.outcome));
     }
     for (int i = 0; i < capture::kJoints; ++i) summary_.joints_rad[i] = simulation_.state().front().joints[i].position;
     summary_.state_hash = simulation_.state_hash();

@@ -19,22 +19,24 @@ std::vector<double> listed(const Vector& values) {
 // What the cockpit needs to draw it.
 std::string capture_scene(const std::string& title, const capture::Model& model) {
   const capture::SnareSettings& snare = model.snare;
-  const nlohmann::ordered_json scene{
-      {"title", title},
-      {"capture",
-       {{"scale", model.scale},
-        {"piloted", model.pilot == capture::Pilot::kPerson},
-        {"force_limit_n", model.limits.force_n},
-        {"energy_limit_j", model.limits.energy_j},
-        {"htv", {{"length_m", model.htv.length_m}, {"diameter_m", model.htv.diameter_m}, {"fixture_m", listed(model.htv.fixture_m)}}},
-        {"bore_radius_m", snare.bore_radius_m},
-        {"housing_radius_m", snare.housing_radius_m},
-        {"housing_length_m", snare.housing_length_m},
-        {"plate_radius_m", snare.plate_radius_m},
-        {"shaft_length_m", snare.shaft_length_m},
-        {"shaft_radius_m", snare.shaft_radius_m},
-        {"knob_radius_m", snare.knob_radius_m},
-        {"cam_height_m", snare.cam_height_m}}}};
+  const nlohmann::ordered_json scene{{"title", title},
+                                     {"capture",
+                                      {{"scale", model.scale},
+                                       {"piloted", model.pilot == capture::Pilot::kPerson},
+                                       {"force_limit_n", model.limits.force_n},
+                                       {"energy_limit_j", model.limits.energy_j},
+                                       {"htv",
+                                        {{"length_m", model.htv.length_m},
+                                         {"diameter_m", model.htv.diameter_m},
+                                         {"fixture_m", listed(model.htv.fixture_m)}}},
+                                       {"bore_radius_m", snare.bore_radius_m},
+                                       {"housing_radius_m", snare.housing_radius_m},
+                                       {"housing_length_m", snare.housing_length_m},
+                                       {"plate_radius_m", snare.plate_radius_m},
+                                       {"shaft_length_m", snare.shaft_length_m},
+                                       {"shaft_radius_m", snare.shaft_radius_m},
+                                       {"knob_radius_m", snare.knob_radius_m},
+                                       {"cam_height_m", snare.cam_height_m}}}};
   return scene.dump();
 }
 
@@ -43,8 +45,8 @@ std::string capture_scene(const std::string& title, const capture::Model& model)
 messages::RunInfo describe_capture(const capture::Settings& settings) {
   messages::RunInfo info;
   const bool as_listed = !settings.start.velocity_m_s && !settings.start.rate_deg_s;
-  info.title = fmt::format("HTV capture{}, at scale {}", as_listed ? fmt::format(", case {}", settings.case_number) : "",
-                           settings.scale);
+  info.title = fmt::format("HTV capture{}, at scale {}",
+                           as_listed ? fmt::format(", case {}", settings.case_number) : "", settings.scale);
   info.vehicles.emplace_back().name = "htv";
   info.vehicles.front().joint_names.assign(capture::kJointNames.begin(), capture::kJointNames.end());
   info.documents[recording::kCaptureDocument] = core::to_toml(settings);

@@ -1,16 +1,77 @@
 #include "session/replay.hpp"
 
+#include "capture/simulation.hpp"
 #include "core/error.hpp"
 #include "drive/simulation.hpp"
+#include "recording/capture_log.hpp"
 #include "scenario/setup.hpp"
+#include "session/capture_session.hpp"
 
 namespace hadley::session {
+namespace {
+
+Replayed replay_on(messages::Simulation& simulation, const recording::Recording& recording,
+                   const messages::RunInfo& info, messages::Tick last_tick) {
+  Replayed replayed;
+  for (const auto& [what, now] : info.provenance) {
+    const auto then = recording.info().provenance.find(what);
+    if (then == recording.info().provenance.end() || then->second == now) continue;
+    replayed.differences.push_back(fmt::format("{}: recorded with {}, replayed with {}", what, then->second, now));
+  }
+
+  auto next = recording.commands().begin();
+  std::vector<messages::Command> due;
+  for (const recording::Checkpoint& checkpoint : recording.checkpoints()) {
+    while (simulation.tick() < std::min(checkpoint.tick, last_tick) && simulation.ready() &&
+           simulation.fault().empty()) {
+      for (due.clear(); next != recording.commands().end() && next->tick <= simulation.tick(); ++next) {
+        due.push_back(next->command);
+      }
+      const messages::Tick before = simulation.tick();
+      simulation.step(due);
+      if (simulation.tick() == before) break;
+    }
+    replayed.sim_s = messages::time_at(simulation.tick());
+    replayed.state_hash = simulation.state_hash();
+    if (replayed.state_hash != checkpoint.state_hash && !replayed.parts_at_s) replayed.parts_at_s = replayed.sim_s;
+  }
+  return replayed;
+}
+
+// Gives again what a table and sensor gave.
+class RecordedContact final : public capture::ContactSide {
+ public:
+  explicit RecordedContact(const recording::Recording& recording)
+      : readings_(recording::hardware_readings(recording)) {}
+
+  bool empty() const { return readings_.empty(); }
+  capture::Reading exchange(const core::Pose& /*fixture_E*/,
+                            const capture::Mechanism& /*mechanism*/) noexcept override {
+    return next_ < readings_.size() ? readings_[next_++] : capture::Reading{.alarm = capture::Alarm::kSensorSilent};
+  }
+
+ private:
+  std::vector<capture::Reading> readings_;
+  std::size_t next_ = 0;
+};
+
+Replayed replay_capture(const recording::Recording& recording) {
+  core::Document document =
+      core::Document::parse(recording.info().documents.at(recording::kCaptureDocument), recording.path().string());
+  const auto settings = core::read<capture::Settings>(document);
+  RecordedContact hardware(recording);
+  const auto simulation = std::make_unique<capture::Simulation>(settings, hardware.empty() ? nullptr : &hardware);
+  return replay_on(*simulation, recording, describe_capture(settings), messages::tick_at(settings.duration_s));
+}
+
+}  // namespace
 
 Replayed replay(const recording::Recording& recording, const std::filesystem::path& dem) {
   if (recording.checkpoints().empty()) {
     throw core::InputError("{} was cut off before its first state; there is nothing to replay",
                            recording.path().string());
   }
+  if (recording::is_capture(recording.info())) return replay_capture(recording);
   scenario::Scenario scenario = scenario::from_recording(recording.info());
   if (!dem.empty()) scenario.terrain.path = dem;
   // A feature tree that has gone too has probably moved with the DEM or the recording.
@@ -21,30 +82,8 @@ Replayed replay(const recording::Recording& recording, const std::filesystem::pa
   }
   const scenario::Setup setup = scenario::set_up(std::move(scenario));
 
-  Replayed replayed;
-  for (const auto& [what, now] : setup.info.provenance) {
-    const auto then = recording.info().provenance.find(what);
-    if (then == recording.info().provenance.end() || then->second == now) continue;
-    replayed.differences.push_back(fmt::format("{}: recorded with {}, replayed with {}", what, then->second, now));
-  }
-
   drive::Simulation simulation(setup.plan);
-  const messages::Tick last_tick = messages::tick_at(setup.scenario.duration_s);
-  auto next = recording.commands().begin();
-  std::vector<messages::Command> due;
-  for (const recording::Checkpoint& checkpoint : recording.checkpoints()) {
-    while (simulation.tick() < std::min(checkpoint.tick, last_tick) && simulation.ready() &&
-           simulation.fault().empty()) {
-      for (due.clear(); next != recording.commands().end() && next->tick <= simulation.tick(); ++next) {
-        due.push_back(next->command);
-      }
-      simulation.step(due);
-    }
-    replayed.sim_s = messages::time_at(simulation.tick());
-    replayed.state_hash = simulation.state_hash();
-    if (replayed.state_hash != checkpoint.state_hash && !replayed.parts_at_s) replayed.parts_at_s = replayed.sim_s;
-  }
-  return replayed;
+  return replay_on(simulation, recording, setup.info, messages::tick_at(setup.scenario.duration_s));
 }
 
 }  // namespace hadley::session

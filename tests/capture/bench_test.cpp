@@ -39,7 +39,8 @@ TEST(Mounting, ASensorOnItsSideFeelsTheWeightAndAPushOnTheShaft) {
   // Rolled a quarter turn, the weight is along the fixture's -y, and so the sensor's -x, with a lever of 0.15 m.
   const Pose rolled{Vec3::Zero(), Quat(core::rotation_of({core::kPi / 2, 0, 0}))};
   const double weight_n = 2 * core::kEarthGravity_m_s2;
-  EXPECT_TRUE(mounting.to_sensor(rolled, mounting.tool_wrench(rolled)).isApprox(weight_n * stacked({-1, 0, 0}, {0, -0.15, 0})));
+  EXPECT_TRUE(
+      mounting.to_sensor(rolled, mounting.tool_wrench(rolled)).isApprox(weight_n * stacked({-1, 0, 0}, {0, -0.15, 0})));
   // The plate is 0.1 m above the pivot, so rolling about the plate moves the table sideways.
   const rig::Pose table = mounting.table_pose({{0, 0, -0.1}, Quat(core::rotation_of({0.1, 0, 0}))});
   EXPECT_TRUE(table.isApprox(stacked({0, 0.1 * std::sin(0.1), 0.1 * (1 - std::cos(0.1))}, {0.1, 0, 0})));

@@ -51,7 +51,8 @@ RC_GTEST_PROP(Bounce, CompensatedItIsWithinTwoPercentUpToTwoHertz, ()) {
 
 RC_GTEST_PROP(Bounce, WithNoiseAndAMisjudgedDelayItIsWithinThreePercent, ()) {
   const double zeta = draw(0, 0.1);
-  const LoopSettings loop{.delay_ms = 24, .assumed_delay_ms = 24 * draw(0.8, 1.2), .noise_n = 0.5, .pose_noise_m = 5e-6};
+  const LoopSettings loop{
+      .delay_ms = 24, .assumed_delay_ms = 24 * draw(0.8, 1.2), .noise_n = 0.5, .pose_noise_m = 5e-6};
   const Bounce found = bounce_at(draw(0.2, 2), loop, zeta, *rc::gen::inRange(0, 1000));
   RC_ASSERT(std::abs(found.restitution / restitution_without_delay(zeta) - 1) < 0.03);
 }
@@ -59,7 +60,8 @@ RC_GTEST_PROP(Bounce, WithNoiseAndAMisjudgedDelayItIsWithinThreePercent, ()) {
 RC_GTEST_PROP(Bounce, CompensatedItNeverGainsHoweverStiffOrLate, ()) {
   const double delay_ms = draw(0, 60);
   const LoopSettings loop{.delay_ms = delay_ms, .assumed_delay_ms = delay_ms * draw(0, 1.5)};
-  const double restitution = bounce_at(std::pow(10, draw(-0.5, 1.99)), loop, draw(0, 1) < 0.5 ? 0 : draw(0, 0.5)).restitution;
+  const double restitution =
+      bounce_at(std::pow(10, draw(-0.5, 1.99)), loop, draw(0, 1) < 0.5 ? 0 : draw(0, 0.5)).restitution;
   RC_ASSERT(restitution <= 1);
   RC_ASSERT(restitution >= 0);
 }

@@ -85,7 +85,9 @@ TEST(Capture, MomentumIsKeptWhenTheStationIsLightEnoughToBeDragged) {
   Settings settings = case_settings(3);
   settings.arm.station_mass_kg = 5000;
   Simulation simulation(settings);
-  const auto htv_velocity_m_s = [&] { return simulation.state()[0].pose.orientation * simulation.state()[0].velocity_B_m_s; };
+  const auto htv_velocity_m_s = [&] {
+    return simulation.state()[0].pose.orientation * simulation.state()[0].velocity_B_m_s;
+  };
   const Vec3 before_m_s = htv_velocity_m_s();
   while (simulation.capture().outcome == Outcome::kRunning) simulation.step({});
   EXPECT_GT((htv_velocity_m_s() - before_m_s).norm(), 0.1 * before_m_s.norm());

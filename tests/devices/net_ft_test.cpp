@@ -1,9 +1,10 @@
 #include "devices/net_ft.hpp"
 
-#include <chrono>
 #include <vector>
 
 #include <gmock/gmock.h>
+
+#include "devices/support.hpp"
 
 namespace hadley::devices {
 namespace {
@@ -20,9 +21,8 @@ Datagram words_of(std::initializer_list<std::uint32_t> words) {
 
 template <class Probe>
 auto when_heard(Probe probe) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
-  auto found = probe();
-  while (!found && std::chrono::steady_clock::now() < deadline) found = probe();
+  decltype(probe()) found;
+  test::eventually([&] { return (found = probe()).has_value(); });
   return found.value();
 }
 
@@ -47,7 +47,8 @@ TEST(NetFt, ItAsksUntilAnsweredReadsRecordsAndEndsTheStream) {
   sensor.send(known_record());
   EXPECT_THAT(next_sample().counts, testing::ElementsAre(1.5e6, 0, -2e6, 0, 0, 0.25e6));
 
-  // A repeat and a short packet count for nothing. Two records in one packet are averaged, and an error in either stands.
+  // A repeat and a short packet count for nothing. Two records in one packet are averaged, and an error in either
+  // stands.
   sensor.send(known_record());
   sensor.send(words_of({2, 8, 0, 5}));
   sensor.send(words_of({2, 8, 0x80020000, 10, 0, 0, 0, 0, 0, 3, 9, 0, 20, 0, 0, 0, 0, 0}));

@@ -61,7 +61,11 @@ TEST_F(RunReport, StaysSmallForALongRun) {
 TEST_F(RunReport, KeepsTheUsersTextAsText) {
   const std::string text = "</title></pre>\"><img src=x>";
   record(1, R"({"state_hash": "<img>"})",
-         {text, 1e-3, {{text, {text, text}}, {"other"}}, {{text, text}}, {{text, text}}, text});
+         {.title = text,
+          .vehicles = {{text, {text, text}}, {"other"}},
+          .documents = {{text, text}},
+          .provenance = {{text, text}},
+          .scene_json = text});
   EXPECT_THAT(report(), AllOf(HasSubstr(";img src=x&"), Not(HasSubstr("<img"))));
 }
 

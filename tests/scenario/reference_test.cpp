@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "capture/settings.hpp"
 #include "core/files.hpp"
 #include "scenario/setup.hpp"
 #include "support/files.hpp"
@@ -32,7 +33,8 @@ TEST(Reference, TheKeysPageIsMadeFromTheDeclarations) {
                         "Each `[[others]]` table is a further vehicle, with its own `rover` and `driver` keys.") +
       section<vehicle::RoverFile>("Rover",
                                   "`links` and `links.shapes` are lists of tables. See [rovers.md](rovers.md).") +
-      section<soil::Soil>("Soil", "See [soil.md](soil.md).") + section<rig::Rig>("Rig", "See [motion.md](motion.md).");
+      section<soil::Soil>("Soil", "See [soil.md](soil.md).") + section<rig::Rig>("Rig", "See [motion.md](motion.md).") +
+      section<capture::Settings>("Capture", "For `hadley capture`; see [capture.md](capture.md).");
   const std::filesystem::path file = HADLEY_SOURCE_DIR "/docs/keys.md";
   if (std::getenv("HADLEY_UPDATE_DOCS") != nullptr) core::write_text(file, page);
   EXPECT_EQ(core::read_text(file, 1 << 20), page);

@@ -26,6 +26,7 @@ TEST(Commands, ABadOneIsRefusedWithItsCause) {
       {R"({"name": "drive", "speed_m_s": 1e999, "steer": 0})", "well-formed"},
       {R"({"name": "drive", "speed_m_s": NaN, "steer": 0})", "well-formed"},
       {R"({"name": "tune_levelling", "gain": -0.1})", "from 0 to 2"},
+      {R"({"name": "move_tip", "axis": 6, "share": 1})", "from 0 to 5"},
       {R"({"name": "recover", "vehicle": 2})", "from 0 to 1"},
       {R"({"name": "recover", "vehicle": 0.5})", "whole number"},
       {R"({"name": "\"[[[[[[[[[[[[[[[[[[[[["})", "unknown command"},

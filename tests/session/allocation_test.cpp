@@ -7,6 +7,7 @@
 #include <gtest/gtest.h>
 #include <sys/prctl.h>
 
+#include "session/capture_session.hpp"
 #include "session/clock.hpp"
 #include "session/session.hpp"
 #include "support/files.hpp"
@@ -72,6 +73,17 @@ TEST(Allocation, TheTickNeverAllocates) {
     EXPECT_GE(summary.sim_s, 1);
     EXPECT_EQ(allocations_in_tick, 0) << overrides.front();
   }
+}
+
+TEST(Allocation, NorDoesTheTickOfACapture) {
+  const test::Scratch scratch;
+  capture::Settings settings;
+  settings.loop.delay_ms = 10;
+  CaptureOptions options;
+  options.session.recording = scratch / "run.mcap";
+  allocations_in_tick = 0;
+  EXPECT_EQ(run_capture(settings, options).final.outcome, capture::Outcome::kCaptured);
+  EXPECT_EQ(allocations_in_tick, 0);
 }
 
 }  // namespace
