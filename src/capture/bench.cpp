@@ -6,6 +6,7 @@
 #include "capture/loopback.hpp"
 #include "capture/table_tracker.hpp"
 #include "core/error.hpp"
+#include "core/filters.hpp"
 #include "devices/device.hpp"
 #include "rig/guard.hpp"
 
@@ -17,6 +18,10 @@ constexpr double kSensorAnswers_s = 2, kZeroing_s = 0.5;
 constexpr double kDip_m = 0.005, kDip_s = 2, kAfterDip_s = 0.3;
 // The guard, or the table, may stray this far from what is asked of it.
 constexpr double kMostStray_m = 0.005, kMostStray_rad = core::radians(1);
+
+constexpr double kFilterDamping = 0.7;
+
+using Signals = Eigen::Matrix<double, 6, 2>;  // the table's pose, and the wrench
 
 bool strays(const rig::Pose& error) {
   return error.head<3>().norm() > kMostStray_m || error.tail<3>().norm() > kMostStray_rad;
@@ -47,7 +52,8 @@ struct Bench::Parts {
         sensor(addresses ? devices::Endpoint::parse(addresses->sensor, {.port = devices::kNetFtPort})
                          : loopback->sensor_endpoint()),
         guard(rig, messages::kTick_s),
-        tracker(model.table.pose_age_ms / 1000) {}
+        tracker(model.table.pose_age_ms / 1000),
+        smoothing(2 * core::kPi * model.sensor.filter_hz, kFilterDamping, messages::kTick_s, Signals::Zero()) {}
 
   // A loopback laboratory keeps the time of the steps, however fast they come.
   double clock_s() const {
@@ -76,6 +82,10 @@ struct Bench::Parts {
     status = table.step(guard.state(), powered, now_s);
     follow_table();
     read_sensor(now_s);
+    // Each frame of the link jolts the tool. Pose and wrench are smoothed alike, so to the loop it is only more delay.
+    const Signals smooth = smoothing.step((Signals() << tracker.pose(), wrench).finished()).low;
+    reading.fixture_E = mounting.fixture_pose(smooth.col(0));
+    reading.wrench = smooth.col(1);
     ++steps;
   }
 
@@ -87,7 +97,6 @@ struct Bench::Parts {
       tracker.report(measured->head<6>());
       if (stage == Stage::kDipping) tracker.learn_from(measured->head<6>());
     }
-    reading.fixture_E = mounting.fixture_pose(tracker.pose());
     if (stage < Stage::kZeroing) return;
     constexpr messages::Tick kMostSilentSteps = 100;
     if (steps - reply_step > kMostSilentSteps) raise(Alarm::kTableFault);
@@ -111,12 +120,12 @@ struct Bench::Parts {
                    sensed.tail<3>().cwiseAbs().maxCoeff() < calibration.range_n_m;
     if (!sensor_sound) return raise(Alarm::kSensorSaturated);
 
-    const Pose& fixture_E = reading.fixture_E;
+    const Pose fixture_E = mounting.fixture_pose(tracker.pose());
     const Vec6 unweighted = sensed - mounting.to_sensor(fixture_E, mounting.tool_wrench(fixture_E));
     if (stage == Stage::kZeroing) bias += (unweighted - bias) / ++bias_samples;
     if (stage <= Stage::kZeroing) return;
-    reading.wrench = mounting.from_sensor(fixture_E, unweighted - bias);
-    raise(check_limits(limits, reading, 0));
+    wrench = mounting.from_sensor(fixture_E, unweighted - bias);
+    raise(check_limits(limits, {fixture_E, wrench}, 0));
   }
 
   // With its cue frozen, the guard brakes as hard as the legs allow. Only then is it told to hold, which alone is slow.
@@ -141,6 +150,7 @@ struct Bench::Parts {
   devices::NetFt sensor;
   rig::Guard guard;
   TableTracker tracker;
+  core::SecondOrderFilter<Signals> smoothing;
 
   Stage stage = Stage::kCalling;
   messages::Tick steps = 0, stage_step = 0, reply_step = 0;
@@ -151,7 +161,7 @@ struct Bench::Parts {
   bool powered = false, braking = false, at_rest = true, sensor_sound = false;
   rig::Pose cue = rig::Pose::Zero(), commanded = rig::Pose::Zero();
   Mechanism mechanism;
-  Vec6 bias = Vec6::Zero();
+  Vec6 bias = Vec6::Zero(), wrench = Vec6::Zero();
   double bias_samples = 0, max_leg_use = 0;
   std::optional<Vec6> parking_from;  // the wrench
   Reading reading;
@@ -214,7 +224,10 @@ Reading Bench::exchange(const Pose& fixture_E, const Mechanism& mechanism) noexc
   parts.first_step = parts.first_step.value_or(parts.steps);
   const rig::Pose cue = parts.mounting.table_pose(fixture_E);
   if (!cue.allFinite()) raise(Alarm::kNotFinite);
-  if (alarm() != Alarm::kNone) return hold(), parts.reading;
+  if (alarm() != Alarm::kNone) {
+    hold();
+    return parts.reading;
+  }
   parts.cue = cue;
   parts.mechanism = mechanism;
   parts.turn();
@@ -236,8 +249,7 @@ Bench::Parking Bench::park() noexcept {
   parts.powered = parts.powered && !parts.guard.state().at_rest;
   parts.turn();
   // A load that was there already is no reason to stay.
-  const Vec6& wrench = parts.reading.wrench;
-  const bool snagged = wrench.head<3>().norm() > parts.limits.force_n + parts.parking_from->head<3>().norm();
+  const bool snagged = parts.wrench.head<3>().norm() > parts.limits.force_n + parts.parking_from->head<3>().norm();
   if (snagged && parts.sensor_sound && parts.powered) return Parking::kSnagged;
   return !parts.powered && parts.status == devices::Device::Status::kOff ? Parking::kDone : Parking::kUnderWay;
 }
@@ -245,7 +257,9 @@ Bench::Parking Bench::park() noexcept {
 void Bench::raise(Alarm alarm) noexcept { parts_->raise(alarm); }
 const Reading& Bench::reading() const { return parts_->reading; }
 const char* Bench::table_fault() const { return parts_->table.fault(); }
-double Bench::delay_s() const { return parts_->tracker.delay_s(); }
+double Bench::delay_s() const {
+  return parts_->tracker.delay_s() + kFilterDamping / (core::kPi * parts_->calibration.filter_hz);
+}
 const messages::RigState& Bench::rig_state() const { return parts_->guard.state(); }
 double Bench::max_leg_use() const { return parts_->max_leg_use; }
 std::optional<double> Bench::stopped_at_s() const { return parts_->stopped_at_s; }

@@ -43,6 +43,7 @@ class Bench final : public ContactSide {
   Alarm alarm() const { return reading().alarm; }
   // The driver's words for a fault of the table, or null.
   const char* table_fault() const;
+  // From a command to its reading: the table's as measured, and the filter's.
   double delay_s() const;
   const messages::RigState& rig_state() const;
   double max_leg_use() const;

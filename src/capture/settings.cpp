@@ -92,6 +92,8 @@ void declare(core::Keys& keys, SensorSettings& sensor) {
   keys.number("range_n", sensor.range_n, {1, 1e5}, "A force this large on any axis counts as saturation");
   keys.number("range_n_m", sensor.range_n_m, {0.1, 1e4}, "Likewise, a torque");
   keys.number("timeout_ms", sensor.timeout_ms, {2, 1000}, "A longer silence stops the table");
+  keys.number("filter_hz", sensor.filter_hz, {5, 300},
+              "Of the low pass that keeps the table's shaking out of the loop");
   keys.numbers("position_m", sensor.position_m, {-1, 1}, "Of the sensor's origin, in the fixture's frame");
   keys.numbers("roll_pitch_yaw_deg", sensor.roll_pitch_yaw_deg, {-360, 360}, "Of its axes, in the fixture's frame");
   keys.number("tool_mass_kg", sensor.tool_mass_kg, {0, 100}, "Of all that the sensor carries");

@@ -55,7 +55,7 @@ Plot limit_plot(capture::BounceSettings settings) {
 Plot stability_map(capture::BounceSettings settings, const capture::LoopSettings& loop) {
   Plot plot{
       fmt::format("{} ms, compensation {}", loop.delay_ms, loop.compensation == Compensation::kAuto ? "auto" : "none"),
-      "mass (kg)", "stiffness (N/m)"};
+      "mass (kg)", "stiffness (kN/m)"};
   plot.series = {{"within 3 % of no delay", {}, Mark::kDots, 2},
                  {"passive", {}, Mark::kDots, 4},
                  {"gains energy", {}, Mark::kRings, 1}};
@@ -67,7 +67,7 @@ Plot stability_map(capture::BounceSettings settings, const capture::LoopSettings
       const double found = restitution_at(settings, settings.frequency_hz(), loop);
       const double ideal = restitution_at(settings, settings.frequency_hz(), {.compensation = Compensation::kNone});
       const int kind = found > 1 ? 2 : (std::abs(found / ideal - 1) > 0.03 ? 1 : 0);
-      plot.series[kind].points.emplace_back(settings.mass_kg, settings.stiffness_n_m);
+      plot.series[kind].points.emplace_back(settings.mass_kg, settings.stiffness_n_m / 1000);
     }
   }
   return plot;
@@ -111,7 +111,7 @@ void add_cases(Page& page, const capture::Settings& settings) {
       "Simulated for this report with this run's arm, HTV, snare and scale, and no delay. The plots run from the "
       "trigger "
       "to the start of the pull-in, which is the part that the paper covers.");
-  page.cards(std::array{table_html({"", "Outcome", "Force (N)", "Torque (N m)", "Tilt (°)", "Wire hits"}, rows)});
+  page.cards(std::array{table_html({"", "", "Force, N", "Torque, N m", "Tilt, °", "Hits"}, rows)});
 
   std::vector<Plot> plots;
   const auto add = [&](const char* figure, const std::array<const char*, 3>& names, const char* unit, auto signal) {

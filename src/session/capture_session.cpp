@@ -214,7 +214,8 @@ CaptureSummary run_capture(const capture::Settings& settings, const CaptureOptio
                          alarm != capture::Alarm::kNone ? explain_alarm(alarm, &laboratory) : "it was interrupted");
   }
   capture::Settings measured = settings;
-  measured.loop.assumed_delay_ms = settings.loop.assumed_delay_ms.value_or(1000 * laboratory.delay_s());
+  measured.loop.assumed_delay_ms =
+      settings.loop.assumed_delay_ms.value_or(std::min(1000 * laboratory.delay_s(), capture::kLongestDelay_ms));
   return std::make_unique<CaptureSession>(measured, options, &laboratory)->run();
 }
 

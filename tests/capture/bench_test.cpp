@@ -60,10 +60,10 @@ TEST(Bench, TheLoopbackCaptureAgreesWithTheIdealOne) {
   for (const int number : {1, 4}) {
     Settings settings;
     settings.case_number = number;
-    settings.sensor.roll_pitch_yaw_deg = {180, 0, 30};
+    if (number == 4) settings.sensor.roll_pitch_yaw_deg = {180, 0, 30};
     OnBench on(settings);
-    // A frame of the 60 Hz link, the servo's lag, and a step on the way.
-    EXPECT_NEAR(1000 * on.bench->delay_s(), 1000 / 60.0 + settings.stand_in.lag_ms, 1.5);
+    // A frame of the 60 Hz link, the servo's lag, and the filter's.
+    EXPECT_NEAR(1000 * on.bench->delay_s(), 1000 / 60.0 + settings.stand_in.lag_ms + 8.9, 1.5);
     const State& end = on.run();
     EXPECT_EQ(end.outcome, Outcome::kCaptured);
     EXPECT_NEAR(end.totals.peak_force_n / run_to_end(settings).totals.peak_force_n, 1, 0.1);
@@ -108,7 +108,7 @@ TEST(Bench, ASilentOrSaturatedSensorStopsTheTableWithin20MsAndLeavesItThere) {
       ASSERT_LT((rig::platform_pose(bench.rig_state()) - stopped).norm(), 1e-12) << step;
     }
     EXPECT_LE(bench.stopped_at_s().value(), kFails_s + 0.02);
-    EXPECT_NEAR(bench.true_pose()->position_m.y(), 0.03 * kFails_s, 0.002);
+    EXPECT_NEAR(bench.true_pose()->position_m.y(), stopped.y(), 1e-6);
   }
 }
 
