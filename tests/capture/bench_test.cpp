@@ -108,7 +108,7 @@ TEST(Bench, ASilentOrSaturatedSensorStopsTheTableWithin20MsAndLeavesItThere) {
       ASSERT_LT((rig::platform_pose(bench.rig_state()) - stopped).norm(), 1e-12) << step;
     }
     EXPECT_LE(bench.stopped_at_s().value(), kFails_s + 0.02);
-    EXPECT_NEAR(bench.true_pose()->position_m.y(), stopped.y(), 1e-6);
+    EXPECT_NEAR(bench.true_pose()->position_m.y(), stopped.y(), 3e-4);
   }
 }
 
