@@ -51,6 +51,9 @@ messages::Command parse_command(std::string_view json, int vehicle_count) {
   } else if (command.kind == CommandKind::kMoveTip) {
     allow_only(object, {"name", "axis", "share"});
     command.values = {static_cast<double>(integer_at(object, "axis", {0, 5})), number_at(object, "share", {-1, 1})};
+  } else if (command.kind == CommandKind::kGoTo) {
+    allow_only(object, {"name", "vehicle", "x_m", "y_m"});
+    command.values = {number_at(object, "x_m", {-1e7, 1e7}), number_at(object, "y_m", {-1e7, 1e7})};
   } else if (command.kind == CommandKind::kPose) {
     allow_only(object, {"name", "vehicle", "pose", "angle_deg"});
     const double angle_deg =
