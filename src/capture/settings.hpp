@@ -43,7 +43,7 @@ struct SnareSettings {
   double cam_height_m = 0.06;
   double ring_radius_m = 0.175, wire_depth_m = 0.06, slack_m = 0.0024, preload_m = 0.045;
   double wire_stiffness_n_m = 100'000, housing_stiffness_n_m = 60'000;
-  double damping_s = 0.012, hysteresis = 0.17, friction = 0.15;
+  double damping_s = 0.01, hysteresis = 0.17, friction = 0.15;
 
   // Of the knob's underside, above the plate.
   double knob_height_m() const { return shaft_length_m - 2 * knob_radius_m; }
@@ -87,7 +87,7 @@ struct TableSettings {
 
 struct SensorSettings {
   double counts_per_n = 1e6, counts_per_n_m = 1e6;
-  double range_n = 330, range_n_m = 30, timeout_ms = 5, filter_hz = 25;
+  double range_n = 330, range_n_m = 30, timeout_ms = 5, filter_hz = 40;
   Vec3 position_m{0, 0, -0.04}, roll_pitch_yaw_deg = Vec3::Zero();
   double tool_mass_kg = 1.6;
   Vec3 tool_centre_m{0, 0, -0.005};

@@ -63,7 +63,7 @@ TEST(Bench, TheLoopbackCaptureAgreesWithTheIdealOne) {
     if (number == 4) settings.sensor.roll_pitch_yaw_deg = {180, 0, 30};
     OnBench on(settings);
     // A frame of the 60 Hz link, the servo's lag, and the filter's.
-    EXPECT_NEAR(1000 * on.bench->delay_s(), 1000 / 60.0 + settings.stand_in.lag_ms + 8.9, 1.5);
+    EXPECT_NEAR(1000 * on.bench->delay_s(), 1000 / 60.0 + settings.stand_in.lag_ms + 5.6, 1.5);
     const State& end = on.run();
     EXPECT_EQ(end.outcome, Outcome::kCaptured);
     EXPECT_NEAR(end.totals.peak_force_n / run_to_end(settings).totals.peak_force_n, 1, 0.1);
