@@ -176,6 +176,13 @@ void Encoder::encode(const messages::Frame& frame, bool last, const Sink& sink) 
   }
 }
 
+void Encoder::encode_between(const messages::Frame& frame, const Sink& sink) {
+  VehicleMessages& vehicle = parts_->vehicles.at(frame.vehicle);
+  const std::uint64_t time_ns = nanoseconds(frame.time_s);
+  parts_->send({Stream::kVehicle, frame.vehicle}, time_ns, vehicle.status_of(frame.state), sink);
+  parts_->send({Stream::kJointStates, frame.vehicle}, time_ns, vehicle.joints_of(frame.state), sink);
+}
+
 void Encoder::encode(const messages::TimedCommand& timed, const Sink& sink) {
   const messages::Command& command = timed.command;
   const std::uint64_t time_ns = nanoseconds(timed.tick * parts_->info.step_s);

@@ -26,6 +26,8 @@ class Encoder {
   // Sends each topic at its own rate, or all of them if this is the vehicle's `last` frame. /odom comes last, so
   // whoever waits for it has the rest of the frame.
   void encode(const messages::Frame& frame, bool last, const Sink& sink);
+  // For a tick between two frames, if every tick is recorded: the wheels and joints alone.
+  void encode_between(const messages::Frame& frame, const Sink& sink);
   void encode(const messages::TimedCommand& timed, const Sink& sink);
   // For the rig as it parks, after the last frame. Every call sends a message.
   void encode_rig(double time_s, const messages::RigState& rig, const Sink& sink);

@@ -62,7 +62,7 @@ void declare(core::Keys& keys, Scenario& scenario) {
     terrain.flag("ruts", scenario.ruts, "Whether wheels leave tracks that later wheels feel");
   });
   keys.table_of("track", scenario.track);
-  keys.flag("record_every_tick", scenario.record_every_tick, "Records the wheels, joints and IMU at 1 kHz");
+  keys.flag("record_every_tick", scenario.record_every_tick, "Records the wheels and joints at 1 kHz");
   declare_vehicles(keys, scenario.vehicles);
   declare(keys, scenario.sensors);
   keys.table("motion", [&](core::Keys& motion) {

@@ -70,7 +70,11 @@ void Publisher::run(const std::stop_token& stop) {
 
 void Publisher::drain() {
   for (const auto* item = items_.peek(); item != nullptr; items_.pop(), item = items_.peek()) {
-    if (const auto* sample = std::get_if<Sample>(item)) {
+    const auto* sample = std::get_if<Sample>(item);
+    if (sample != nullptr && !sample->last && sample->frame.tick % messages::kTicksPerFrame != 0) {
+      // Too many for the live link.
+      if (recorder_) encoder_.encode_between(sample->frame, [this](const auto& message) { recorder_->write(message); });
+    } else if (sample != nullptr) {
       for (const FrameEncoder& encode : frame_encoders_) encode(sample->frame, sink_);
       encoder_.encode(sample->frame, sample->last, sink_);
       sent_tick_ = sample->frame.tick;

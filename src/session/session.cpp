@@ -31,6 +31,7 @@ class Session {
  public:
   Session(const scenario::Setup& setup, const Options& options)
       : options_(options),
+        every_tick_(setup.info.every_tick && !options.recording.empty()),
         last_tick_(messages::tick_at(setup.scenario.duration_s)),
         script_(scenario::scripted_commands(setup.scenario)),
         simulation_(
@@ -114,7 +115,11 @@ class Session {
                                        simulation_->tick() >= last_tick_, options_.stop != nullptr && *options_.stop);
     summary_.outcome = outcome.value_or(Outcome::kRunning);
     sum_rides();
-    if (outcome || simulation_->tick() % messages::kTicksPerFrame == 0) publish_frames(outcome.has_value());
+    if (outcome || simulation_->tick() % messages::kTicksPerFrame == 0) {
+      publish_frames(outcome.has_value());
+    } else if (every_tick_) {
+      publish_between_frames();
+    }
 
     const std::int64_t took_ns = std::chrono::nanoseconds(Clock::now() - tick_start_).count();
     times_.add(took_ns);
@@ -181,6 +186,13 @@ class Session {
     ++summed_rides_;
   }
 
+  void publish_between_frames() noexcept {
+    const Tick tick = simulation_->tick();
+    for (int vehicle = 0; vehicle < std::ssize(ride_sums_); ++vehicle) {
+      post(Publisher::Sample{{tick, time_at(tick), vehicle, simulation_->state()[vehicle]}, false}, false);
+    }
+  }
+
   void publish_frames(bool last) noexcept {
     if (!publisher_) return;
     const std::uint64_t state_hash = simulation_->state_hash();
@@ -242,6 +254,7 @@ class Session {
   }
 
   const Options& options_;
+  const bool every_tick_;
   const Tick last_tick_;
   const std::vector<messages::TimedCommand> script_;
   std::size_t scripted_ = 0;
