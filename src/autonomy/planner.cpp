@@ -53,7 +53,8 @@ messages::Route Planner::plan(const FlatPose& from, const std::optional<Vec2>& g
   if (!chart_.terrain().bounds().contains(from.place_m)) {
     return remember({.goal_m = route_.goal_m, .reason = "the rover is off the map"});
   }
-  if (const std::optional<Vec2> chosen_m = goal_m ? goal_m : pick_goal(from)) return remember(route_to(from, *chosen_m));
+  if (const std::optional<Vec2> chosen_m = goal_m ? goal_m : pick_goal(from))
+    return remember(route_to(from, *chosen_m));
   return remember({.goal_m = from.place_m, .reason = reason_for(Obstruction::kStartWalledIn, chart_.mobility())});
 }
 
@@ -75,15 +76,17 @@ std::optional<Vec2> Planner::pick_goal(const FlatPose& from) {
     return 100 * std::max(0.0, kPickedGoal_m - way_m.norm()) + cost - 20 * heading.dot(way_m.normalized());
   });
   if (!goal_m || (*goal_m - from.place_m).norm() < 3 * mobility.half_length_m) return std::nullopt;
-  if (!chart_.sensing()) leg_ = {*goal_m, *goal_m, mobility, std::move(map)};
+  if (!chart_.sensing()) leg_ = {*goal_m, *goal_m, mobility, std::move(map), method_ == Method::kArcs};
   return goal_m;
 }
 
-std::optional<Planner::Leg> Planner::make_leg(const Vec2& from_m, const Vec2& goal_m, bool wide, const Mobility& limits) {
+std::optional<Planner::Leg> Planner::make_leg(const Vec2& from_m, const Vec2& goal_m, bool wide,
+                                              const Mobility& limits) {
   const double cell_m = wide ? 0.5 : limits.cell_m();
   const double distance_m = (goal_m - from_m).norm();
   if (distance_m <= kLongestWhole_m) {
-    return Leg{goal_m, goal_m, limits, chart_.cost_map(box_of(from_m, goal_m, wide ? kWideDetour_m : kDetour_m), cell_m, limits)};
+    return Leg{goal_m, goal_m, limits,
+               chart_.cost_map(box_of(from_m, goal_m, wide ? kWideDetour_m : kDetour_m), cell_m, limits)};
   }
   CostMap coarse = chart_.cost_map(box_of(from_m, goal_m, std::max(kWideDetour_m, distance_m / 4)),
                                    std::max(2.0, distance_m / kCoarseCellsAcross), limits);
@@ -91,35 +94,40 @@ std::optional<Planner::Leg> Planner::make_leg(const Vec2& from_m, const Vec2& go
   obstruction_ = way.obstruction();
   if (obstruction_ != Obstruction::kNone) return std::nullopt;
   const std::vector<Vec2> path_m = way.path_from(from_m);
-  const Vec2 beyond_m = *std::ranges::find_if(path_m, [&](const Vec2& point_m) { return (point_m - from_m).norm() >= kLeg_m; });
+  const Vec2 beyond_m =
+      *std::ranges::find_if(path_m, [&](const Vec2& point_m) { return (point_m - from_m).norm() >= kLeg_m; });
   const Vec2 aim_m = from_m + kLeg_m * (beyond_m - from_m).normalized();
   CostMap map = chart_.cost_map(box_of(from_m, aim_m, wide ? kWideDetour_m : 2 * kDetour_m), cell_m, limits);
-  const auto end_m = best_place(map, limits, from_m, [&](const Vec2& place_m, double) { return (place_m - aim_m).norm(); });
+  const auto end_m =
+      best_place(map, limits, from_m, [&](const Vec2& place_m, double) { return (place_m - aim_m).norm(); });
   obstruction_ = Obstruction::kNoneOnThisMap;
   if (!end_m || (*end_m - from_m).norm() < kDetour_m) return std::nullopt;
   return Leg{goal_m, *end_m, limits, std::move(map)};
 }
 
 void Planner::catch_up(const Vec2& place_m) {
-  const bool by_table = method_ == Method::kArcs;
-  if (by_table) notice(core::box_around(place_m, 1.5 * fan_reach_m(chart_.mobility())));
-  const Box2 stale_m = std::exchange(stale_m_, {});
-  if (leg_) chart_.refresh(leg_->map, stale_m, leg_->limits, by_table);
+  if (leg_->by_fan) notice(core::box_around(place_m, 1.5 * fan_reach_m(chart_.mobility())));
+  chart_.refresh(leg_->map, std::exchange(stale_m_, {}), leg_->limits, leg_->by_fan);
 }
 
-// The map in hand is tried first, then a new one, then a wider one. What sensors say is a little unsure, so a rover that
-// relies on them then tries again with its margins used up.
+// The map in hand is tried first, then a new one, then a wider one. What sensors say is a little unsure, so a rover
+// that relies on them then tries again with its margins used up. Where a fan cannot get out, A* has the last word.
 messages::Route Planner::route_to(const FlatPose& from, const Vec2& goal_m) {
   const Mobility& mobility = chart_.mobility();
   if (!chart_.terrain().bounds().contains(goal_m)) {
     return {.goal_m = goal_m, .reason = reason_for(Obstruction::kGoalOffMap, mobility)};
   }
-  if (leg_ && leg_->goal_m == goal_m && (leg_->end_m == goal_m || (leg_->end_m - from.place_m).norm() > kNextLegAhead_m)) {
+  if (leg_ && leg_->goal_m == goal_m &&
+      (leg_->end_m == goal_m || (leg_->end_m - from.place_m).norm() > kNextLegAhead_m)) {
     if (auto route = route_on_leg(from)) return *std::move(route);
   }
-  for (const Mobility& limits : chart_.sensing() ? std::vector{mobility, mobility.daring()} : std::vector{mobility}) {
+  std::vector tries{std::pair(mobility, method_)};
+  if (chart_.sensing()) tries.emplace_back(mobility.daring(), method_);
+  if (method_ == Method::kArcs) tries.emplace_back(tries.back().first, Method::kAStar);
+  for (const auto& [limits, method] : tries) {
     for (const bool wide : {false, true}) {
       leg_ = make_leg(from.place_m, goal_m, wide, limits);
+      if (leg_) leg_->by_fan = method == Method::kArcs;
       stale_m_ = {};
       if (auto route = leg_ ? route_on_leg(from) : std::nullopt) return *std::move(route);
       if (obstruction_ != Obstruction::kNoneOnThisMap) break;
@@ -139,12 +147,12 @@ std::optional<messages::Route> Planner::route_on_leg(const FlatPose& from) {
   if (obstruction_ != Obstruction::kNone) return std::nullopt;
 
   messages::Route route{.goal_m = leg_->goal_m, .reaches_goal = leg_->end_m == leg_->goal_m};
-  route.points_m = method_ == Method::kArcs
+  route.points_m = leg_->by_fan
                        ? next_arc(way, from)
                        : search_arcs(way, limits, from, short_sighted() ? kHorizonSteps * limits.step_m() : HUGE_VAL);
   if (route.points_m.empty()) {
     // The way is too crooked for the rover, which a wider map may mend; no map gives a fan room to move.
-    if (method_ == Method::kAStar) obstruction_ = Obstruction::kNoneOnThisMap;
+    if (!leg_->by_fan) obstruction_ = Obstruction::kNoneOnThisMap;
     return std::nullopt;
   }
   route.speeds_m_s = speeds_along(route.points_m, leg_->map, limits);
@@ -197,7 +205,7 @@ std::optional<messages::Route> Planner::review(const FlatPose& from, int route_p
   if (!short_sighted()) return std::nullopt;
 
   catch_up(from.place_m);
-  const int renewal_steps = method_ == Method::kAStar ? kRenewalSteps : turning_back_ ? 0 : kArcRenewalSteps;
+  const int renewal_steps = !leg_->by_fan ? kRenewalSteps : turning_back_ ? 0 : kArcRenewalSteps;
   const bool running_out = driven < std::ssize(route_.points_m) && steps_left <= renewal_steps;
   if (running_out || has_worsened(route_point)) return replan();
 

@@ -35,10 +35,11 @@ class Planner {
     Vec2 goal_m, end_m;
     Mobility limits;
     CostMap map;
+    bool by_fan = false;
   };
 
   // Whether routes are driven only a short way, as the ground further on is unsure or is left to the next arc.
-  bool short_sighted() const { return chart_.sensing() || method_ == Method::kArcs; }
+  bool short_sighted() const { return chart_.sensing() || leg_->by_fan; }
   CostMap true_map_round(const Vec2& place_m) const;
   std::optional<Vec2> pick_goal(const FlatPose& from);
   std::optional<Leg> make_leg(const Vec2& from_m, const Vec2& goal_m, bool wide, const Mobility& limits);

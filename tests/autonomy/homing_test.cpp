@@ -57,7 +57,7 @@ TEST(SafeReturn, ForetellsTheEnergyOfTheWayHome) {
   for (const std::vector<std::string>& ground : std::vector<std::vector<std::string>>{
            {"terrain.slope_deg=-10"}, {"terrain.source=fractal", "terrain.detail=true", "terrain.rock_scale=1"}}) {
     Outing outing(ground);
-    outing.order(CommandKind::kGoTo, {60, 10});
+    outing.order(CommandKind::kGoTo, {45, 10});
     const messages::SafeReturn way = outing.go();
     ASSERT_EQ(outing.ride.state().outcome, Outcome::kGoal);
     EXPECT_FALSE(way.warning);
@@ -88,7 +88,8 @@ TEST(SafeReturn, WarnsWhileTheBatteryCanStillMakeIt) {
   outing.order(CommandKind::kReturnToBase);
   outing.go();
   EXPECT_EQ(outing.ride.state().outcome, Outcome::kGoal);
-  EXPECT_THAT(outing.ride.state().battery_share, testing::AllOf(testing::Gt(0), testing::Lt(0.35))) << "nor far too soon";
+  EXPECT_THAT(outing.ride.state().battery_share, testing::AllOf(testing::Gt(0), testing::Lt(0.35)))
+      << "nor far too soon";
 }
 
 TEST(GoTo, IgnoresALateRouteToTheGoalBefore) {

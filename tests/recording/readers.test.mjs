@@ -56,3 +56,24 @@ test("outside readers decode a recording, and its topics agree with one another"
   assert.ok(rig.some(({ at_rest }) => !at_rest) && rig.at(-1).at_rest);
   assert.deepEqual(JSON.parse(topics["/hadley/summary"][0].data), summary);
 });
+
+test("they decode the hazard map and the way home too", async (t) => {
+  const out = scratchFolder(t);
+  const sets = ["lidar.enabled=true", "lidar.record_hz=0", "terrain.slope_deg=12", "duration_s=8"];
+  const summary = hadley("run", "flat", ...sets.flatMap((set) => ["--set", set]), "--out", out);
+  const topics = await decode(join(out, "run.mcap"));
+
+  const map = topics["/hadley/hazards"].at(-1);
+  const cell = (x_m, y_m) =>
+    Math.round((y_m - map.origin_m[1]) / map.cell_m) * map.columns + Math.round((x_m - map.origin_m[0]) / map.cell_m);
+  const [ahead, behind] = [cell(11, 0), cell(-3, 3)];
+  assert.deepEqual([map.slope_class[ahead], map.hazard[ahead]], [1, 0]);
+  assert.ok([-1, -128].includes(map.slope_class[behind]));
+  near(map.datum_m + map.height_m[ahead], 11 * Math.tan((12 * Math.PI) / 180), 0.02);
+  assert.deepEqual([map.slope_class[0], map.hazard[0], map.height_m[0]], [-128, 255, NaN]);
+
+  const home = topics["/hadley/safe_return"].at(-1);
+  assert.deepEqual([home.x_m.at(-1), home.y_m.at(-1), home.warning], [0, 0, false]);
+  near(home.length_m, summary.final.x_m - 1, 1);
+  near(home.battery_wh, 8712 - summary.energy_wh, 1);
+});
