@@ -1,7 +1,7 @@
 #include "autonomy/grid_path.hpp"
 
 #include <algorithm>
-#include <chrono>
+#include <ctime>
 
 #include "autonomy/way.hpp"
 #include "core/error.hpp"
@@ -21,8 +21,9 @@ GridPath find_grid_path(const Chart& chart, const Vec2& from_m, const Vec2& to_m
     return box_of(from_m, to_m, margin_m).intersection(bounds_m).volume() / core::square(side_m);
   };
   if (cell_m && nodes(near_m, *cell_m) > kMostPathNodes) {
-    throw core::InputError("cells of {} m make a map of over {:.0f} million between these places; choose {:.2g} m or more",
-                           *cell_m, kMostPathNodes / 1e6, 1.05 * std::sqrt(nodes(near_m, 1) / kMostPathNodes));
+    throw core::InputError(
+        "cells of {} m make a map of over {:.0f} million between these places; choose {:.2g} m or more", *cell_m,
+        kMostPathNodes / 1e6, 1.05 * std::sqrt(nodes(near_m, 1) / kMostPathNodes));
   }
   GridPath path;
   for (const double margin_m : {near_m, std::max(kWideDetour_m, 3 * near_m)}) {
@@ -30,15 +31,16 @@ GridPath find_grid_path(const Chart& chart, const Vec2& from_m, const Vec2& to_m
     while (nodes(margin_m, side_m) > (cell_m ? kMostPathNodes : kUsualPathNodes)) side_m *= 2;
     path.map = chart.cost_map(box_of(from_m, to_m, margin_m), side_m, mobility);
 
-    const auto start = std::chrono::steady_clock::now();
+    const std::clock_t start = std::clock();
     Way way(path.map, mobility, from_m, to_m);
     if (way.obstruction() == Obstruction::kNone) path.points_m = way.path_from(from_m);
-    path.search_s += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    path.search_s += static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
     path.reason = reason_for(way.obstruction(), mobility);
     if (way.obstruction() != Obstruction::kNoneOnThisMap || extent_of(path.map.grid).contains(bounds_m)) break;
   }
   for (const Vec2& point_m : path.points_m) {
-    path.max_slope_rad = std::max<double>(path.max_slope_rad, std::atan(path.map.footing[path.map.node_at(point_m)].slope));
+    path.max_slope_rad =
+        std::max<double>(path.max_slope_rad, std::atan(path.map.footing[path.map.node_at(point_m)].slope));
   }
   return path;
 }

@@ -12,7 +12,7 @@ struct GridPath {
   std::vector<Vec2> points_m;  // empty if there is none; `reason` then says why
   std::string reason;
   double max_slope_rad = 0;
-  double search_s = 0;  // without making the map
+  double search_s = 0;  // of CPU time, without making the map
   CostMap map;          // that was searched last
 };
 

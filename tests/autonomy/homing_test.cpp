@@ -88,7 +88,8 @@ TEST(SafeReturn, WarnsWhileTheBatteryCanStillMakeIt) {
   outing.order(CommandKind::kReturnToBase);
   outing.go();
   EXPECT_EQ(outing.ride.state().outcome, Outcome::kGoal);
-  EXPECT_THAT(outing.ride.state().battery_share, testing::AllOf(testing::Gt(0), testing::Lt(0.35)))
+  // What the reserve of 1.3 leaves, with an estimate that is up to 1.4 times too high.
+  EXPECT_THAT(outing.ride.state().battery_share, testing::AllOf(testing::Gt(0), testing::Lt(1 - 1 / (1.3 * 1.4))))
       << "nor far too soon";
 }
 
