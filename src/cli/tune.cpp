@@ -17,12 +17,9 @@ Json tune_for_trace(const TuneOptions& options) {
   const auto [rig_name, rig, settings] = options.cueing.load();
   const cueing::Tuned tuned = cueing::tune(cueing::read_trace(options.trace), rig, settings);
   core::write_text(options.out, settings_text(rig_name, tuned.settings));
-  return {{"algorithm", cueing::kAlgorithmNames.at(static_cast<std::size_t>(settings.algorithm))},
-          {"error_before", *tuned.before.score.error},
-          {"error_after", *tuned.after.score.error},
-          {"fidelity", *tuned.after.score.fidelity},
-          {"max_leg_use", tuned.after.max_leg_use},
-          {"trials", tuned.trials}};
+  return {{"algorithm", cueing::name_of(settings.algorithm)}, {"error_before", *tuned.before.score.error},
+          {"error_after", *tuned.after.score.error},          {"fidelity", *tuned.after.score.fidelity},
+          {"max_leg_use", tuned.after.max_leg_use},           {"trials", tuned.trials}};
 }
 
 void add_tune(CLI::App& program) {

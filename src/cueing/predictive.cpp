@@ -41,17 +41,16 @@ void Predictive::ask_for_plan(const Sensation& ride) noexcept {
 
 // A spring and a damper on the translation, and a tilt too slow to be felt for what lasts.
 Sensation Predictive::fallback_error(const Sensation& ride) const noexcept {
-  constexpr double kSpring_rad_s = 4, kTilt_rad_s = 1;
-  constexpr double kStrongestPull_m_s2 = 3;
+  constexpr double kPullAtStop_m_s2 = 1.5, kTilt_rad_s = 1;
+  const Vec3 stiffness_per_s2 = kPullAtStop_m_s2 * workspace_.reach().head<3>().cwiseInverse();
   const auto& [pose, velocity] = state_.head;
   const Vec2 tilt_rad =
       tilt_for(ride.head<2>()).cwiseMin(state_.settings.tilt_limit_rad).cwiseMax(-state_.settings.tilt_limit_rad);
   const Vec3 unfelt_rad_s = kShareOfThreshold * state_.thresholds_rad_s;
   const Vec3 rates_rad_s = kTilt_rad_s * (Vec3(tilt_rad.x(), tilt_rad.y(), 0) - pose.tail<3>());
   Sensation error;
-  error
-      << -(core::square(kSpring_rad_s) * pose.head<3>()).cwiseMin(kStrongestPull_m_s2).cwiseMax(-kStrongestPull_m_s2) -
-             2 * kSpring_rad_s * velocity.head<3>(),
+  error << -stiffness_per_s2.cwiseProduct(pose.head<3>()) -
+               2 * stiffness_per_s2.cwiseSqrt().cwiseProduct(velocity.head<3>()),
       rates_rad_s.cwiseMin(unfelt_rad_s).cwiseMax(-unfelt_rad_s) - ride.tail<3>();
   return error;
 }

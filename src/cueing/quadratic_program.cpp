@@ -51,7 +51,8 @@ bool QuadraticProgram::balance(const Vector& low, const Vector& high) {
     const double until_slack = active_[place].force / (active_[place].force - forces[place]);
     if (forces[place] < 0 && until_slack < share) std::tie(share, first_slack) = std::pair(until_slack, place);
   }
-  for (Eigen::Index place = 0; place < count; ++place) active_[place].force += share * (forces[place] - active_[place].force);
+  for (Eigen::Index place = 0; place < count; ++place)
+    active_[place].force += share * (forces[place] - active_[place].force);
   if (first_slack >= 0) drop(first_slack);
   return first_slack < 0;
 }
@@ -65,16 +66,17 @@ const QuadraticProgram::Vector& QuadraticProgram::solve(const Vector& gradient, 
   for (int steps = 1;; ++steps) {
     while (!balance(low, high)) ++steps;
     solution_ = free_;
-    for (Eigen::Index place = 0; place < std::ssize(active_); ++place) solution_ -= active_[place].force * whitened_.col(place);
+    for (Eigen::Index place = 0; place < std::ssize(active_); ++place)
+      solution_ -= active_[place].force * whitened_.col(place);
     factor_.matrixU().solveInPlace(solution_);
 
     values.noalias() = rows_ * solution_;
     oversteps = (values - high).cwiseMax(low - values);
     for (const Bound& bound : active_) oversteps[bound.row] = 0;
     Eigen::Index worst = 0;
-    converged_ = oversteps.maxCoeff(&worst) < kTolerance;
+    const bool converged = oversteps.maxCoeff(&worst) < kTolerance;
     if (!solution_.allFinite()) active_.clear();
-    if (converged_ || steps >= most_steps || !solution_.allFinite()) return solution_;
+    if (converged || steps >= most_steps || !solution_.allFinite()) return solution_;
     active_.push_back({worst, values[worst] > high[worst] ? 1.0 : -1.0, 0});
     whiten(std::ssize(active_) - 1);
   }

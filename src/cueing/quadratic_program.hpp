@@ -21,13 +21,11 @@ class QuadraticProgram {
   void set_hessian(const Matrix& hessian);
   // After `most_steps` it returns what it has, and the next call goes on from there.
   const Vector& solve(const Vector& gradient, const Vector& low, const Vector& high, int most_steps);
-  // Whether the last solve reached the minimum.
-  bool converged() const { return converged_; }
 
  private:
   struct Bound {
     Eigen::Index row;
-    double side;  // 1 above, -1 below
+    double side;   // 1 above, -1 below
     double force;  // its multiplier, never negative
   };
 
@@ -43,7 +41,6 @@ class QuadraticProgram {
   Matrix whitened_, products_;
   Vector free_;
   Vector solution_;
-  bool converged_ = false;
 };
 
 }  // namespace hadley::cueing

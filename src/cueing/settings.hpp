@@ -27,7 +27,7 @@ struct WashoutSettings {
 };
 
 struct ThreeStageSettings {
-  double tilt_rad_s = 0.5;
+  double tilt_rad_s = 0.25;
   std::optional<double> sled_rad_s;
   double sled_damping = 0.7;
   double heave_rad_s = 3.5;

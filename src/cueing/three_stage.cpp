@@ -23,23 +23,26 @@ Tuning fitted_to(const rig::Rig& rig, Tuning tuning) {
 }  // namespace
 
 Crossover::Crossover()
-    : corner_(butterworth(kCrossover_rad_s)), second_low_(corner_), second_high_(corner_), top_(butterworth(kTop_rad_s)) {}
+    : corner_(butterworth(kCrossover_rad_s)),
+      second_low_(corner_),
+      second_high_(corner_),
+      top_(butterworth(kTop_rad_s)) {}
 
-rig::Pose Crossover::split(Stimulus& stimulus) noexcept {
-  const Sensation whole = (Sensation() << stimulus.force_m_s2, stimulus.rate_rad_s).finished();
-  const auto [low, band] = corner_.step(whole);
+Crossover::Shares Crossover::split(const Stimulus& whole) noexcept {
+  const Sensation all = (Sensation() << whole.force_m_s2, whole.rate_rad_s).finished();
+  const auto [low, band] = corner_.step(all);
   const Sensation lowest = second_low_.step(low).low;
+  const auto high = second_high_.step(top_.step(all - low - 2 * kButterworth * band).low);
   // The sled's share is filtered only once, since each filter delays the onset of a cue by 0.1 s.
-  stimulus.force_m_s2 << low.head<2>(), lowest.z();
-  stimulus.rate_rad_s = lowest.tail<3>();
-  const auto high = second_high_.step(top_.step(whole - low - 2 * kButterworth * band).low);
-  return (rig::Pose() << high.low.head<3>() / core::square(kCrossover_rad_s), high.band.tail<3>() / kCrossover_rad_s)
-      .finished();
+  return {{lowest.head<3>(), lowest.tail<3>(), whole.posture_rad},
+          low.head<2>(),
+          (rig::Pose() << high.low.head<3>() / core::square(kCrossover_rad_s), high.band.tail<3>() / kCrossover_rad_s)
+              .finished()};
 }
 
 double sled_corner_rad_s(const ThreeStageSettings& settings, const rig::Rig& rig) {
   // A force of this size that the tilt has yet to show takes the sled to its stop.
-  constexpr double kUntilted_m_s2 = 0.8;
+  constexpr double kUntilted_m_s2 = 0.6;
   return settings.sled_rad_s.value_or(std::sqrt(kUntilted_m_s2 / std::max(0.01, rig.reach(1, 1))));
 }
 
@@ -63,8 +66,8 @@ bool ThreeStage::restart(const Motion& /*present*/) noexcept {
 
 rig::Cue ThreeStage::step(const Stimulus& whole) noexcept {
   const ThreeStageSettings& settings = tuning_.three_stage;
-  Stimulus stimulus = whole;
-  const rig::Pose vibration = crossover_ ? crossover_->split(stimulus) : rig::Pose::Zero();
+  const auto [stimulus, sled_m_s2, vibration] =
+      crossover_ ? crossover_->split(whole) : Crossover::Shares{whole, whole.force_m_s2.head<2>()};
 
   const Vec2 lasting_m_s2 = lasting_force_.step(stimulus.force_m_s2.head<2>());
   const Vec2 tilt_rad = (tilt_for(lasting_m_s2) + posture_.step(stimulus.posture_rad))
@@ -72,7 +75,7 @@ rig::Cue ThreeStage::step(const Stimulus& whole) noexcept {
                             .cwiseMax(-settings.tilt_limit_rad);
   angles_rad_ = rotation_.step_rad(stimulus.rate_rad_s, angles_rad_) + tilt_.step_rad({tilt_rad.x(), tilt_rad.y(), 0});
 
-  const Vec2 sled_m = sled_.step(stimulus.force_m_s2.head<2>() - lasting_m_s2).low / core::square(*settings.sled_rad_s);
+  const Vec2 sled_m = sled_.step(sled_m_s2 - lasting_m_s2).low / core::square(*settings.sled_rad_s);
   return {(rig::Pose() << sled_m, heave_.step_m(stimulus.force_m_s2.z()), angles_rad_).finished(), vibration};
 }
 

@@ -9,9 +9,14 @@ namespace hadley::cueing {
 // Gives 3 to 30 Hz to a shaker, and keeps it from the rest of the rig.
 class Crossover {
  public:
+  struct Shares {
+    Stimulus platform;
+    Vec2 sled_m_s2;
+    rig::Pose shaker = rig::Pose::Zero();
+  };
+
   Crossover();
-  // Returns the shaker's pose, and leaves in `stimulus` what remains.
-  rig::Pose split(Stimulus& stimulus) noexcept;
+  Shares split(const Stimulus& whole) noexcept;
 
  private:
   core::SecondOrderFilter<Sensation> corner_, second_low_, second_high_, top_;
@@ -22,12 +27,12 @@ class Crossover {
 class ThreeStage final : public Algorithm {
  public:
   ThreeStage(const Tuning& tuning, const rig::Rig& rig);
+  // The tuning must give the sled's corner.
+  ThreeStage(const Tuning& tuning, bool shaker);
   rig::Cue step(const Stimulus& whole) noexcept override;
   bool restart(const Motion& present) noexcept override;
 
  private:
-  ThreeStage(const Tuning& tuning, bool shaker);
-
   Tuning tuning_;
   std::optional<Crossover> crossover_;
   core::FirstOrderLowPass<Vec2> lasting_force_, posture_;

@@ -29,7 +29,9 @@ const std::vector<Unit> kForceUnits{{{"m/s2", "ms2", "ms\u00b2", "mss", "mps2", 
                                     {{"ft/s2", "fts2", "fts\u00b2"}, 0.3048}};
 const std::vector<Unit> kRateUnits{
     {{"rad/s", "rads", "rads1", "radsec", "radps", "radpers", "radianss", "radianspersecond"}, 1},
-    {{"deg/s", "degs", "degs1", "dps", "degsec", "degps", "degpers", "degreess", "degreespersecond", "\u00b0s", "\u00b0sec"}, core::radians(1)},
+    {{"deg/s", "degs", "degs1", "dps", "degsec", "degps", "degpers", "degreess", "degreespersecond", "\u00b0s",
+      "\u00b0sec"},
+     core::radians(1)},
     {{"rpm"}, core::kPi / 30}};
 const std::vector<std::string> kTimeNames{"time", "timestamp", "t"};
 
@@ -54,8 +56,8 @@ struct TraceColumn {
   bool unit_given = false;
 };
 
-std::optional<TraceColumn> find_column(const core::Csv& table, const std::string& file, const std::vector<std::string>& names,
-                                       const std::vector<Unit>& units) {
+std::optional<TraceColumn> find_column(const core::Csv& table, const std::string& file,
+                                       const std::vector<std::string>& names, const std::vector<Unit>& units) {
   std::optional<TraceColumn> found;
   std::optional<std::string> in_unknown_unit;
   for (const std::string& name : names) {
@@ -63,11 +65,13 @@ std::optional<TraceColumn> find_column(const core::Csv& table, const std::string
       const std::string& header = table.names()[index];
       const std::optional<std::string> spelt = unit_after(header, name);
       if (!spelt) continue;
-      const auto unit = std::ranges::find_if(units, [&](const Unit& each) { return std::ranges::count(each.spellings, *spelt) > 0; });
+      const auto unit =
+          std::ranges::find_if(units, [&](const Unit& each) { return std::ranges::count(each.spellings, *spelt) > 0; });
       if (unit == units.end() && !spelt->empty()) {
         in_unknown_unit = header;
       } else if (found) {
-        throw core::InputError("{} has two columns for {}: {} and {}; remove one", file, name, table.names()[found->index], header);
+        throw core::InputError("{} has two columns for {}: {} and {}; remove one", file, name,
+                               table.names()[found->index], header);
       } else {
         found = {index, spelt->empty() ? 1 : unit->in_si, !spelt->empty()};
       }
@@ -78,7 +82,8 @@ std::optional<TraceColumn> find_column(const core::Csv& table, const std::string
   std::vector<std::string> known;
   known.reserve(units.size());
   for (const Unit& unit : units) known.push_back(unit.spellings.front());
-  throw core::InputError("{}: the unit of column '{:.60}' is not known; use {}", file, *in_unknown_unit, core::list_choices(known));
+  throw core::InputError("{}: the unit of column '{:.60}' is not known; use {}", file, *in_unknown_unit,
+                         core::list_choices(known));
 }
 
 // Every name that the time column may have, with and without a unit, so that the header can be found.
@@ -93,6 +98,20 @@ std::vector<std::string> time_headers() {
   return headers;
 }
 
+core::Csv open_trace(const std::filesystem::path& path) {
+  const std::vector<std::string> headers = time_headers();
+  try {
+    return {path, headers, {.bytes = 256 << 20, .rows = 2'000'000}};
+  } catch (const core::InputError& error) {
+    // Dozens of spellings would bury the message.
+    std::string message = error.what();
+    const std::string spellings = core::list_choices(headers);
+    if (const std::size_t at = message.find(spellings); at != std::string::npos)
+      message.replace(at, spellings.size(), "time_s, time or t");
+    throw core::InputError("{}", message);
+  }
+}
+
 double median_of(std::vector<double> values) {
   const auto middle = values.begin() + std::ssize(values) / 2;
   std::ranges::nth_element(values, middle);
@@ -101,8 +120,7 @@ double median_of(std::vector<double> values) {
 
 class TraceReader {
  public:
-  explicit TraceReader(const std::filesystem::path& path)
-      : file_(path.string()), table_(path, time_headers(), {.bytes = 256 << 20, .rows = 2'000'000}) {}
+  explicit TraceReader(const std::filesystem::path& path) : file_(path.string()), table_(open_trace(path)) {}
 
   Trace read() {
     const std::optional<TraceColumn> time = find_column(table_, file_, kTimeNames, kTimeUnits);
@@ -124,13 +142,16 @@ class TraceReader {
     const bool no_rates = !columns_[3] && !columns_[4] && !columns_[5];
     for (int axis = 0; axis < (no_rates ? 3 : 6); ++axis) {
       if (columns_[axis]) continue;
-      throw core::InputError("{} has no column {}, only {:.200}; add or rename one", file_, kNames[axis], fmt::to_string(fmt::join(table_.names(), ", ")));
+      throw core::InputError("{} has no column {}, only {:.200}; add or rename one", file_, kNames[axis],
+                             fmt::to_string(fmt::join(table_.names(), ", ")));
     }
-    if (no_rates) core::warn(fmt::format("{} has no columns wx, wy and wz, so its body rates are taken as zero", file_));
+    if (no_rates)
+      core::warn(fmt::format("{} has no columns wx, wy and wz, so its body rates are taken as zero", file_));
     for (const int first : {0, 3}) {
       const auto trio = std::span(columns_).subspan(first, 3);
       const auto bare = std::ranges::find_if(trio, [](const auto& column) { return column && !column->unit_given; });
-      if (bare == trio.end() || std::ranges::all_of(trio, [](const auto& column) { return column->in_si == 1; })) continue;
+      if (bare == trio.end() || std::ranges::all_of(trio, [](const auto& column) { return column->in_si == 1; }))
+        continue;
       throw core::InputError("{}: the unit of {} is unclear, since a column like it is not in SI units; give it too",
                              file_, table_.names()[(*bare)->index]);
     }
@@ -145,7 +166,8 @@ class TraceReader {
       for (int axis = 0; axis < 6; ++axis) {
         if (columns_[axis]) sample[axis] = columns_[axis]->in_si * table_.number(row, columns_[axis]->index);
         if (std::abs(sample[axis]) <= kGreatestValue) continue;
-        throw core::InputError("{}: {} is {:.6g}, which no ride gives; check its unit", table_.place(row), kNames[axis], sample[axis]);
+        throw core::InputError("{}: {} is {:.6g}, which no ride gives; check its unit", table_.place(row), kNames[axis],
+                               sample[axis]);
       }
       if (!times_s_.empty() && time_s < times_s_.back()) {
         throw core::InputError("{}: the time goes back; put the rows in order", table_.place(row));
@@ -163,18 +185,22 @@ class TraceReader {
   void check_times(const TraceColumn& time) const {
     if (times_s_.size() < 2) throw core::InputError("{} has only one moment in it; a trace needs at least two", file_);
     if (repeats_ > times_s_.size() / 4) {
-      throw core::InputError("{}: {} rows repeat the time of the row before; write the times with more decimals", file_, repeats_);
+      throw core::InputError("{}: {} rows repeat the time of the row before; write the times with more decimals", file_,
+                             repeats_);
     }
     const double length_s = times_s_.back() - times_s_.front();
     std::vector<double> steps_s(times_s_.size() - 1);
     std::transform(times_s_.begin() + 1, times_s_.end(), times_s_.begin(), steps_s.begin(), std::minus());
     const double step_s = median_of(steps_s);
     if (!time.unit_given && step_s >= 1 && times_s_.size() > 20) {
-      throw core::InputError("{}: the unit of time is unclear, since the rows are {:.6g} apart; name the column time_s, time_ms, time_us or time_ns",
-                             file_, step_s);
+      throw core::InputError(
+          "{}: the unit of time is unclear, since the rows are {:.6g} apart; name the column time_s, time_ms, time_us "
+          "or time_ns",
+          file_, step_s);
     }
     if (length_s > Trace::kLongest_s) {
-      throw core::InputError("{} lasts {:.6g} s, and the limit is {} s; shorten it, or check the unit of its time", file_, length_s, Trace::kLongest_s);
+      throw core::InputError("{} lasts {:.6g} s, and the limit is {} s; shorten it, or check the unit of its time",
+                             file_, length_s, Trace::kLongest_s);
     }
     if (const double gap_s = std::ranges::max(steps_s); gap_s > std::max(0.5, 10 * step_s)) {
       core::warn(fmt::format("{} has a gap of {:.3g} s, which is bridged with a straight line", file_, gap_s));
@@ -208,7 +234,8 @@ class TraceReader {
       if (std::abs(usual / gravity - 1) < 0.2) return gravity;
     }
     if (usual < 0.1) {
-      throw core::InputError("{}: az is about {:.3g} m/s2, but must be +g at rest; turn z upwards, and leave gravity in", file_, usual);
+      throw core::InputError(
+          "{}: az is about {:.3g} m/s2, but must be +g at rest; turn z upwards, and leave gravity in", file_, usual);
     }
     if (columns_[2]->unit_given) return usual;
     throw core::InputError(

@@ -4,17 +4,13 @@
 #include <limits>
 #include <utility>
 
+#include "terrain/lattice.hpp"
+
 namespace hadley::terrain {
 namespace {
 
 // A rock belongs to the tile of its centre, and may reach this far out of it.
 constexpr double kRockOverhang_m = 8;
-
-// std::floor is a library call on plain x86-64.
-int floor_of(double value) {
-  const int whole = static_cast<int>(value);
-  return value < whole ? whole - 1 : whole;
-}
 
 }  // namespace
 
@@ -36,7 +32,7 @@ bool Ground::stock(int column, int row) noexcept {
 
 bool Ground::move_to(const Vec2& centre_m) noexcept {
   const Box2 area_m = core::box_around(centre_m, reach_m_ + kRockOverhang_m);
-  const auto tile_of = [](const Vec2& place_m) { return (place_m / kTileSize_m).unaryExpr(&floor_of).eval(); };
+  const auto tile_of = [](const Vec2& place_m) { return (place_m / kTileSize_m).unaryExpr(&floor_to_int).eval(); };
   const TileSpan needed(tile_of(area_m.min()), tile_of(area_m.max()));
   if (stocked_ && needed.min() == needed_.min() && needed.max() == needed_.max()) return true;
   needed_ = needed;
@@ -63,8 +59,8 @@ Ground::Spot Ground::locate(const Vec2& place_m) const noexcept {
   const Vec2 last = kTileCells * (needed_.max().cast<double>().array() + 1) - 1e-6;
   const Vec2 cells(std::min(last.x(), std::max(first.x(), place_m.x() / kFineCell_m)),
                    std::min(last.y(), std::max(first.y(), place_m.y() / kFineCell_m)));
-  const int x = floor_of(cells.x());
-  const int y = floor_of(cells.y());
+  const int x = floor_to_int(cells.x());
+  const int y = floor_to_int(cells.y());
   static_assert(kTileCells == 1 << 7);
   return {slot(x >> 7, y >> 7), (y & (kTileCells - 1)) * kTileNodes + (x & (kTileCells - 1)), cells - Vec2(x, y)};
 }

@@ -7,7 +7,11 @@
 
 namespace hadley::terrain {
 
-inline int floor_to_int(double value) { return static_cast<int>(std::floor(value)); }
+// std::floor is a library call on plain x86-64.
+inline int floor_to_int(double value) {
+  const int whole = static_cast<int>(value);
+  return value < whole ? whole - 1 : whole;
+}
 inline int ceil_to_int(double value) { return static_cast<int>(std::ceil(value)); }
 
 // Whole numbers from `first` to `last`, inclusive.

@@ -57,5 +57,27 @@ TEST(Ruts, ForgetTheOldestWhenThePoolIsFull) {
   for (int metre = 0; metre < 5000; ++metre) ASSERT_EQ(ruts.depth_m({metre, -metre}) > 0, metre >= 4950) << metre;
 }
 
+TEST(Ruts, ASnapshotCopiesOnlyWhatChangedAndRestoresAll) {
+  Ruts ruts(0.0625, 1000);
+  const auto track = [&](int from, int to) {
+    for (int metre = from; metre < to; ++metre) ruts.press({metre, 0}, 0.01);
+  };
+  track(0, 900);
+  const Ruts::Snapshot early = ruts.snapshot();
+  track(900, 905);
+  const Ruts::Snapshot late = ruts.snapshot();
+  const std::uint64_t digest = ruts.digest();
+  int copied = 0;
+  for (std::size_t page = 0; page < late.pages.size(); ++page) copied += late.pages[page] != early.pages[page] ? 1 : 0;
+  EXPECT_EQ(copied, 1);
+
+  for (const auto& [snapshot, end] : {std::pair(&early, 900), std::pair(&late, 905)}) {
+    track(2000, 2300);
+    ruts.restore(*snapshot);
+    for (int metre = 0; metre < 2300; ++metre) ASSERT_EQ(ruts.depth_m({metre, 0}) > 0, metre < end) << metre;
+  }
+  EXPECT_EQ(ruts.digest(), digest);
+}
+
 }  // namespace
 }  // namespace hadley::terrain
