@@ -1,0 +1,51 @@
+#include "session/scout.hpp"
+
+#include <gtest/gtest.h>
+
+#include "support/ride.hpp"
+
+namespace hadley::session {
+namespace {
+
+using messages::kTicksPerPreview;
+
+// A live drive over stones and ruts, and a scout that looks a second ahead of it.
+struct Scouted {
+  test::Ride live{{"driver.kind=human"}, "bumps"};
+  Scout scout{std::make_unique<drive::Simulation>(live.setup.plan), Vec3::Zero(), 1000};
+  Vec3 last_force_m_s2 = Vec3::Zero();  // the live mean, over its last plan period
+
+  bool advance(const std::optional<messages::Command>& command, bool heard = true) {
+    if (command && heard) scout.hear({live.simulation.tick(), *command});
+    command ? live.command(*command) : live.wait(0.001);
+    live.wait(0.189);
+    last_force_m_s2.setZero();
+    live.wait(0.01, [&](const auto& state) { last_force_m_s2 += state.ride.specific_force_B_m_s2 / 10; });
+    return scout.look_ahead(live.simulation.tick(), live.simulation.state_hash());
+  }
+};
+
+TEST(Scout, ForeseesAHeldCommandExactlyAndKeepsStepWhenItLapses) {
+  Scouted drive;
+  const messages::Command onward{.values = {2, 0.2}};
+  for (int look = 0; look < 15; ++look) ASSERT_TRUE(drive.advance(onward));
+  const Vec3 foreseen_m_s2 = drive.scout.rides().at(99).specific_force_B_m_s2;
+  for (int look = 0; look < 5; ++look) ASSERT_TRUE(drive.advance(onward));
+  EXPECT_EQ(foreseen_m_s2, drive.last_force_m_s2);
+
+  for (int look = 0; look < 5; ++look) ASSERT_TRUE(drive.advance(std::nullopt));
+  const Vec3 braking_m_s2 = drive.scout.rides().at(99).specific_force_B_m_s2;
+  const messages::Tick steps = drive.scout.steps();
+  for (int look = 0; look < 5; ++look) ASSERT_TRUE(drive.advance(std::nullopt));
+  EXPECT_EQ(braking_m_s2, drive.last_force_m_s2);
+  EXPECT_EQ(drive.scout.steps() - steps, 5 * kTicksPerPreview) << "with no new command, nothing is done twice";
+}
+
+TEST(Scout, KnowsWhenItHasMissedACommand) {
+  Scouted drive;
+  ASSERT_TRUE(drive.advance(std::nullopt));
+  EXPECT_FALSE(drive.advance(messages::Command{.values = {2, 0}}, false));
+}
+
+}  // namespace
+}  // namespace hadley::session
