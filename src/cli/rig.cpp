@@ -3,6 +3,7 @@
 
 #include "cli/cueing_options.hpp"
 #include "cli/device_option.hpp"
+#include "cli/rig_design.hpp"
 #include "cli/run_folder.hpp"
 #include "core/error.hpp"
 #include "core/log.hpp"
@@ -196,8 +197,9 @@ void add_rig_test(CLI::App& parent) {
 }
 
 void add_rig(CLI::App& program) {
-  CLI::App& command = *program.add_subcommand("rig", "Test a motion rig, or play one");
+  CLI::App& command = *program.add_subcommand("rig", "Size, show or test a motion rig, or play one");
   command.require_subcommand(1);
+  add_rig_design(command);
   add_rig_sim(command);
   add_rig_test(command);
 }

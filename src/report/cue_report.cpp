@@ -82,8 +82,7 @@ std::string cue_page(const CueHistory& history, const CueResult& result, const r
   const auto percent = [](double share) { return fmt::format("{:.1f}", 100 * share); };
   const cueing::Score& score = result.trial.score;
   Page page("Cueing of " + title,
-            fmt::format("{}, at gain {}. {}", cueing::kAlgorithmNames.at(static_cast<std::size_t>(settings.algorithm)),
-                        settings.gain, rig.description));
+            fmt::format("{}, at gain {}. {}", cueing::name_of(settings.algorithm), settings.gain, rig.description));
   page.figures(std::vector<Figure>{{"Error", shown(score.error), ""},
                                    {"Fidelity", shown(score.fidelity), ""},
                                    {"Error after lag", shown(result.lagged.error), ""},

@@ -34,6 +34,7 @@ TEST(Reference, TheKeysPageIsMadeFromTheDeclarations) {
       section<vehicle::RoverFile>("Rover",
                                   "`links` and `links.shapes` are lists of tables. See [rovers.md](rovers.md).") +
       section<soil::Soil>("Soil", "See [soil.md](soil.md).") + section<rig::Rig>("Rig", "See [motion.md](motion.md).") +
+      section<sensors::LidarModel>("Lidar", "See [sensors.md](sensors.md).") +
       section<capture::Settings>("Capture", "For `hadley capture`; see [capture.md](capture.md).");
   const std::filesystem::path file = HADLEY_SOURCE_DIR "/docs/keys.md";
   if (std::getenv("HADLEY_UPDATE_DOCS") != nullptr) core::write_text(file, page);
