@@ -109,7 +109,9 @@ export const platform: Instrument = ({ rig }) => {
   const panels = [
     { corners_m: top_m, attributes: { id: "platform-top" } },
     ...seat_m.map((corners_m, i) => ({ corners_m, attributes: { class: `seat seat-${i + 1}` } })),
-    ...rig.top_joints_m.filter(([, , z]) => z !== 0).map((at) => ({ corners_m: stalk(at), attributes: { class: "rod" } })),
+    ...rig.top_joints_m
+      .filter(([, , z]) => z !== 0)
+      .map((at) => ({ corners_m: stalk(at), attributes: { class: "rod" } })),
   ].map(({ corners_m, attributes }) => ({ corners_m, polygon: addSvg(drawing, "polygon", attributes) }));
   const moveSled = rig.sled_travel_m ? sledPlan(drawing, rig.sled_travel_m) : undefined;
   const [low, high] = [rig.leg_min_m ?? rig.crank_min_rad ?? 0, rig.leg_max_m ?? rig.crank_max_rad ?? 1];
