@@ -77,7 +77,7 @@ class Device {
   double period_s_, doubt_s_, lost_s_, full_ease_s_;
 
   Phase phase_ = Phase::kIdle;
-  double now_s_ = 0, since_s_ = 0, due_s_ = -INFINITY, contact_s_ = -INFINITY;
+  double now_s_ = 0, since_s_ = 0, due_s_ = -HUGE_VAL, contact_s_ = -HUGE_VAL;
   bool asked_ = false, wanted_ = false, stopped_ = false;
   bool located_ = false, seen_sound_ = false, arrived_ = false, last_left_ = false;
   const char* fault_ = nullptr;

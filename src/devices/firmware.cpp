@@ -48,7 +48,8 @@ class Smc3Firmware : public Firmware {
                                       servo.position().head<smc3::kMotors>() > smc3::kHighestFeedback;
     servo.stuck = servo.stuck || disabled_;
     Packet said;
-    if ((untold_s_ += step_s) < kMonitorEvery_s) return said;
+    untold_s_ += step_s;
+    if (untold_s_ < kMonitorEvery_s) return said;
     untold_s_ = 0;
     tell(monitored_, said);
     return said;

@@ -107,7 +107,7 @@ std::optional<double> Keeper::left_unsettled_s(const Address& address) {
          std::max(0.0, std::chrono::duration<double>(decltype(marked)::clock::now() - marked).count());
 }
 
-void Keeper::keep(const rig::Rig& rig, const Address& address, int lifeline) const noexcept {
+void Keeper::keep(const rig::Rig& rig, const Address& address, int lifeline) const noexcept try {
   // Out of reach of whatever ends its parent, and holding none of its ports or files.
   setsid();
   prctl(PR_SET_NAME, "hadley-keeper");
@@ -126,6 +126,8 @@ void Keeper::keep(const rig::Rig& rig, const Address& address, int lifeline) con
   const std::string_view news = rested ? "hadley ended abruptly; the rig has been brought to rest\n"
                                        : "hadley ended abruptly, and the rig could not be brought to rest\n";
   _exit(write(STDERR_FILENO, news.data(), news.size()) < 0 ? 1 : 0);
+} catch (...) {
+  _exit(1);
 }
 
 }  // namespace hadley::devices

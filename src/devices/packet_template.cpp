@@ -161,7 +161,8 @@ PacketTemplate::Field PacketTemplate::parse_field(std::string_view text, const s
   const double low = whole_number_in<double>(words[2]).value_or(NAN),
                high = whole_number_in<double>(words[3]).value_or(NAN);
   const core::Range range = range_of(*format);
-  if (!(low >= range.low && low <= range.high && high >= range.low && high <= range.high) || low == high) {
+  const auto fits = [&](double end) { return end >= range.low && end <= range.high; };
+  if (!fits(low) || !fits(high) || low == high) {
     throw core::InputError("{}: its ends must be two different numbers from {} to {}", place, range.low, range.high);
   }
   field.scale = (high - low) / layout.span(field.channel);
