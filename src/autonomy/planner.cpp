@@ -71,7 +71,7 @@ std::optional<Vec2> Planner::pick_goal(const FlatPose& from) {
   true_map_.reset();
   const Vec2 heading = core::direction_of(from.heading_rad);
   // Far enough first, then easy to reach, and ahead rather than behind.
-  const auto goal_m = best_place(map, mobility, from.place_m, [&](const Vec2& place_m, double cost) {
+  auto goal_m = best_place(map, mobility, from.place_m, [&](const Vec2& place_m, double cost) {
     const Vec2 way_m = place_m - from.place_m;
     return 100 * std::max(0.0, kPickedGoal_m - way_m.norm()) + cost - 20 * heading.dot(way_m.normalized());
   });
