@@ -36,7 +36,10 @@ export function flyByKeyboard(link: Link): void {
 
   addEventListener("keydown", (event) => {
     // Shortcuts are the browser's, and may swallow the release of a held key.
-    if (event.ctrlKey || event.metaKey || event.altKey) return releaseAll();
+    if (event.ctrlKey || event.metaKey || event.altKey) {
+      releaseAll();
+      return;
+    }
     fast = event.shiftKey;
     if (!AXES.flat().includes(event.code)) return;
     event.preventDefault();

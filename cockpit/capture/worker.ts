@@ -18,7 +18,8 @@ async function obey(order: Order): Promise<void> {
   if (order.kind === "start") {
     const software = isSoftware();
     const quality = chooseQuality(order.quality, software);
-    view = { screen: new Screen(order.canvas, quality, software), orbit: new Orbit(order.sizes), quality: quality.name };
+    const screen = new Screen(order.canvas, quality, software);
+    view = { screen, orbit: new Orbit(order.sizes), quality: quality.name };
     return;
   }
   if (!view) return;

@@ -1,4 +1,5 @@
 """`contact` and `capture`, and what `replay` and `report` make of a capture."""
+import contextlib
 import json
 import socket
 
@@ -63,7 +64,7 @@ class Capture(ProgramTest):
         replayed = self.hadley("replay", "run/run.mcap")
         self.assertEqual((replayed["matches"], replayed["state_hash"]), (True, summary["state_hash"]))
 
-    def test_the_table_is_sent_nothing_until_the_sensor_answers(self):
+    def test_the_table_is_not_powered_until_the_sensor_answers(self):
         with socket.socket(type=socket.SOCK_DGRAM) as table, socket.socket(type=socket.SOCK_DGRAM) as sensor:
             for device in (table, sensor):
                 device.bind(("127.0.0.1", 0))
@@ -73,7 +74,11 @@ class Capture(ProgramTest):
             self.assertEqual(result.returncode, 1, result.stderr)
             self.assertIn("force sensor", result.stderr)
             self.assertEqual(sensor.recv(64).hex(), "1234000200000000")
-            self.assertRaises(BlockingIOError, table.recv, 64)
+            words = set()
+            with contextlib.suppress(BlockingIOError):
+                while True:
+                    words.add(int.from_bytes(table.recv(64)[:4], "big"))
+            self.assertEqual(words, {170}, "it is only asked for its state, by the word for DOF mode")
 
     def test_settings_come_from_a_file_which_cannot_name_a_device(self):
         self.write("mine.toml", "format = 1\ncase = 4\nduration_s = 0.5\n")
