@@ -10,8 +10,8 @@ HEADER = "time_s,ax,ay,az,wx,wy,wz"
 
 def ride(time):
     onset = min(1, max(0, time - 1))
-    return [time, 0.6 * onset * math.sin(2 * time), 0.4 * onset * math.sin(3 * time), G + 0.2 * onset * math.sin(5 * time),
-            0.05 * onset * math.sin(4 * time), 0, 0.1 * onset]
+    return [time, 0.6 * onset * math.sin(2 * time), 0.4 * onset * math.sin(3 * time),
+            G + 0.2 * onset * math.sin(5 * time), 0.05 * onset * math.sin(4 * time), 0, 0.1 * onset]
 
 
 def table(rows, header=HEADER, separator=","):
@@ -39,7 +39,7 @@ class Cue(ProgramTest):
         step = out["time_s"][1]
         errors = sizes = 0
         for i in range(1, len(out["time_s"]) - 1):
-            surge, sway = ((out[axis][i + 1] - 2 * out[axis][i] + out[axis][i - 1]) / step**2 for axis in ("x_m", "y_m"))
+            surge, sway = ((x[i + 1] - 2 * x[i] + x[i - 1]) / step**2 for x in (out["x_m"], out["y_m"]))
             pitch, wanted = out["pitch_rad"][i], ride(out["time_s"][i])
             errors += (surge - G * math.sin(pitch) - wanted[1])**2
             errors += (sway + G * math.sin(out["roll_rad"][i]) * math.cos(pitch) - wanted[2])**2
@@ -73,7 +73,8 @@ class Cue(ProgramTest):
                 ([[*row[:3], -row[3], *row[4:]] for row in ROWS], HEADER, ["+g at rest"]),
                 (ROWS[:9] + ROWS[:5], HEADER, [":11:", "goes back"]),
                 (ROWS[:1], HEADER, ["at least two"])]:
-            self.assert_refused(["cue", self.write("bad.csv", table(rows, header)), "--out", "rig.csv"], "bad.csv", *parts)
+            self.write("bad.csv", table(rows, header))
+            self.assert_refused(["cue", "bad.csv", "--out", "rig.csv"], "bad.csv", *parts)
         self.assertFalse((self.folder / "rig.csv").exists())
         self.assert_refused(["cue", "bad.csv", "--out", "bad.csv"], "would be lost")
 
@@ -118,7 +119,8 @@ class Cue(ProgramTest):
         self.hadley("export", "run/run.mcap", "--topic", "/hadley/vehicle", "--out", "vehicle.csv")
         vehicle = columns(self.folder / "vehicle.csv")
         self.assertEqual(vehicle["mode"][0], "script")
-        self.assertAlmostEqual(sum(float(vehicle[f"wheel_load_n.{wheel}"][0]) for wheel in range(4)), 700 * 1.62, delta=20)
+        load_n = sum(float(vehicle[f"wheel_load_n.{wheel}"][0]) for wheel in range(4))
+        self.assertAlmostEqual(load_n, 700 * 1.62, delta=20)
         self.assert_refused(["export", "run/run.mcap", "--topic", "/nothing", "--out", "x.csv"], "/nothing", "/imu")
 
     def test_rig_info_gives_the_reach(self):
