@@ -33,7 +33,8 @@ Cueing::Cueing(const rig::Rig& rig, const Settings& settings, PlanService* plans
   moment_->gain = settings.gain;
   for (const Tuning& tuning : tunings_) algorithms_.push_back(make_algorithm(tuning, rig, plans, *moment_));
   for (std::size_t index = 0; index < settings.manoeuvres.size(); ++index) {
-    if (const auto from_s = settings.manoeuvres[index].from_s) schedule_.emplace_back(messages::tick_at(*from_s), index + 1);
+    if (const auto from_s = settings.manoeuvres[index].from_s)
+      schedule_.emplace_back(messages::tick_at(*from_s), index + 1);
   }
   std::ranges::sort(schedule_, std::greater());
 }
@@ -79,8 +80,9 @@ rig::Pose Cueing::carry_over(const rig::Pose& own) noexcept {
     // Only with what the present algorithm leaves of the threshold.
     const int angle = axis + 3;
     const double fastest = kShareOfThreshold * tunings_[present_].thresholds_rad_s[axis];
-    const double rate = std::clamp(core::clamp_size(-kCorner_rad_s * pose[angle], fastest),
-                                   std::min(0.0, -fastest - own_.velocity[angle]), std::max(0.0, fastest - own_.velocity[angle]));
+    const double rate =
+        std::clamp(core::clamp_size(-kCorner_rad_s * pose[angle], fastest),
+                   std::min(0.0, -fastest - own_.velocity[angle]), std::max(0.0, fastest - own_.velocity[angle]));
     velocity[angle] = core::move_towards(velocity[angle], rate, kTurning_rad_s2 * kTick_s);
   }
   pose += kTick_s * velocity;
@@ -88,14 +90,18 @@ rig::Pose Cueing::carry_over(const rig::Pose& own) noexcept {
   return own + pose;
 }
 
-// The guard would scale the whole pose, and a tilt scaled in a hurry is felt. So the translation gives way first.
+// The guard would scale the whole pose, and a tilt scaled in a hurry is felt. So the platform's translation gives way
+// first, even if the head is then carried along by the tilt.
 rig::Pose Cueing::within_reach(const rig::Pose& head) const noexcept {
   constexpr double kFullestUse = 0.95;
-  const auto scaled = [&](double share) { return (rig::Pose() << share * head.head<3>(), head.tail<3>()).finished(); };
-  const auto fits = [&](double share) {
-    return rig_.platform.use(rig_.poses_for({.head = scaled(share)}).col(rig::kPlatform)) <= kFullestUse;
+  const rig::Poses poses = rig_.poses_for({.head = head});
+  const auto scaled = [&](double share) {
+    rig::Poses shorter = poses;
+    shorter.col(rig::kPlatform).head<3>() *= share;
+    return shorter;
   };
-  return fits(1) ? head : scaled(rig::largest_share(24, fits));
+  const auto fits = [&](double share) { return rig_.platform.use(scaled(share).col(rig::kPlatform)) <= kFullestUse; };
+  return fits(1) ? head : rig_.head_pose(scaled(rig::largest_share(24, fits)));
 }
 
 }  // namespace hadley::cueing

@@ -48,6 +48,9 @@ TEST(Cueing, AHeldForceOfAnySizeEndsAsATiltThatWasNeverFelt) {
       const Trial trial = try_out(trace, test::built_in_rig(), forces_by(algorithm),
                                   [&](auto, const auto&, const auto& state) { end = rig::head_pose(state); });
       EXPECT_LT(trial.score.false_tilt, 1) << force_m_s2;
+      if (force_m_s2 > 2 && algorithm == kWashout) {
+        EXPECT_NEAR(core::degrees(end[3]), 15, 1e-6) << "its limit, which the rig cannot reach about the head";
+      }
       if (force_m_s2 > 2) continue;
       EXPECT_LT(end.head<3>().norm(), 1e-4);
       EXPECT_NEAR(end[3], std::asin(force_m_s2 / core::kEarthGravity_m_s2), 1e-5);
