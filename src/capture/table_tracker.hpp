@@ -31,7 +31,8 @@ class TableTracker {
   // False if the table did not follow.
   bool adopt_delay() noexcept {
     const double delay_s = trailing_ / moving_;
-    if (!(delay_s > -messages::kTick_s && delay_s <= kLongestDelay_ms / 1000)) return false;
+    const bool plausible = delay_s > -messages::kTick_s && delay_s <= kLongestDelay_ms / 1000;
+    if (!plausible) return false;
     delay_s_ = std::max(delay_s, 0.0);
     return true;
   }

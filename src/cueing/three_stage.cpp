@@ -17,6 +17,10 @@ core::SecondOrderFilter<Sensation> butterworth(double corner_rad_s) {
 
 Tuning fitted_to(const rig::Rig& rig, Tuning tuning) {
   tuning.three_stage.sled_rad_s = sled_corner_rad_s(tuning.three_stage, rig);
+  double& limit_rad = tuning.three_stage.tilt_limit_rad;
+  for (const double reach_rad : {rig.reach(3, 1), rig.reach(4, 1), -rig.reach(3, -1), -rig.reach(4, -1)}) {
+    if (reach_rad > 0) limit_rad = std::min(limit_rad, 0.94 * reach_rad);
+  }
   return tuning;
 }
 

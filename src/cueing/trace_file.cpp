@@ -42,7 +42,8 @@ std::optional<std::string> unit_after(std::string_view header, std::string_view 
   auto rest = lower.begin();
   for (const char letter : name) {
     rest = std::find_if_not(rest, lower.end(), is_mark);
-    if (rest == lower.end() || *rest++ != letter) return std::nullopt;
+    if (rest == lower.end() || *rest != letter) return std::nullopt;
+    ++rest;
   }
   if (rest != lower.end() && !is_mark(*rest)) return std::nullopt;
   std::string unit(rest, lower.end());

@@ -27,9 +27,9 @@ struct PackedPoint {
 std::array<double, 9> diagonal(double variance) { return {variance, 0, 0, 0, variance, 0, 0, 0, variance}; }
 
 template <class Pixel>
-ros::Image image_of(const std::vector<Pixel>& pixels, const sensors::Intrinsics& lens, ros::Header header) {
+ros::Image image_of(const std::vector<Pixel>& pixels, const sensors::Intrinsics& lens, const ros::Header& header) {
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(pixels.data());
-  return {.header = std::move(header),
+  return {.header = header,
           .height = static_cast<std::uint32_t>(lens.height),
           .width = static_cast<std::uint32_t>(lens.width),
           .encoding = sizeof(Pixel) == 1 ? "mono8" : "32FC1",

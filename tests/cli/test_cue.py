@@ -88,7 +88,8 @@ class Cue(ProgramTest):
     def test_predictive_beats_a_tuned_washout_on_a_real_car(self):
         real = columns(self.shared("data/imu/car_highway.csv"))
         rows = [[step / 100, 0, 0, G] for step in range(300)]
-        rows += [[3 + float(real["time"][i]), *(float(real[a][i]) for a in ("ax", "ay", "az"))] for i in range(2500)]
+        rows += [[3 + float(time), *map(float, force)]
+                 for time, *force in zip(real["time"], real["ax"], real["ay"], real["az"])]
         trace = self.write("car.csv", table(rows, "time_s,ax,ay,az"))
         washout = self.hadley("tune", trace, "--algorithm", "washout", "--out", "best.toml")["error_after"]
         for preview_s, share in [(2, 0.4), (0, 1.15)]:

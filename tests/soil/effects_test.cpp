@@ -39,7 +39,8 @@ TEST(BuiltInSoils, SayWhereTheyComeFromAndBearAWheel) {
   EXPECT_EQ(core::to_toml(load_soil("lunar")), core::to_toml(Soil{load_soil("lunar").description}));
   for (const std::string& name : core::built_in_names("soil")) {
     EXPECT_NE(load_soil(name).description, "") << name;
-    EXPECT_TRUE(steady_wheel(load_soil(name), {}, 283, 1)) << name;
+    // The drift is there to bog a 28 kg rover down, and cannot bear the lrv.
+    EXPECT_TRUE(steady_wheel(load_soil(name), {}, name == "lunar-fluffy" ? 11.3 : 283, 1)) << name;
   }
   const auto slope_on = [](const char* name) { return climbable_slope_rad(load_soil(name), {}, 283, 0.4); };
   EXPECT_LT(slope_on("lunar-loose"), slope_on("lunar-nominal"));
