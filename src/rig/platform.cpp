@@ -70,16 +70,17 @@ Eigen::Matrix<double, messages::kLegs, 6> Platform::jacobian(const Pose& pose) c
   return slopes;
 }
 
-std::optional<Pose> Platform::pose_of(const Legs& wanted, const Pose& nearby) const noexcept {
+std::optional<Pose> Platform::pose_of(const Legs& legs, const Pose& nearby) const noexcept {
   Pose pose = without_locked_axes(nearby);
   for (int iteration = 0; iteration < 30; ++iteration) {
-    const Legs miss = wanted - legs(pose);
+    const Legs miss = legs - place(pose).legs;
     if (miss.norm() < 1e-11) return pose;
     const auto slopes = jacobian(pose);
     Eigen::Matrix<double, 6, 6> normal = slopes.transpose() * slopes;
     normal.diagonal().array() += 1e-12;  // for the locked axes
     Pose step = normal.llt().solve(slopes.transpose() * miss);
-    for (int halving = 0; halving < 10 && !((wanted - legs(pose + step)).norm() < miss.norm()); ++halving) step /= 2;
+    for (int halving = 0; halving < 10 && !((legs - place(pose + step).legs).norm() < miss.norm()); ++halving)
+      step /= 2;
     pose += step;
   }
   return std::nullopt;
