@@ -12,7 +12,7 @@ namespace {
 
 template <class Vector>
 std::vector<double> listed(const Vector& values) {
-  const auto held = values.eval();
+  const auto& held = values.eval();
   return {held.begin(), held.end()};
 }
 

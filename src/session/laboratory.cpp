@@ -56,7 +56,7 @@ bool Laboratory::take_news() noexcept {
 // Or until the bench itself changes the order.
 void Laboratory::until_done(Order order, const std::atomic<bool>* stop) {
   order_ = order;
-  while (done_ != order && order_ == order && !(stop != nullptr && *stop)) {
+  while (done_ != order && order_ == order && (stop == nullptr || !*stop)) {
     thread_.joinable() ? nap() : turn();
     take_news();
   }
