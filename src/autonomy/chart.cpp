@@ -45,7 +45,8 @@ Survey Chart::survey(const Box2& area_m) const {
 }
 
 std::vector<Obstacle> Chart::obstacles_in(const Box2& area_m) const {
-  std::vector<Obstacle> obstacles = find_obstacles(survey(grown(area_m, kObstacleMarginCells * mobility_.sensed_cell_m()))).list;
+  std::vector<Obstacle> obstacles =
+      find_obstacles(survey(grown(area_m, kObstacleMarginCells * mobility_.sensed_cell_m()))).list;
   // One on the line between two areas belongs to just one of them.
   std::erase_if(obstacles, [&](const Obstacle& obstacle) {
     const Vec2 place_m = obstacle.place_m.head<2>();

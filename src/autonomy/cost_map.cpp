@@ -53,7 +53,8 @@ class CostMapMaker {
         if (severity > 1)
           footing.room_m = static_cast<float>(0.8 * mobility_.half_width_m * std::max(0.0, 3 - 2 * severity));
         const Sight sight = survey_.sight[node];
-        footing.speed_m_s = static_cast<float>(wary_m_s / (sight == Sight::kSeen ? std::clamp(severity, 0.01, 2.0) : 2));
+        footing.speed_m_s =
+            static_cast<float>(wary_m_s / (sight == Sight::kSeen ? std::clamp(severity, 0.01, 2.0) : 2));
         if (sight != Sight::kSeen) map_.caution[node] += sight == Sight::kHidden ? kHiddenCaution : kUnseenCaution;
       }
     }
@@ -137,7 +138,8 @@ double CostMap::room_m(const Vec2& place_m) const {
 // Three discs in a row cover the body.
 double CostMap::body_room_m(const Mobility& mobility, const Vec2& place_m, const Vec2& heading) const {
   const double third_m = mobility.half_body_m / 3;
-  const double radius_m = std::min(mobility.berth_m, std::sqrt(core::square(third_m) + core::square(mobility.half_width_m)));
+  const double radius_m =
+      std::min(mobility.berth_m, std::sqrt(core::square(third_m) + core::square(mobility.half_width_m)));
   const Vec2 offset_m = 2 * third_m * heading;
   return std::min({room_m(place_m - offset_m), room_m(place_m), room_m(place_m + offset_m)}) - radius_m;
 }

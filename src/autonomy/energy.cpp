@@ -15,7 +15,8 @@ EnergyModel::EnergyModel(const vehicle::Rover& rover, const soil::Soil& soil, do
   if (soil.hard_friction) {
     for (int slope_deg = -5; slope_deg <= 45; ++slope_deg) {
       const double slope_rad = core::radians(slope_deg);
-      const double pull_n = wheels * weight_n * (std::sin(slope_rad) + rover.file.tyres.rolling_resistance * std::cos(slope_rad));
+      const double pull_n =
+          wheels * weight_n * (std::sin(slope_rad) + rover.file.tyres.rolling_resistance * std::cos(slope_rad));
       samples_.push_back({slope_rad, std::max(0.0, pull_n) / rover.file.motors.efficiency / 3600});
     }
     return;

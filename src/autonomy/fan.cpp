@@ -22,7 +22,8 @@ struct Candidate {
 
 class Fan {
  public:
-  Fan(Way& way, const ObstacleMap& obstacles, const Mobility& mobility, const FlatPose& from, std::span<const FlatPose> dead_ends)
+  Fan(Way& way, const ObstacleMap& obstacles, const Mobility& mobility, const FlatPose& from,
+      std::span<const FlatPose> dead_ends)
       : way_(way), map_(way.map()), obstacles_(obstacles), mobility_(mobility), from_(from), dead_ends_(dead_ends) {}
 
   // The best place to stop along one arc.
@@ -87,7 +88,8 @@ class Fan {
     if (onwards_m.empty()) return HUGE_VAL;
     const Vec2 bearing_m = onwards_m.back() - pose.place_m;
     const double turn_rad = core::wrap_angle(std::atan2(bearing_m.y(), bearing_m.x()) - pose.heading_rad);
-    return way_.cost_from(pose.place_m) + std::abs(turn_rad) * std::min(1.0, std::abs(turn_rad)) / mobility_.most_curvature_per_m();
+    return way_.cost_from(pose.place_m) +
+           std::abs(turn_rad) * std::min(1.0, std::abs(turn_rad)) / mobility_.most_curvature_per_m();
   }
 
   Way& way_;
@@ -121,7 +123,8 @@ std::optional<Arc> choose_arc(Way& way, const ObstacleMap& obstacles, const Mobi
       if (gear > 0 && curvature_per_m == present_curvature_per_m) {
         candidate.arc.instruction = Instruction::kKeepDirection;
       } else {
-        candidate.cost += kChangeCost * mobility.step_m() * (1 + std::abs(curvature_per_m - present_curvature_per_m) / most_per_m);
+        candidate.cost +=
+            kChangeCost * mobility.step_m() * (1 + std::abs(curvature_per_m - present_curvature_per_m) / most_per_m);
       }
       if (candidate.cost < best.cost) best = std::move(candidate);
     }

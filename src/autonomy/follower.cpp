@@ -13,8 +13,9 @@ constexpr int kSegmentsAhead = 30;
 
 int last_driven_point(const messages::Route& route) {
   const auto stop = std::ranges::find(route.speeds_m_s, 0.0);
-  return static_cast<int>(stop == route.speeds_m_s.end() ? std::ssize(route.points_m) - 1
-                                                         : std::max<std::ptrdiff_t>(1, stop - route.speeds_m_s.begin() - 1));
+  return static_cast<int>(stop == route.speeds_m_s.end()
+                              ? std::ssize(route.points_m) - 1
+                              : std::max<std::ptrdiff_t>(1, stop - route.speeds_m_s.begin() - 1));
 }
 
 }  // namespace
@@ -65,7 +66,9 @@ Guidance Follower::guide(const Whereabouts& rover, const Mobility& mobility) noe
 
   const double braking_m_s2 = mobility.braking_m_s2();
   const std::vector<double>& limits_m_s = route_->speeds_m_s;
-  const double cruise_m_s = limits_m_s.empty() ? mobility.cruise_m_s : std::min({mobility.cruise_m_s, limits_m_s[segment_], limits_m_s[segment_ + 1]});
+  const double cruise_m_s = limits_m_s.empty()
+                                ? mobility.cruise_m_s
+                                : std::min({mobility.cruise_m_s, limits_m_s[segment_], limits_m_s[segment_ + 1]});
   const double stopping_m_s = std::sqrt(2 * braking_m_s2 * std::max(0.0, (stretch_end_ - progress) * length_m - 1));
   const double safe_m_s = std::min({stopping_m_s, bend_speed_m_s(kSidewaysShare * mobility.gravity_m_s2, braking_m_s2),
                                     gear_ < 0 ? kReverse_m_s : cruise_m_s});

@@ -50,9 +50,9 @@ void GridSearch::visit_steps(int node, Visit visit) const {
 // What remains is at least the shortest way in eight directions, and the difference of height.
 inline std::size_t GridSearch::bucket_of(int node, int column, int row) const {
   const int across = std::abs(column - target_column_), along = std::abs(row - target_row_);
-  const float remaining =
-      cell_m_ * (static_cast<float>(std::max(across, along)) + (kDiagonal - 1) * static_cast<float>(std::min(across, along))) +
-      kClimbWeight * std::abs(map_.heights_m[node] - target_height_m_);
+  const float remaining = cell_m_ * (static_cast<float>(std::max(across, along)) +
+                                     (kDiagonal - 1) * static_cast<float>(std::min(across, along))) +
+                          kClimbWeight * std::abs(map_.heights_m[node] - target_height_m_);
   return static_cast<int>(std::min(kMostBuckets, (costs_[node] + guidance_ * remaining) * (kBucketsPerCell / cell_m_)));
 }
 

@@ -33,7 +33,8 @@ messages::HazardMap hazard_map_of(const Survey& survey, const Vec2& rover_m) {
     const int node = node_at(fine, place_m);
     const bool seen = survey.sight[node] == Sight::kSeen;
     Verdict verdict = Verdict::kClear;
-    visit_disc(fine, place_m, 1.5 * fine.cell_m, [&](int near, double) { verdict = std::max(verdict, obstacles.verdicts[near]); });
+    visit_disc(fine, place_m, 1.5 * fine.cell_m,
+               [&](int near, double) { verdict = std::max(verdict, obstacles.verdicts[near]); });
     const Vec2 gradient = survey.gradient(node % fine.columns, node / fine.columns, kSlopeClassReach);
     map.heights_m.push_back(seen ? static_cast<float>(survey.ground.heights_m[node] - map.datum_m)
                                  : std::numeric_limits<float>::quiet_NaN());

@@ -47,7 +47,8 @@ float stone_height_m(const SensorMap::Cell* cell, const Grid& grid, float least_
     const Flank one = flank_of(cell, strides[line], step_m, least_stone_m);
     const Flank other = flank_of(cell, -strides[line], step_m, least_stone_m);
     const float both_m = std::min(one.drop_m, other.drop_m);
-    const bool abrupt = std::max(one.first_drop_m, other.first_drop_m) >= kAbruptShare * std::max(one.drop_m, other.drop_m);
+    const bool abrupt =
+        std::max(one.first_drop_m, other.first_drop_m) >= kAbruptShare * std::max(one.drop_m, other.drop_m);
     height_m = std::max({height_m, abrupt ? both_m : 0, one.face_m, other.face_m});
   }
   return height_m;
@@ -98,7 +99,8 @@ Survey interpret(terrain::HeightGrid prior, std::span<const SensorMap::Cell> cel
   const cv::Mat1f likely_m = spread(heights_m, is_ground);
   for (std::size_t node = 0; node < grid.size(); ++node) {
     const float ceiling_m = cells[node].ceiling_m;
-    survey.ground.heights_m[node] += is_ground[0][node] > 0 ? heights_m[0][node] : std::min(likely_m[0][node], ceiling_m);
+    survey.ground.heights_m[node] +=
+        is_ground[0][node] > 0 ? heights_m[0][node] : std::min(likely_m[0][node], ceiling_m);
     if (std::isfinite(ceiling_m)) survey.sight[node] = Sight::kHidden;
     if (is_seen[0][node] > 0) survey.sight[node] = Sight::kSeen;
   }

@@ -8,7 +8,9 @@ namespace hadley::autonomy {
 
 Navigator::Navigator(const terrain::Terrain& terrain, const Mobility& mobility, Method method, EnergyModel energy,
                      const Vec2& base_m, const std::shared_ptr<const CostMap>& true_map)
-    : chart_(terrain, mobility), planner_(chart_, method, true_map), homing_(chart_, std::move(energy), base_m, true_map) {}
+    : chart_(terrain, mobility),
+      planner_(chart_, method, true_map),
+      homing_(chart_, std::move(energy), base_m, true_map) {}
 
 void Navigator::rely_on_sensors(bool sensing) {
   if (sensing == chart_.sensing()) return;

@@ -19,7 +19,9 @@ class Navigator {
   void see(const Sighting& sighting) { notice(chart_.add(sighting)); }
 
   messages::Route answer(const messages::RouteRequest& request);
-  std::optional<messages::Route> review(const FlatPose& from, int route_point) { return planner_.review(from, route_point); }
+  std::optional<messages::Route> review(const FlatPose& from, int route_point) {
+    return planner_.review(from, route_point);
+  }
 
   const Vec2& goal_m() const { return planner_.goal_m(); }
   const Chart& chart() const { return chart_; }

@@ -69,7 +69,8 @@ Box2 SensorMap::add(const Sighting& sighting) {
   }
   latest_ = {};
   while (squares_.size() > kMostSquares) {
-    squares_.erase(std::ranges::min_element(squares_, {}, [](const auto& entry) { return entry.second.last_sighting; }));
+    squares_.erase(
+        std::ranges::min_element(squares_, {}, [](const auto& entry) { return entry.second.last_sighting; }));
   }
   return area_m;
 }

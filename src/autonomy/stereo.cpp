@@ -48,7 +48,7 @@ std::vector<float> match_stereo(const sensors::StereoFrame& frame) {
     for (int column = 0; column < lens.width; ++column) {
       const double shift_px = disparity(row, disparities + column) / kSubpixels;
       const bool in_both = column - shift_px > kBlock_px;
-      if (shift_px <= 0 || !in_both ) continue;
+      if (shift_px <= 0 || !in_both) continue;
       if (left(row, disparities + column) < kDarkest || near_sky(row, disparities + column) != 0) continue;
       depths_m[static_cast<std::size_t>(row) * lens.width + column] =
           static_cast<float>(lens.focal_px * frame.baseline_m / shift_px);

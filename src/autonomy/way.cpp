@@ -9,8 +9,8 @@ namespace {
 
 constexpr double kTightSpotCaution = 12;
 
-// Whether `node` is cut off from `other` and from the map's edge too, so that a larger map would not help. On open ground
-// it runs straight for the edge, and so costs next to nothing.
+// Whether `node` is cut off from `other` and from the map's edge too, so that a larger map would not help. On open
+// ground it runs straight for the edge, and so costs next to nothing.
 bool is_walled_in(const CostMap& map, const Mobility& mobility, int node, int other) {
   const Box2 inner_m = grown(extent_of(map.grid), -edge_effect_m(mobility) - 2 * map.grid.cell_m);
   std::vector<bool> reached(map.grid.size());
@@ -80,7 +80,8 @@ Obstruction Way::search(const Mobility& mobility, const Vec2& from_m) {
   if (map_.footing[goal].hole || (fine && map_.footing[goal].room_m <= 0)) return Obstruction::kGoalOnHazard;
   if (is_walled_in(map_, mobility, goal, start)) return Obstruction::kGoalWalledIn;
   if (is_walled_in(map_, mobility, start, goal)) return Obstruction::kStartWalledIn;
-  return search_.emplace(map_, goal, start).cost_at(start) == kForbidden ? Obstruction::kNoneOnThisMap : Obstruction::kNone;
+  return search_.emplace(map_, goal, start).cost_at(start) == kForbidden ? Obstruction::kNoneOnThisMap
+                                                                         : Obstruction::kNone;
 }
 
 float Way::cost_from(const Vec2& place_m) {

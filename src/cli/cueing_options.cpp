@@ -35,7 +35,8 @@ void CueingOptions::add_to(CLI::App& command) {
 }
 
 CueingOptions::Loaded CueingOptions::load() const {
-  core::Document document = settings.empty() ? core::Document::parse("", "the settings") : core::Document::load(settings);
+  core::Document document =
+      settings.empty() ? core::Document::parse("", "the settings") : core::Document::load(settings);
   if (!rig.empty()) document.set_text("motion.rig", rig);
   if (!algorithm.empty()) document.set_text("motion.algorithm", algorithm);
   if (preview_s) document.set(fmt::format("motion.predictive.preview_s={}", *preview_s));

@@ -29,7 +29,8 @@ void draw_path(const autonomy::GridPath& path, const Vec2& from_m, const Vec2& t
   const auto forbidden = [&](const Vec2& place_m) {
     const int node = path.map.node_at(place_m);
     // Not the band along the edge of what was searched.
-    const bool inner = autonomy::grown(autonomy::extent_of(path.map.grid), -4 - 2 * path.map.grid.cell_m).contains(place_m);
+    const bool inner =
+        autonomy::grown(autonomy::extent_of(path.map.grid), -4 - 2 * path.map.grid.cell_m).contains(place_m);
     return inner && path.map.caution[node] == autonomy::kForbidden;
   };
   const report::Path route_m = path.points_m.empty() ? report::Path{from_m} : path.points_m;
@@ -57,7 +58,8 @@ Json plan_path(const PlanOptions& options, bool with_points) {
   }
 
   Json result{{"found", !path.points_m.empty()}};
-  if (path.points_m.empty()) result.update({{"outcome", name_of(messages::Outcome::kNoRoute)}, {"reason", path.reason}});
+  if (path.points_m.empty())
+    result.update({{"outcome", name_of(messages::Outcome::kNoRoute)}, {"reason", path.reason}});
   result.update({{"length_m", autonomy::length_of(path.points_m)},
                  {"max_slope_deg", core::degrees(path.max_slope_rad)},
                  {"cell_m", path.map.grid.cell_m},
@@ -73,14 +75,19 @@ void add_plan(CLI::App& program) {
   const auto options = std::make_shared<PlanOptions>();
   options->scenario.add_to(command);
   const auto add_place = [&](const char* name, std::array<double, 2>& place_m, const char* help) {
-    command.add_option(name, place_m, help)->type_name("X,Y")->delimiter(',')->required()->check(within(-1e7, 1e7).description(""));
+    command.add_option(name, place_m, help)
+        ->type_name("X,Y")
+        ->delimiter(',')
+        ->required()
+        ->check(within(-1e7, 1e7).description(""));
   };
   add_place("--from", options->from_m, "The start, in metres east and north of the terrain's centre");
   add_place("--to", options->to_m, "The goal");
   command.add_option("--cell-m", options->cell_m, "The grid's spacing; by default 0.5, or 0.25 for a small rover")
       ->check(within(0.05, 1000));
   command.add_option("--out", options->map, "Draw the path on a shaded map")->type_name("FILE.svg");
-  command.add_option("--obstacles", options->obstacles, "List the rocks, holes and slopes near the path")->type_name("FILE.xml");
+  command.add_option("--obstacles", options->obstacles, "List the rocks, holes and slopes near the path")
+      ->type_name("FILE.xml");
   on_run(command, [options, &command] { return plan_path(*options, command.count("--json") > 0); });
 }
 

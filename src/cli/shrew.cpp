@@ -33,13 +33,15 @@ Json split_json(const std::vector<drive::Crossing>& crossings) {
 }
 
 void add_split(CLI::App& shrew) {
-  CLI::App& command = *shrew.add_subcommand("split", "The paper's split-traction runs, on soil and on its friction values");
+  CLI::App& command =
+      *shrew.add_subcommand("split", "The paper's split-traction runs, on soil and on its friction values");
   const auto options = std::make_shared<ShrewOptions>();
   options->scenario.add_to(command);
   command.add_option("--rigid", options->rigid_model, "The rover to compare with")->capture_default_str();
   command.add_option("--out", options->out, "Write report.html, and each run at 1 kHz as CSV")->type_name("DIR");
   on_run(command, [options] {
-    const std::vector<drive::Crossing> crossings = study::run_split_trials(options->scenario.load(), options->rigid_model);
+    const std::vector<drive::Crossing> crossings =
+        study::run_split_trials(options->scenario.load(), options->rigid_model);
     if (!options->out.empty()) report::write_split_report(crossings, options->out);
     return split_json(crossings);
   });

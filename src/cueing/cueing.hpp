@@ -32,7 +32,7 @@ class Cueing {
 
   rig::Rig rig_;
   std::vector<Tuning> tunings_;
-  std::vector<std::unique_ptr<Algorithm>> algorithms_;           // null for `off`
+  std::vector<std::unique_ptr<Algorithm>> algorithms_;            // null for `off`
   std::vector<std::pair<messages::Tick, std::size_t>> schedule_;  // the next manoeuvre is last
   std::size_t present_ = 0;
   std::unique_ptr<Moment> moment_;

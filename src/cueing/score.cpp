@@ -52,7 +52,8 @@ void Scorer::add_block(const Felt& block) noexcept {
   felt_ = {true_ear_.step(mean.wanted, kBlock_s), given_ear_.step(mean.given, kBlock_s)};
   const auto wanted = felt_.wanted.array(), given = felt_.given.array();
   counts_.false_cues.array() += (unasked(felt_).array() > thresholds_.array()).cast<double>();
-  counts_.missing_cues.array() += (wanted.abs() > thresholds_.array() && given * wanted < wanted.square() / 2).cast<double>();
+  counts_.missing_cues.array() +=
+      (wanted.abs() > thresholds_.array() && given * wanted < wanted.square() / 2).cast<double>();
 }
 
 Score Scorer::score() const {
@@ -66,7 +67,9 @@ Score Scorer::score() const {
     const std::optional<double> squared = ratio(error_squares_, first, count);
     return squared ? std::optional(std::sqrt(*squared)) : std::nullopt;
   };
-  return {error(0, 2), ratio(products_, 0, 2), error(2, 1), error(3, 3), counts_.false_cues / blocks, counts_.missing_cues / blocks, counts_.false_tilt};
+  return {error(0, 2),       ratio(products_, 0, 2),      error(2, 1),
+          error(3, 3),       counts_.false_cues / blocks, counts_.missing_cues / blocks,
+          counts_.false_tilt};
 }
 
 }  // namespace hadley::cueing

@@ -47,8 +47,10 @@ void search(const std::vector<Dial>& dials, int budget, const std::function<doub
   }
   // The start itself; a coarse look everywhere, since clipping makes several minima; then a close one round the best.
   Search::objective(dials.size(), std::vector(state.best).data(), nullptr, &state);
-  for (const auto& [method, trials] : {std::pair(NLOPT_GN_DIRECT_L, budget / 3), std::pair(NLOPT_LN_NELDERMEAD, budget * 2 / 3)}) {
-    const std::unique_ptr<nlopt_opt_s, void (*)(nlopt_opt)> optimiser(nlopt_create(method, dials.size()), nlopt_destroy);
+  for (const auto& [method, trials] :
+       {std::pair(NLOPT_GN_DIRECT_L, budget / 3), std::pair(NLOPT_LN_NELDERMEAD, budget * 2 / 3)}) {
+    const std::unique_ptr<nlopt_opt_s, void (*)(nlopt_opt)> optimiser(nlopt_create(method, dials.size()),
+                                                                      nlopt_destroy);
     nlopt_set_min_objective(optimiser.get(), Search::objective, &state);
     nlopt_set_lower_bounds(optimiser.get(), low.data());
     nlopt_set_upper_bounds(optimiser.get(), high.data());

@@ -21,7 +21,9 @@ Trace::Trace(std::vector<double> times_s, const std::vector<Sensation>& samples,
   }
 }
 
-messages::Tick Trace::ticks() const { return static_cast<messages::Tick>(times_s_.back() / messages::kTick_s + 1e-3) + 1; }
+messages::Tick Trace::ticks() const {
+  return static_cast<messages::Tick>(times_s_.back() / messages::kTick_s + 1e-3) + 1;
+}
 
 std::size_t Trace::sample_before(double time_s) const {
   return std::upper_bound(times_s_.begin() + 1, times_s_.end() - 1, time_s) - times_s_.begin() - 1;
@@ -39,7 +41,8 @@ Sensation Trace::integral_to(double time_s, std::size_t before) const {
 messages::Ride Trace::ride(messages::Tick first, messages::Tick count) const {
   const double from_s = messages::time_at(first) - messages::kTick_s / 2, span_s = messages::time_at(count);
   const std::size_t before = sample_before(from_s);
-  const Sensation mean = (integral_to(from_s + span_s, sample_before(from_s + span_s)) - integral_to(from_s, before)) / span_s;
+  const Sensation mean =
+      (integral_to(from_s + span_s, sample_before(from_s + span_s)) - integral_to(from_s, before)) / span_s;
   return {mean.head<3>(), mean.tail<3>(), samples_[before].gravity_B_m_s2};
 }
 

@@ -13,8 +13,11 @@ Trial try_out(const Trace& trace, const rig::Rig& rig, const Settings& settings,
   std::vector<messages::Ride> periods;
   std::optional<InlinePlans> plans;
   if (settings.preview_s()) {
-    for (messages::Tick tick = 0; tick < trace.ticks(); tick += kTicksPerPlan) periods.push_back(trace.ride(tick, kTicksPerPlan));
-    plans.emplace(rig, [&](messages::Tick tick) { return tick / kTicksPerPlan < std::ssize(periods) ? &periods[tick / kTicksPerPlan] : nullptr; });
+    for (messages::Tick tick = 0; tick < trace.ticks(); tick += kTicksPerPlan)
+      periods.push_back(trace.ride(tick, kTicksPerPlan));
+    plans.emplace(rig, [&](messages::Tick tick) {
+      return tick / kTicksPerPlan < std::ssize(periods) ? &periods[tick / kTicksPerPlan] : nullptr;
+    });
   }
   Cueing cueing(rig, settings, plans ? &*plans : nullptr);
   rig::Guard guard(rig, messages::kTick_s, messages::RigMode::kRunning);

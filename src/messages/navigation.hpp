@@ -27,7 +27,8 @@ struct HazardMap {
 
 // The way back to where a rover started.
 struct SafeReturn {
-  std::vector<Vec2> points_m;  // empty if there is none; `reason` then says why, and the figures are for a straight line
+  std::vector<Vec2>
+      points_m;  // empty if there is none; `reason` then says why, and the figures are for a straight line
   double length_m = 0;
   double energy_wh = 0;   // that it is expected to take
   double battery_wh = 0;  // left

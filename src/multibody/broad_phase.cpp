@@ -31,7 +31,8 @@ void BroadPhase::list_pairs(mjModel& model, const mjData& data, std::span<const 
     const double reach_m = model.geom_rbound[other] + kPairMargin_m;
     if (group.bounds_m.squaredExteriorDistance(centre_m) > core::square(reach_m)) return;
     for (int geom = group.first; geom < group.end && model.npair < most_pairs_; ++geom) {
-      if ((geom_centre_m(data, geom) - centre_m).squaredNorm() > core::square(reach_m + model.geom_rbound[geom])) continue;
+      if ((geom_centre_m(data, geom) - centre_m).squaredNorm() > core::square(reach_m + model.geom_rbound[geom]))
+        continue;
       model.pair_geom1[model.npair] = other;
       model.pair_geom2[model.npair++] = geom;
     }

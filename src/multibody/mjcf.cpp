@@ -120,8 +120,8 @@ class MjcfWriter {
     for (const Shape& shape : link.shapes) {
       if (!shape.collides) continue;
       const std::string form = solid(shape);
-      bodies_ += fmt::format(R"(<geom name="geom{}" {} {} contype="{}" conaffinity="{}"/>)", geom_count_++, form, placement(shape.pose), own_bit,
-                             0xffffU & ~own_bit);
+      bodies_ += fmt::format(R"(<geom name="geom{}" {} {} contype="{}" conaffinity="{}"/>)", geom_count_++, form,
+                             placement(shape.pose), own_bit, 0xffffU & ~own_bit);
     }
     for (int child = index + 1; child < std::ssize(links); ++child) {
       if (links[child].parent == index) add_body(mechanism, child);

@@ -18,6 +18,7 @@ struct CueResult {
 };
 
 // Plays a trace, and writes the guard's command as a table and what would be felt as a page.
-CueResult write_cues(const cueing::Trace& trace, const rig::Rig& rig, const cueing::Settings& settings, const CueFiles& files);
+CueResult write_cues(const cueing::Trace& trace, const rig::Rig& rig, const cueing::Settings& settings,
+                     const CueFiles& files);
 
 }  // namespace hadley::report

@@ -41,7 +41,8 @@ void Guard::release() noexcept {
 double Guard::fade_time_s(const Poses& end) const noexcept {
   if (goal_ == Goal::kHold || goal_ == Goal::kStop) {
     double braking_s = 0;
-    for (const auto& limiter : limiters_) braking_s = std::max(braking_s, limiter ? limiter->braking_steps() * step_s_ : 0);
+    for (const auto& limiter : limiters_)
+      braking_s = std::max(braking_s, limiter ? limiter->braking_steps() * step_s_ : 0);
     return goal_ == Goal::kStop ? std::max(kStopping_s, 2 * braking_s) : std::max(kHolding_s, 4 * braking_s);
   }
   // A smooth step peaks at 1.5 times its mean speed, and at 6 times its length over its time squared.

@@ -80,8 +80,7 @@ TyreLoad tyre_contact(const Soil& ground, const Tyre& tyre, const Wheel& wheel, 
                                         ground.hard_slip_m_s_n * stiffness_n[i]);
     const double length_m =
         std::max(tyre.relaxation_radii[i] * radius_m, 4 * stiffness_n[i] * core::square(step_s) / rim_kg);
-    const double strain =
-        (tread.strain[i] * length_m + slide_m_s[i] * step_s) / (length_m + renewal_m_s * step_s);
+    const double strain = (tread.strain[i] * length_m + slide_m_s[i] * step_s) / (length_m + renewal_m_s * step_s);
     const double damping = std::min(std::sqrt(stiffness_n[i] / length_m * mass.carried_kg), 0.4 * rim_kg / step_s) /
                            (1 + core::square(speed_m_s / kDampedBelow_m_s));
     force_n[i] = stiffness_n[i] * strain + damping * length_m * (strain - tread.strain[i]) / step_s;

@@ -62,9 +62,10 @@ double Engine::apply(const Chassis& chassis, double demanded_m_s, std::span<mess
     const double radius_m = soil::rolling_radius_m(wheel.tyre);
     const double spin_rad_s = wheel.forward_sign * chassis.world.joint_velocity(body);
     const multibody::BodyMotion hub = chassis.world.motion(body);
-    const double hub_m_s = hub.velocity_m_s.dot((hub.rotation * wheel.axle_in_link).cross(chassis.base.rotation.col(2)));
-    const double slip = (std::abs(spin_rad_s) * radius_m - std::abs(hub_m_s)) /
-                        std::max(std::abs(hub_m_s), kLeastSlipSpeed_m_s);
+    const double hub_m_s =
+        hub.velocity_m_s.dot((hub.rotation * wheel.axle_in_link).cross(chassis.base.rotation.col(2)));
+    const double slip =
+        (std::abs(spin_rad_s) * radius_m - std::abs(hub_m_s)) / std::max(std::abs(hub_m_s), kLeastSlipSpeed_m_s);
     const auto eased = [&](double excess) {
       return motors.anti_lock ? std::clamp((kReleasedSlip - excess) / (kReleasedSlip - kEasingSlip), 0.0, 1.0) : 1;
     };
@@ -76,7 +77,8 @@ double Engine::apply(const Chassis& chassis, double demanded_m_s, std::span<mess
                                                 : (1 - motors.front_brake_share) / (std::ssize(held_n_m_) - in_front);
     const double friction_n_m = eased(-slip) * std::min(share * braking_n_ * radius_m, motors.brake_torque_n_m);
     const double damping_n_m = -kStuckBrake_rad_s * wheel.mass.spin_inertia_kg_m2 * spin_rad_s;
-    held_n_m_[i] = core::clamp_size(held_n_m_[i] + damping_n_m * kStuckBrakeSpring_rad_s * chassis.step_s, friction_n_m);
+    held_n_m_[i] =
+        core::clamp_size(held_n_m_[i] + damping_n_m * kStuckBrakeSpring_rad_s * chassis.step_s, friction_n_m);
     const double torque_n_m = engine_n_m + core::clamp_size(damping_n_m + held_n_m_[i], friction_n_m);
 
     joints[wheel.link - 1].effort = wheel.forward_sign * torque_n_m;

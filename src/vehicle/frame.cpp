@@ -98,8 +98,9 @@ class FrameFinder {
   void add_stroke(Frame& frame) const {
     const multibody::Link& stroke = rover_.mechanism[frame.stroke_link];
     const int moved = frame.axles[kFrontEnd].frame_link == frame.stroke_link ? kFrontEnd : kRearEnd;
-    require(frame.axles[0].frame_link != frame.axles[1].frame_link && kOutward[moved] * axis_of(frame.stroke_link).x() > 0.99 &&
-                stroke.joint.range && (*stroke.joint.range)[0] <= 0 && (*stroke.joint.range)[1] > 0,
+    require(frame.axles[0].frame_link != frame.axles[1].frame_link &&
+                kOutward[moved] * axis_of(frame.stroke_link).x() > 0.99 && stroke.joint.range &&
+                (*stroke.joint.range)[0] <= 0 && (*stroke.joint.range)[1] > 0,
             fmt::format("stroke {} must carry one axle, with an axis along x that points away from the other, and a "
                         "range_m that starts at 0 or below",
                         stroke.name));

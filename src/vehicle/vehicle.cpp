@@ -34,7 +34,8 @@ double steering_wheel_rad(const Rover& rover, const messages::VehicleState& stat
 
 }  // namespace
 
-Vehicle::Vehicle(std::shared_ptr<const Rover> rover, const multibody::World& world, int mechanism, const AxleSettings& axles, std::uint64_t seed)
+Vehicle::Vehicle(std::shared_ptr<const Rover> rover, const multibody::World& world, int mechanism,
+                 const AxleSettings& axles, std::uint64_t seed)
     : rover_(std::move(rover)),
       mechanism_(mechanism),
       wheels_(rover_->wheels.size()),

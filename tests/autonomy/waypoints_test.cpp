@@ -12,7 +12,8 @@ using test::refuses;
 
 class WaypointFiles : public testing::Test {
  protected:
-  std::vector<Vec2> read(const std::string& name, const std::string& text, const std::optional<Vec2>& site_deg = {}) const {
+  std::vector<Vec2> read(const std::string& name, const std::string& text,
+                         const std::optional<Vec2>& site_deg = {}) const {
     return read_waypoints(scratch_.write(name, text), plane_, site_deg);
   }
 
@@ -23,8 +24,10 @@ class WaypointFiles : public testing::Test {
 TEST_F(WaypointFiles, InMetresHoweverTheyWereSaved) {
   const std::vector<Vec2> places_m{{10.5, -20}, {0, 30}};
   EXPECT_EQ(read("a.csv", "x_m,y_m\n10.5,-20\n0,30\n"), places_m);
-  EXPECT_EQ(read("b.csv", "\xEF\xBB\xBFMy route\r\n\r\nName;Y (m);X (m)\r\nrim;-20;10,5\r\n\r\nbase;30;0\r\n"), places_m);
-  EXPECT_EQ(read("c.geojson", R"({"type": "LineString", "units": "m", "coordinates": [[10.5, -20, 7], [0, 30]]})"), places_m);
+  EXPECT_EQ(read("b.csv", "\xEF\xBB\xBFMy route\r\n\r\nName;Y (m);X (m)\r\nrim;-20;10,5\r\n\r\nbase;30;0\r\n"),
+            places_m);
+  EXPECT_EQ(read("c.geojson", R"({"type": "LineString", "units": "m", "coordinates": [[10.5, -20, 7], [0, 30]]})"),
+            places_m);
 }
 
 // A degree of latitude is 30,323 m, and one of longitude at 60 degrees half of that.
@@ -43,7 +46,8 @@ TEST_F(WaypointFiles, OnAPolarDemKeepTheirDistanceAndBearing) {
   SKIP_WITHOUT(dem);
   const terrain::Terrain pole({.source = terrain::Source::kDem, .path = dem}, 1);
   const Vec2 centre_deg = pole.placement().centre_lat_lon_deg.value();
-  const auto file = scratch_.write("a.csv", fmt::format("lat,lon\n{0},{1}\n{2},{1}\n", centre_deg.x(), centre_deg.y(), centre_deg.x() + 0.01));
+  const auto file = scratch_.write(
+      "a.csv", fmt::format("lat,lon\n{0},{1}\n{2},{1}\n", centre_deg.x(), centre_deg.y(), centre_deg.x() + 0.01));
   const std::vector<Vec2> places_m = read_waypoints(file, pole);
   EXPECT_LT(places_m[0].norm(), 0.01);
   EXPECT_LT((places_m[1] - 303.23 * core::direction_of(pole.placement().north_rad)).norm(), 1);

@@ -16,7 +16,9 @@ namespace {
 constexpr double kEndlessSlide_m = 20;
 constexpr double kPassiveSpeed = 100;  // a URDF must give every limited joint one
 
-std::string spaced(const Vec3& v) { return fmt::format("{:.12g} {:.12g} {:.12g}", v.x() + 0.0, v.y() + 0.0, v.z() + 0.0); }
+std::string spaced(const Vec3& v) {
+  return fmt::format("{:.12g} {:.12g} {:.12g}", v.x() + 0.0, v.y() + 0.0, v.z() + 0.0);
+}
 
 void set_numbers(pugi::xml_node node, std::initializer_list<std::pair<const char*, double>> numbers) {
   for (const auto& [name, value] : numbers) node.append_attribute(name) = fmt::format("{:.12g}", value + 0.0).c_str();
@@ -92,8 +94,9 @@ class UrdfWriter {
       add_origin(inertial, {link.centre_of_mass_m});
       set_numbers(inertial.append_child("mass"), {{"value", link.mass_kg}});
       const Mat3& i = link.inertia_kg_m2;
-      set_numbers(inertial.append_child("inertia"),
-                  {{"ixx", i(0, 0)}, {"ixy", i(0, 1)}, {"ixz", i(0, 2)}, {"iyy", i(1, 1)}, {"iyz", i(1, 2)}, {"izz", i(2, 2)}});
+      set_numbers(
+          inertial.append_child("inertia"),
+          {{"ixx", i(0, 0)}, {"ixy", i(0, 1)}, {"ixz", i(0, 2)}, {"iyy", i(1, 1)}, {"iyz", i(1, 2)}, {"izz", i(2, 2)}});
     }
     for (const multibody::Shape& shape : link.shapes) {
       if (shape.collides) add_geometry(node.append_child("collision"), shape);
