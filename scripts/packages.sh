@@ -9,7 +9,7 @@ BUILD_PACKAGES=(
   libmujoco-dev libhwy-dev liburdfdom-dev libassimp-dev
   libzstd-dev zlib1g-dev libpng-dev libfastcdr-dev
   libboost-dev libreaderwriterqueue-dev
-  libnlopt-cxx-dev libembree-dev liberfa-dev libopencv-calib3d-dev libtbb-dev
+  libnlopt-dev libembree-dev liberfa-dev libopencv-calib3d-dev
 )
 # shellcheck disable=SC2034
 TEST_PACKAGES=(
