@@ -117,9 +117,7 @@ void add_capture(CLI::App& program) {
       ->check(within(1, capture::kCases));
   app.add_option("--scale", command->scale, "Of lengths: 1 is the real size (default 0.5, the paper's)")
       ->check(within(0.05, 4));
-  app.add_option("--set", command->overrides, "Override a key, as in --set loop.delay_ms=24")
-      ->type_name("KEY=VALUE")
-      ->allow_extra_args(false);
+  add_overrides(app, command->overrides, "Override a key, as in --set loop.delay_ms=24");
   app.add_option("--out", command->out, "Write the recording, summary and report here")->type_name("DIR");
   CLI::Option* realtime = app.add_flag("--realtime", command->realtime, "Keep to the wall clock");
   CLI::Option* cockpit = app.add_flag("--cockpit", command->cockpit, "Fly the arm from a browser, or watch a --case");

@@ -21,7 +21,6 @@ Json cue_trace(const CueOptions& options) {
   const cueing::Trace trace = cueing::read_trace(options.trace);
   const auto [trial, lagged] =
       report::write_cues(trace, rig, settings, {options.trace.filename(), options.out, options.report});
-  const auto or_null = [](const std::optional<double>& value) { return value ? Json(*value) : Json(); };
   Json result{{"algorithm", cueing::name_of(settings.algorithm)},
               {"error", or_null(trial.score.error)},
               {"fidelity", or_null(trial.score.fidelity)},

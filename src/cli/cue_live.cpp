@@ -60,7 +60,6 @@ Json cue_live(const LiveOptions& options, const CueingOptions& cueing, const std
     core::warn("no packet was OutSim's, of 64 or 68 bytes; have the other program send the plain kind");
   }
 
-  const auto or_null = [](const std::optional<double>& value) { return value ? Json(*value) : Json(); };
   Json result{{"packets", summary.packets},
               {"ignored_packets", summary.ignored_packets},
               {"error", or_null(summary.score.error)},

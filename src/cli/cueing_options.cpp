@@ -29,9 +29,7 @@ void CueingOptions::add_to(CLI::App& command) {
   command.add_option("--settings", settings, "A TOML file with a [motion] table, as `tune` writes")->type_name("FILE");
   command.add_option("--preview-s", preview_s, "How far ahead in the trace predictive may read; by default 2")
       ->check(within(0, cueing::kLongestPreview_s));
-  command.add_option("--set", overrides, "Override a key, as in --set motion.gain=0.5")
-      ->type_name("KEY=VALUE")
-      ->allow_extra_args(false);
+  add_overrides(command, overrides, "Override a key, as in --set motion.gain=0.5");
 }
 
 CueingOptions::Loaded CueingOptions::load() const {

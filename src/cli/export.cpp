@@ -3,8 +3,7 @@
 #include <memory>
 
 #include "cli/cueing_options.hpp"
-#include "core/error.hpp"
-#include "core/log.hpp"
+#include "cli/open_recording.hpp"
 
 namespace hadley::cli {
 namespace {
@@ -16,10 +15,7 @@ struct TopicExportOptions {
 
 Json export_recorded_topic(const TopicExportOptions& options) {
   refuse_to_overwrite(options.recording, options.out);
-  const recording::Recording recording(options.recording);
-  if (!recording.complete()) {
-    core::warn(fmt::format("{} is incomplete: it {}", options.recording.string(), recording.flaw()));
-  }
+  const recording::Recording recording = open_recording(options.recording);
   return {{"rows", recording::export_topic(recording, options.topic, options.out)}};
 }
 

@@ -1,5 +1,6 @@
 #include <memory>
 
+#include "cli/open_recording.hpp"
 #include "cli/subcommand.hpp"
 #include "core/error.hpp"
 #include "core/log.hpp"
@@ -30,10 +31,7 @@ std::unique_ptr<terrain::Terrain> recorded_terrain(const messages::RunInfo& info
 }
 
 Json report_run(const ReportOptions& options) {
-  const recording::Recording recording(options.recording);
-  if (!recording.complete()) {
-    core::warn(fmt::format("{} is incomplete: it {}", options.recording.string(), recording.flaw()));
-  }
+  const recording::Recording recording = open_recording(options.recording);
   const double sim_s = recording::is_capture(recording.info())
                            ? report::write_capture_report(recording, options.out)
                            : report::write_run_report(recording, recorded_terrain(recording.info()).get(), options.out);

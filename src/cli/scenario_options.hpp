@@ -5,6 +5,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/subcommand.hpp"
 #include "core/text.hpp"
 #include "scenario/scenario.hpp"
 
@@ -27,9 +28,7 @@ struct ScenarioOptions {
 
   void add_to(CLI::App& command) {
     command.add_option("scenario", name, "A built-in name (see `hadley list`) or a TOML file")->capture_default_str();
-    command.add_option("--set", overrides, "Override a key, as in --set 'driver.goal_m=[80,0]'")
-        ->type_name("KEY=VALUE")
-        ->allow_extra_args(false);
+    add_overrides(command, overrides, "Override a key, as in --set 'driver.goal_m=[80,0]'");
     command.add_option("--dem", dem, "Use this elevation model as the terrain")->type_name("FILE");
     add_package_path(command, access);
   }

@@ -84,6 +84,10 @@ void on_run(CLI::App& command, std::function<Json()> work) {
   });
 }
 
+CLI::Option* add_overrides(CLI::App& command, std::vector<std::string>& overrides, const std::string& help) {
+  return command.add_option("--set", overrides, help)->type_name("KEY=VALUE")->allow_extra_args(false);
+}
+
 CLI::Validator within(double low, double high) {
   const auto check = [=](const std::string& text) {
     double value = 0;

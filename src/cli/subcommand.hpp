@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,11 @@ struct Subcommand {
 
 // Gives `command` the --json flag and its work. The result is printed as JSON or as a table for people.
 void on_run(CLI::App& command, std::function<Json()> work);
+
+// [--set KEY=VALUE]...
+CLI::Option* add_overrides(CLI::App& command, std::vector<std::string>& overrides, const std::string& help);
+
+inline Json or_null(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
 
 // Accepts a finite number from `low` to `high`; CLI::Range lets NaN through.
 CLI::Validator within(double low, double high);

@@ -25,10 +25,7 @@ void TraverseOptions::add_to(CLI::App& command) {
       ->type_name("FILE")
       ->allow_extra_args(false)
       ->needs(wanted);
-  command.add_option("--set", settings.overrides, "Override a key of the traverses")
-      ->type_name("KEY=VALUE")
-      ->allow_extra_args(false)
-      ->needs(wanted);
+  add_overrides(command, settings.overrides, "Override a key of the traverses")->needs(wanted);
 }
 
 Json TraverseOptions::run(const std::vector<std::string>& scenarios) {

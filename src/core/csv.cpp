@@ -143,8 +143,10 @@ Csv::Csv(const std::filesystem::path& path, const std::vector<std::string>& key_
   if (content.find('\0') != std::string::npos) throw InputError("{} is not a text file; save the table as CSV", file_);
   const std::optional<CsvHeader> header = find_header(content, key_names);
   if (!header) {
+    // Dozens of spellings would bury the message.
+    const auto named = std::span(key_names).first(key_names.size() > 10 ? 3 : key_names.size());
     throw InputError("{} has no header: a row, in its first {} lines, that names the column {} and at least one other",
-                     file_, kMostTitleLines, list_choices(key_names));
+                     file_, kMostTitleLines, list_choices(named));
   }
   names_ = header->names;
   key_column_ = header->key_column;

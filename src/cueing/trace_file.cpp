@@ -89,28 +89,13 @@ std::optional<TraceColumn> find_column(const core::Csv& table, const std::string
 
 // Every name that the time column may have, with and without a unit, so that the header can be found.
 std::vector<std::string> time_headers() {
-  std::vector<std::string> headers{"time_s"};
-  headers.insert(headers.end(), kTimeNames.begin(), kTimeNames.end());
+  std::vector<std::string> headers{"time_s", "time", "t", "timestamp"};
   for (const Unit& unit : kTimeUnits) {
     for (const std::string& spelling : unit.spellings) {
       for (const std::string& name : kTimeNames) headers.push_back(fmt::format("{}_{}", name, spelling));
     }
   }
   return headers;
-}
-
-core::Csv open_trace(const std::filesystem::path& path) {
-  const std::vector<std::string> headers = time_headers();
-  try {
-    return {path, headers, {.bytes = 256 << 20, .rows = 2'000'000}};
-  } catch (const core::InputError& error) {
-    // Dozens of spellings would bury the message.
-    std::string message = error.what();
-    const std::string spellings = core::list_choices(headers);
-    if (const std::size_t at = message.find(spellings); at != std::string::npos)
-      message.replace(at, spellings.size(), "time_s, time or t");
-    throw core::InputError("{}", message);
-  }
 }
 
 double median_of(std::vector<double> values) {
@@ -121,7 +106,8 @@ double median_of(std::vector<double> values) {
 
 class TraceReader {
  public:
-  explicit TraceReader(const std::filesystem::path& path) : file_(path.string()), table_(open_trace(path)) {}
+  explicit TraceReader(const std::filesystem::path& path)
+      : file_(path.string()), table_(path, time_headers(), {.bytes = 256 << 20, .rows = 2'000'000}) {}
 
   Trace read() {
     const std::optional<TraceColumn> time = find_column(table_, file_, kTimeNames, kTimeUnits);

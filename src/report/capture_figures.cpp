@@ -12,13 +12,6 @@ using capture::Compensation;
 
 constexpr double kPaperStiffness_n_m = 12'500;
 
-void add_plots(Page& page, const std::vector<Plot>& plots) {
-  std::vector<std::string> cards;
-  cards.reserve(plots.size());
-  for (const Plot& plot : plots) cards.push_back(to_svg(plot));
-  page.cards(cards);
-}
-
 double restitution_at(capture::BounceSettings settings, double frequency_hz, const capture::LoopSettings& loop) {
   settings.set_frequency(frequency_hz);
   settings.loop = loop;
@@ -128,7 +121,7 @@ void add_cases(Page& page, const capture::Settings& settings) {
   add("Figure 13", {"relative roll", "relative pitch", "relative yaw"}, "degrees", &ContactHistory::attitude_deg);
   add("Figure 14", {"force Fx", "force Fy", "force Fz"}, "N", &ContactHistory::force_n);
   add("Figure 15", {"torque Tx", "torque Ty", "torque Tz"}, "N m", &ContactHistory::torque_n_m);
-  add_plots(page, plots);
+  page.plots(plots);
 }
 
 void add_similarity(Page& page, const capture::Settings& settings) {
@@ -148,7 +141,7 @@ void add_similarity(Page& page, const capture::Settings& settings) {
     plot.series.insert(plot.series.end(), {line, rings});
   }
   page.heading("The law of similarity");
-  add_plots(page, {plot});
+  page.plots({plot});
 }
 
 void add_wire_test(Page& page, const capture::Settings& settings) {
@@ -182,7 +175,7 @@ void add_wire_test(Page& page, const capture::Settings& settings) {
       "A 2,000 kg mass meets one 180 mm wire at 1 mm/s, through a table with {} ms of delay. Dots are uncompensated. "
       "The stiffness is that of a linear spring whose bounce would last as long.",
       delay_ms));
-  add_plots(page, {stiffness, restitution});
+  page.plots({stiffness, restitution});
 }
 
 void add_stability(Page& page, const capture::BounceSettings& settings) {
@@ -195,7 +188,7 @@ void add_stability(Page& page, const capture::BounceSettings& settings) {
   page.heading("Stability over stiffness, mass and delay");
   page.paragraph(fmt::format("Each point is one simulated bounce on a spring with a damping ratio of {}.",
                              settings.damping_ratio));
-  add_plots(page, plots);
+  page.plots(plots);
 }
 
 }  // namespace hadley::report

@@ -9,6 +9,7 @@
 #include "recording/capture_log.hpp"
 #include "report/capture_figures.hpp"
 #include "report/plot.hpp"
+#include "report/recorded.hpp"
 
 namespace hadley::report {
 namespace {
@@ -99,9 +100,7 @@ void tell_capture(Page& page, const nlohmann::json& summary, const capture::Stat
 }  // namespace
 
 double write_capture_report(const recording::Recording& recording, const std::filesystem::path& out) {
-  if (std::error_code ignored; std::filesystem::equivalent(recording.path(), out, ignored)) {
-    throw core::InputError("{} is the recording, which is never overwritten; name an .html file", out.string());
-  }
+  refuse_to_overwrite(recording, out);
   CaptureHistory history;
   recording::for_each_capture_state(recording, [&](const capture::State& state) { history.add(state); });
   const double sim_s = messages::time_at(history.last.tick);
@@ -109,11 +108,7 @@ double write_capture_report(const recording::Recording& recording, const std::fi
   Page page(recording.info().title, "Hadley capture report, after Takahashi et al. Sizes and forces are the model's");
   const auto shallow = [](int depth, nlohmann::json::parse_event_t, nlohmann::json&) { return depth <= 2; };
   tell_capture(page, nlohmann::json::parse(recording.summary_json().value_or(""), shallow, false), history.last);
-  if (!recording.complete()) {
-    page.notice(fmt::format("This recording is incomplete: it {}. The report covers the {:.1f} s that could be read.",
-                            recording.flaw(), sim_s),
-                Tone::kBad);
-  }
+  if (!recording.complete()) notice_incomplete(page, recording.flaw(), sim_s);
   page.cards(capture_plots(history));
 
   const std::string& text = recording.info().documents.at(recording::kCaptureDocument);

@@ -83,6 +83,13 @@ void Page::cards(std::span<const std::string> html) {
   body_ += "</div>\n";
 }
 
+void Page::plots(const std::vector<Plot>& plots) {
+  std::vector<std::string> pictures;
+  pictures.reserve(plots.size());
+  for (const Plot& plot : plots) pictures.push_back(to_svg(plot));
+  cards(pictures);
+}
+
 void Page::listing(std::string_view name, std::string_view text) {
   body_ += fmt::format("<details>{}{}</details>\n", element("summary", name), element("pre", text));
 }

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "report/plot.hpp"
+
 // One HTML file that needs no network and runs no script. Text is escaped here; only parameters named `html` are not.
 namespace hadley::report {
 
@@ -25,6 +27,7 @@ class Page {
   void figures(std::span<const Figure> figures);
   // Plots, maps or tables: two abreast where there is room.
   void cards(std::span<const std::string> html);
+  void plots(const std::vector<Plot>& plots);
   // Text that is folded away under its name.
   void listing(std::string_view name, std::string_view text);
 

@@ -11,6 +11,7 @@
 #include "report/map.hpp"
 #include "report/page.hpp"
 #include "report/plot.hpp"
+#include "report/recorded.hpp"
 #include "report/thinning.hpp"
 
 namespace hadley::report {
@@ -105,9 +106,7 @@ void tell_outcome(Page& page, const recording::Recording& recording, const Store
     page.notice(kEndings[*outcome].words, kEndings[*outcome].tone);
   }
   if (!recording.complete() || !recording.summary_json()) {
-    page.notice(fmt::format("This recording is incomplete: it {}. The report covers the {:.1f} s that could be read.",
-                            recording.complete() ? "has no summary" : recording.flaw(), sim_s),
-                Tone::kBad);
+    notice_incomplete(page, recording.complete() ? "has no summary" : recording.flaw(), sim_s);
   }
 }
 
@@ -209,9 +208,7 @@ Map map_of(const recording::Recording& recording, const History& history) {
 
 double write_run_report(const recording::Recording& recording, const terrain::Terrain* terrain,
                         const std::filesystem::path& out) {
-  if (std::error_code ignored; std::filesystem::equivalent(recording.path(), out, ignored)) {
-    throw core::InputError("{} is the recording, which is never overwritten; name an .html file", out.string());
-  }
+  refuse_to_overwrite(recording, out);
   const messages::RunInfo& info = recording.info();
   History history{std::vector<Track>(info.vehicles.size())};
   recording.for_each_frame([&](const messages::Frame& frame) { history.add(frame); });

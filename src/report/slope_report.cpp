@@ -65,10 +65,7 @@ void write_slope_report(const std::string& rover, std::span<const drive::SlopeSu
                       fmt::format("{:.1f}", core::degrees(survey.max_slope_rad())), "degrees"});
   }
   page.figures(limits);
-  std::vector<std::string> cards;
-  cards.reserve(plots.size());
-  for (const Plot& plot : plots) cards.push_back(to_svg(plot));
-  page.cards(cards);
+  page.plots(plots);
   core::write_text(out, page.html());
 }
 

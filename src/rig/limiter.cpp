@@ -6,7 +6,8 @@
 namespace hadley::rig {
 namespace {
 
-// A share of the stroke and travel.
+// Shares of the stroke and travel.
+constexpr double kAimedUse = 0.96;
 constexpr double kStoppingUse = 0.98;
 // Shares of the legs' acceleration. Braking and the bend of a straight path together stay under 1.
 constexpr double kBraking = 0.7;

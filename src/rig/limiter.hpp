@@ -9,9 +9,6 @@ namespace hadley::rig {
 // safe thing to do instead.
 class Limiter {
  public:
-  // Of the stroke or travel, to which a pose that does not fit is scaled.
-  static constexpr double kAimedUse = 0.96;
-
   Limiter(const Platform& platform, double step_s);
 
   void step(const Pose& target) noexcept;

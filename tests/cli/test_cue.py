@@ -69,7 +69,7 @@ class Cue(ProgramTest):
                 (ROWS, "t,ax (g),ay,az,wx,wy,wz", ["ay is unclear"]),
                 (ROWS, "t,ax (furlongs),ay,az,wx,wy,wz", ["furlongs", "m/s2"]),
                 (ROWS, "t,ax,sway,az,wx,wy,wz", ["no column ay"]),
-                (ROWS, "moment,ax,ay,az,wx,wy,wz", ["no header", "time_s"]),
+                (ROWS, "moment,ax,ay,az,wx,wy,wz", ["no header", "column time_s, time or t and"]),
                 ([[*row[:3], -row[3], *row[4:]] for row in ROWS], HEADER, ["+g at rest"]),
                 (ROWS[:9] + ROWS[:5], HEADER, [":11:", "goes back"]),
                 (ROWS[:1], HEADER, ["at least two"])]:
