@@ -14,7 +14,7 @@ BUILD_PACKAGES=(
 # shellcheck disable=SC2034
 TEST_PACKAGES=(
   libgtest-dev libgmock-dev librapidcheck-dev python3 git
-  clang-tidy-19 clang-format-19 flake8 mypy shellcheck
+  clang-tidy-22 clang-format-19 flake8 mypy shellcheck
   chromium
 )
 

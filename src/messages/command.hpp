@@ -45,16 +45,61 @@ enum class CommandKind {
   kUncouple,
   kMoveTip,  // values: an axis of the arm's tip, and the share of its top speed
   kSnare,
+  kPowerOn,
+  kPowerOff,
+  kStartRover,
+  kStopRover,
+  kEmergencyStop,  // of the rover and the rig together
+  kSpeedUp,
+  kSlowDown,
+  kHeadlightsOn,
+  kHeadlightsOff,
+  kCmdVel,      // values: speed_m_s and yaw_rate_rad_s
+  kFailMotor,   // values: the number of a wheel
+  kLockWheel,   // values: the number of a wheel
+  kFailSensor,  // values: the number of a Sensor
+  kRepair,      // ends every fault of the vehicle
+  kSetSun,      // values: elevation_rad, and azimuth_rad clockwise from north
+  kSetFog,      // values: visibility_m, or 0 for none
+  kMessage,     // note
+  kMark,        // note
+  // The rest move the clock, not the world.
+  kPause,
+  kResume,
+  kAdvance,  // values: for how many seconds a paused run goes on
+  kSeek,     // values: time_s
+  kTakeOver,
 };
 // These names are stored in recordings and sent by clients: add to them, and rename none.
 inline constexpr auto kCommandNames = std::to_array<std::string_view>(
-    {"drive",          "autopilot_on", "autopilot_off", "follow_route",   "recover",  "levelling_on", "levelling_off",
-     "tune_levelling", "rig_engage",   "rig_park",      "rig_hold",       "rig_stop", "tune_cueing",  "manoeuvre",
-     "lidar_on",       "lidar_off",    "go_to",         "return_to_base", "pose",     "inchworm_on",  "inchworm_off",
-     "couple",         "uncouple",     "move_tip",      "snare"});
+    {"drive",         "autopilot_on",   "autopilot_off", "follow_route",   "recover",    "levelling_on",
+     "levelling_off", "tune_levelling", "rig_engage",    "rig_park",       "rig_hold",   "rig_stop",
+     "tune_cueing",   "manoeuvre",      "lidar_on",      "lidar_off",      "go_to",      "return_to_base",
+     "pose",          "inchworm_on",    "inchworm_off",  "couple",         "uncouple",   "move_tip",
+     "snare",         "power_on",       "power_off",     "start_rover",    "stop_rover", "emergency_stop",
+     "speed_up",      "slow_down",      "headlights_on", "headlights_off", "cmd_vel",    "fail_motor",
+     "lock_wheel",    "fail_sensor",    "repair",        "set_sun",        "set_fog",    "message",
+     "mark",          "pause",          "resume",        "advance",        "seek",       "take_over"});
+static_assert(kCommandNames.size() == static_cast<std::size_t>(CommandKind::kTakeOver) + 1);
 
-enum class Source { kScript, kPerson, kPlanner };
-inline constexpr std::array<std::string_view, 3> kSourceNames = {"script", "person", "planner"};
+constexpr bool moves_clock(CommandKind kind) { return kind >= CommandKind::kPause; }
+
+enum class Source { kScript, kPerson, kPlanner, kEvent };
+inline constexpr std::array<std::string_view, 4> kSourceNames = {"script", "person", "planner", "event"};
+
+// A short text for people, in place.
+class Note {
+ public:
+  static constexpr std::size_t kMostBytes = 200;
+
+  Note() = default;
+  explicit Note(std::string_view text) noexcept : size_(text.copy(bytes_.data(), kMostBytes)) {}
+  std::string_view text() const noexcept { return {bytes_.data(), size_}; }
+
+ private:
+  std::array<char, kMostBytes> bytes_{};
+  std::size_t size_ = 0;
+};
 
 // Everything that changes a run. It is copied through lock-free queues, so it owns no memory.
 struct Command {
@@ -63,6 +108,7 @@ struct Command {
   int vehicle = 0;
   std::array<double, 2> values{};
   const Route* route = nullptr;  // whoever made the route keeps it until well after the next has replaced it
+  Note note;
 };
 
 // A command with the tick whose step it first affects.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -21,8 +22,15 @@ inline constexpr std::array<std::string_view, 9> kOutcomeNames = {"running",  "g
                                                                   "rollover", "off_map", "stopped", "fault"};
 
 // Who is driving.
-enum class Mode { kAutopilot, kScript, kHuman };
-inline constexpr std::array<std::string_view, 3> kModeNames = {"autopilot", "script", "human"};
+enum class Mode { kAutopilot, kScript, kHuman, kExternal };
+inline constexpr std::array<std::string_view, 4> kModeNames = {"autopilot", "script", "human", "external"};
+
+// The steps of the start-up sequence. Only a started rover moves.
+enum class Power { kOff, kOn, kStarted, kEmergency };
+inline constexpr std::array<std::string_view, 4> kPowerNames = {"off", "on", "started", "emergency"};
+
+enum class Sensor { kLidar, kCameras, kImu, kOdometer };
+inline constexpr std::array<std::string_view, 4> kSensorNames = {"lidar", "cameras", "imu", "odometer"};
 
 enum class RigMode { kParked, kEngaging, kRunning, kHolding, kParking, kStopped };
 inline constexpr std::array<std::string_view, 6> kRigModeNames = {"parked",  "engaging", "running",
@@ -50,6 +58,30 @@ struct Ride {
   Vec3 specific_force_B_m_s2 = Vec3::Zero();  // +g upwards at rest, zero in free fall
   Vec3 angular_rate_B_rad_s = Vec3::Zero();
   Vec3 gravity_B_m_s2 = Vec3::Zero();
+};
+
+struct Console {
+  Power power = Power::kStarted;
+  double cruise_m_s = 0;
+  bool headlights = false;
+};
+
+// A bit for each wheel or Sensor.
+struct Faults {
+  std::bitset<kMaxWheels> motors, locks;
+  std::bitset<kSensorNames.size()> sensors;
+
+  bool failed(Sensor sensor) const noexcept { return sensors[static_cast<std::size_t>(sensor)]; }
+  bool operator==(const Faults&) const = default;
+};
+
+// What events and the operator have made of the sky.
+struct Conditions {
+  bool sun_set = false;                               // otherwise it stands where the time of day puts it
+  double sun_elevation_rad = 0, sun_azimuth_rad = 0;  // clockwise from north
+  double visibility_m = 0;                            // 0 for no fog
+
+  bool operator==(const Conditions&) const = default;
 };
 
 // Sums since the start of the run.
@@ -81,6 +113,9 @@ struct VehicleState {
   double power_w = 0;
   double battery_share = 1;
   Totals totals;
+  Console console;
+  Faults faults;
+  Conditions conditions;
   std::optional<Articulation> articulation;
 
   int wheel_count = 0;

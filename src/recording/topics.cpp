@@ -24,6 +24,10 @@ constexpr auto kStreamTypes = std::to_array<StreamType>({
     {"/hadley/clock", "hadley_msgs/Clock"},
     {"/hadley/motion", "hadley_msgs/Motion"},
     {"/hadley/rig", "hadley_msgs/Rig"},
+    {"/clock", "rosgraph_msgs/Clock"},
+    {"/hadley/event", "hadley_msgs/Event"},
+    {"/hadley/conditions", "hadley_msgs/Conditions", true},
+    {"/hadley/timeline", "hadley_msgs/Timeline", true},
     {"/odom", "nav_msgs/Odometry"},
     {"/imu", "sensor_msgs/Imu"},
     {"/joint_states", "sensor_msgs/JointState"},
@@ -45,6 +49,8 @@ constexpr auto kStreamTypes = std::to_array<StreamType>({
     {"/tf_static", "tf2_msgs/TFMessage", true},
     {"/hadley/hazards", "hadley_msgs/HazardMap", true},
     {"/hadley/safe_return", "hadley_msgs/SafeReturn", true},
+    {"/hadley/faults", "hadley_msgs/Faults", true},
+    {"/robot_description", "std_msgs/String", true},
 });
 constexpr int kRunStreams = static_cast<int>(Stream::kOdom);
 constexpr int kVehicleStreams = static_cast<int>(kStreamTypes.size()) - kRunStreams;
@@ -89,6 +95,12 @@ const std::map<std::string_view, std::string_view>& definitions() {
       {"sensor_msgs/CameraInfo",
        "std_msgs/Header header,uint32 height,uint32 width,string distortion_model,float64[] d,float64[9] k,"
        "float64[9] r,float64[12] p,uint32 binning_x,uint32 binning_y,sensor_msgs/RegionOfInterest roi"},
+      {"rosgraph_msgs/Clock", "builtin_interfaces/Time clock"},
+      {"hadley_msgs/Event", "std_msgs/Header header,string name,string source,uint32 vehicle,string text"},
+      {"hadley_msgs/Conditions",
+       "std_msgs/Header header,bool sun_set,float64 sun_elevation_rad,float64 sun_azimuth_rad,float64 visibility_m"},
+      {"hadley_msgs/Timeline", "std_msgs/Header header,string state,float64 end_s,uint32 jumps"},
+      {"hadley_msgs/Faults", "std_msgs/Header header,uint8[] failed_motors,uint8[] locked_wheels,string[] sensors"},
       {"hadley_msgs/Vehicle",
        "std_msgs/Header header,string mode,string outcome,bool airborne,bool chassis_contact,bool levelling,"
        "float64 levelling_gain,float64 demanded_speed_m_s,float64 demanded_steer,float64 power_w,"

@@ -15,6 +15,10 @@ enum class Stream {
   kClock,
   kMotion,
   kRig,
+  kRosClock,
+  kEvent,
+  kConditions,
+  kTimeline,
   kOdom,
   kImu,
   kJointStates,
@@ -36,6 +40,8 @@ enum class Stream {
   kTfStatic,
   kHazards,
   kSafeReturn,
+  kFaults,
+  kRobotDescription,
 };
 
 struct TopicPlace {
