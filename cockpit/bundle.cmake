@@ -5,6 +5,15 @@ set(stage ${PROJECT_BINARY_DIR}/cockpit)
 set(COCKPIT_FOLDER ${stage}/site)
 set(COCKPIT_FILES index.html icon.svg cockpit.js cockpit.css view.js
                   capture.html capture.js capture.css capture-view.js)
+# Each file of pages/ is served under its own name, with all that it imports.
+file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_LIST_DIR}/pages ${CMAKE_CURRENT_LIST_DIR}/pages/*.*)
+set(page_entries "")
+foreach(page IN LISTS pages)
+  cmake_path(GET page STEM stem)
+  list(APPEND page_entries ${stem}=source/pages/${page})
+  string(REGEX REPLACE "\\.ts$" ".js" served ${page})
+  list(APPEND COCKPIT_FILES ${served})
+endforeach()
 # A copy keeps its date while its content stays the same, so switching branches does not install again.
 foreach(name package.json package-lock.json .npmrc)
   configure_file(${PROJECT_SOURCE_DIR}/${name} ${stage}/${name} COPYONLY)
@@ -28,7 +37,7 @@ add_custom_command(
   COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_LIST_DIR} source
   COMMAND node_modules/.bin/esbuild cockpit=source/main.ts cockpit=source/style.css view=source/view/worker.ts
           capture=source/capture/main.ts capture=source/capture/capture.css capture-view=source/capture/worker.ts
-          source/index.html capture=source/capture/capture.html source/icon.svg
+          source/index.html capture=source/capture/capture.html source/icon.svg ${page_entries}
           --bundle --minify --format=esm --target=es2022 --loader:.html=copy --loader:.svg=copy
           --outdir=site --log-level=warning
   # esbuild leaves an unchanged output alone, and Ninja would then run it for ever.

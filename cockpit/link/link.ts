@@ -21,7 +21,8 @@ type Operation =
 interface Subscription {
   topic: string;
   vehicle?: string;
-  hear: (message: never, time_s: number) => void;
+  listeners: ((message: never, time_s: number) => void)[];
+  last?: [message: never, time_s: number];
   reader?: MessageReader;
 }
 
@@ -64,13 +65,20 @@ export class Link {
     this.socket = this.connect();
   }
 
-  // One listener a topic. `vehicle` names any vehicle but the first.
+  // A further listener to a topic is given its last message at once. `vehicle` names any vehicle but the first.
   subscribe<Topic extends keyof Topics>(
     topic: Topic,
     hear: (message: Topics[Topic], time_s: number) => void,
     vehicle?: string,
   ): void {
-    this.subscriptions.push({ topic, vehicle: vehicle ?? this.seat.name, hear });
+    vehicle ??= this.seat.name;
+    const held = this.subscriptions.find((other) => other.topic === topic && other.vehicle === vehicle);
+    if (held) {
+      held.listeners.push(hear);
+      if (held.last) hear(...held.last);
+      return;
+    }
+    this.subscriptions.push({ topic, vehicle, listeners: [hear] });
     if (this.connected) this.sendSubscription(this.subscriptions.length - 1);
   }
 
@@ -151,9 +159,11 @@ export class Link {
 
   private hearBinary(data: DataView): void {
     if (data.getUint8(0) === MESSAGE_DATA) {
-      const { reader, hear } = this.subscriptions[data.getUint32(1, true)];
+      const subscription = this.subscriptions[data.getUint32(1, true)];
+      if (!subscription.reader) return;
       const time_s = Number(data.getBigUint64(5, true)) / 1e9;
-      if (reader) hear(reader.readMessage(new Uint8Array(data.buffer, 13)), time_s);
+      subscription.last = [subscription.reader.readMessage(new Uint8Array(data.buffer, 13)), time_s];
+      for (const hear of subscription.listeners) hear(...subscription.last);
       return;
     }
     const call = this.finishCall(data.getUint32(5, true));

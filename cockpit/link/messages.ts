@@ -180,10 +180,13 @@ export interface Services {
 
 export type RigCommand = "rig_engage" | "rig_park" | "rig_hold" | "rig_stop";
 
+// The further keys of each command that has any. A part of the cockpit may declare more.
+export interface Commands {
+  drive: { speed_m_s: number; steer: number };
+  tune_levelling: { gain: number };
+  move_tip: { axis: number; share: number };
+}
 export type Command =
+  | { [Name in keyof Commands]: { name: Name } & Commands[Name] }[keyof Commands]
   | { name: RigCommand }
-  | { name: "drive"; speed_m_s: number; steer: number }
-  | { name: "tune_levelling"; gain: number }
-  | { name: "move_tip"; axis: number; share: number }
-  | { name: "snare" | "rig_stop" }
-  | { name: "autopilot_on" | "recover" | "levelling_on" | "levelling_off" };
+  | { name: "snare" | "autopilot_on" | "recover" | "levelling_on" | "levelling_off" };
