@@ -10,6 +10,7 @@ import { platform } from "./instruments/platform";
 import { wheels } from "./instruments/wheels";
 import { Link } from "./link/link";
 import { Telemetry } from "./link/telemetry";
+import { driveMap } from "./map/drive";
 import { ViewPort } from "./view/port";
 
 const READOUT_MS = 125;
@@ -39,6 +40,7 @@ listenToKeyboard(new Helm(link, scene.vehicles[0], () => telemetry.vehicle), {
 });
 if (scene.rig) listenToRigSwitches(link);
 serveArticulated(link, scene);
+driveMap(byId("map") as HTMLCanvasElement, link, scene);
 
 // Figures change no faster than they can be read. Drawings keep up with the screen, if a GPU draws it.
 const readouts = [status, speedometer, supplies, wheels].map((instrument) => instrument(scene));

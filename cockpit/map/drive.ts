@@ -1,0 +1,110 @@
+import type { Link } from "../link/link";
+import type { Odometry, Route, SceneDescription, TrackDescription } from "../link/messages";
+import { Chart, type Layer } from "./chart";
+import { furniture } from "./furniture";
+import { hazardLayer } from "./hazards";
+import type { HazardMap, SafeReturn } from "./messages";
+import { COLOURS, label, strokeEdged, trace } from "./pen";
+import { Relief } from "./relief";
+import { Trail } from "./trail";
+
+const REDRAW_MS = 200;
+
+function roadLayer({ lanes, lane_width_m, cones_m }: TrackDescription, scene: SceneDescription): Layer {
+  const [west, , east] = scene.bounds_m;
+  return (pen, chart) => {
+    for (let line = 0; line <= lanes; ++line) {
+      trace(pen, chart, [west, east], Array<number>(2).fill((line - 0.5) * lane_width_m));
+      strokeEdged(pen, "#959aa2", 1);
+    }
+    pen.fillStyle = COLOURS.caution;
+    for (const [x, y] of cones_m.map((cone_m) => chart.toPixel(...cone_m))) pen.fillRect(x - 1.5, y - 1.5, 3, 3);
+  };
+}
+
+// The way home is dashed and ends in a square; the route is solid and ends in a diamond.
+function wayLayer(link: Link): Layer {
+  let route: Route | undefined;
+  let home: SafeReturn | undefined;
+  link.subscribe("/hadley/route", (message) => (route = message));
+  link.subscribe("/hadley/safe_return", (message) => (home = message));
+  return (pen, chart) => {
+    const end = (x_m: number, y_m: number, name: string, colour: string, turn_rad: number): void => {
+      const [x, y] = chart.toPixel(x_m, y_m);
+      pen.beginPath();
+      for (let i = 0; i < 4; ++i) {
+        pen.lineTo(x + 6 * Math.cos(turn_rad + (i * Math.PI) / 2), y + 6 * Math.sin(turn_rad + (i * Math.PI) / 2));
+      }
+      pen.closePath();
+      strokeEdged(pen, colour, 2);
+      label(pen, name, x + 10, y + 4, colour);
+    };
+    if (home && home.x_m.length > 0) {
+      const colour = home.warning ? COLOURS.caution : COLOURS.home;
+      trace(pen, chart, home.x_m, home.y_m);
+      pen.setLineDash([4, 7]);
+      strokeEdged(pen, colour, 1.5);
+      pen.setLineDash([]);
+      end(home.x_m[home.x_m.length - 1], home.y_m[home.y_m.length - 1], "Base", colour, Math.PI / 4);
+    }
+    if (route && route.x_m.length > 0) {
+      trace(pen, chart, route.x_m, route.y_m);
+      strokeEdged(pen, COLOURS.route, 2);
+      end(route.goal_m[0], route.goal_m[1], "Goal", COLOURS.route, 0);
+    }
+  };
+}
+
+// Each rover as an arrowhead at the end of its trail. The chart follows the first.
+function roverLayer(link: Link, { vehicles }: SceneDescription, chart: Chart): Layer {
+  const rovers = vehicles.map(({ name }, i) => {
+    const rover = { name, trail: new Trail(), pose: undefined as Odometry["pose"]["pose"] | undefined };
+    const hear = ({ pose: { pose } }: Odometry, time_s: number): void => {
+      rover.pose = pose;
+      rover.trail.add(pose.position.x, pose.position.y, time_s);
+    };
+    link.subscribe("/odom", hear, i === 0 ? undefined : name);
+    return rover;
+  });
+  setInterval(() => {
+    const { pose } = rovers[0];
+    if (pose) chart.follow([pose.position.x, pose.position.y]);
+  }, REDRAW_MS);
+
+  return (pen) => {
+    for (const { trail } of rovers) {
+      trace(pen, chart, trail.x_m, trail.y_m);
+      Object.assign(pen, { strokeStyle: "#ece8dfb0", lineWidth: 1.2 }).stroke();
+    }
+    for (const [i, { name, pose }] of [...rovers.entries()].reverse()) {
+      if (!pose) continue;
+      const { x, y, z, w } = pose.orientation;
+      const yaw_rad = Math.atan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z));
+      const [right_px, down_px] = chart.toPixel(pose.position.x, pose.position.y);
+      const [cos, sin] = [Math.cos(yaw_rad), Math.sin(yaw_rad)];
+      pen.beginPath();
+      for (const [ahead, left] of [[9, 0], [-6, 6], [-3, 0], [-6, -6]]) {
+        pen.lineTo(right_px + ahead * cos - left * sin, down_px - ahead * sin - left * cos);
+      }
+      pen.closePath();
+      strokeEdged(pen, "#fff", 1.2);
+      Object.assign(pen, { fillStyle: i === 0 ? "#fff" : COLOURS.edge }).fill();
+      if (rovers.length > 1) label(pen, name, right_px + 11, down_px - 7);
+    }
+  };
+}
+
+// The overhead map of a live drive.
+export function driveMap(canvas: HTMLCanvasElement, link: Link, scene: SceneDescription): Chart {
+  const chart = new Chart(canvas);
+  let hazards: HazardMap | undefined;
+  link.subscribe("/hadley/hazards", (message) => (hazards = message));
+  chart.layers.push(
+    scene.track ? roadLayer(scene.track, scene) : new Relief(link, scene.bounds_m).layer,
+    hazardLayer(() => hazards),
+    wayLayer(link),
+    roverLayer(link, scene, chart),
+    furniture,
+  );
+  return chart;
+}
