@@ -14,7 +14,8 @@ ROWS = [
     ["drive", "capture"],
     ["scenario", "recording"],
     ["session"],
-    ["server", "report", "study"],
+    ["server", "report"],
+    ["study"],
     ["cli"],
 ]
 ROW_OF = {folder: row for row, folders in enumerate(ROWS) for folder in folders}

@@ -5,6 +5,7 @@
 #include "cli/subcommand.hpp"
 #include "cli/traverses.hpp"
 #include "study/sensor_bench.hpp"
+#include "study/sweep.hpp"
 
 namespace hadley::cli {
 namespace {
@@ -15,6 +16,7 @@ struct BenchOptions {
   std::vector<std::string> scenarios{"flat", "mare"};
   int rounds = 5;
   double chrono_step_us = 0;
+  bool sweep = false;
 };
 
 Json sensor_figures(const BenchOptions& options) {
@@ -33,7 +35,18 @@ Json sensor_figures(const BenchOptions& options) {
   return rows;
 }
 
+Json sweep_figures(int rounds) {
+  const study::SweepBenchmark run = study::benchmark_sweep(rounds);
+  return {{"runs", run.runs},
+          {"one_job_s", run.one_job_s},
+          {"two_jobs_s", run.two_jobs_s},
+          {"speed_up", run.one_job_s / run.two_jobs_s},
+          {"set_up_ms", run.set_up_ms}};
+}
+
 Json bench(const BenchOptions& options) {
+  // First, since it forks, and the sensors leave threads behind.
+  const Json sweep = options.sweep ? sweep_figures(options.rounds) : Json();
   Json ticks;
   Json ratios;
   for (const study::Benchmark& run : study::run_benchmarks(options.scenarios, options.rounds)) {
@@ -54,7 +67,9 @@ Json bench(const BenchOptions& options) {
       ratios.back()["p999_to_chrono"] = run.tick.p999_us / options.chrono_step_us;
     }
   }
-  return {{"ticks", ticks}, {"ratios", ratios}, {"sensors", sensor_figures(options)}};
+  Json figures{{"ticks", ticks}, {"ratios", ratios}, {"sensors", sensor_figures(options)}};
+  if (options.sweep) figures["sweep"] = sweep;
+  return figures;
 }
 
 void add_bench(CLI::App& program) {
@@ -67,9 +82,13 @@ void add_bench(CLI::App& program) {
   command
       .add_option("--chrono-step-us", options->chrono_step_us, "Project Chrono's step on this machine, to compare with")
       ->check(within(0.001, 1e9));
+  const CLI::Option* sweep_only =
+      command.add_flag("--sweep")->description("Only the speed-up of a sweep from a second job");
   const auto traverses = std::make_shared<TraverseOptions>();
   traverses->add_to(command);
-  on_run(command, [options, traverses, &command] {
+  on_run(command, [options, traverses, sweep_only, &command] {
+    if (sweep_only->count() > 0) return Json{{"sweep", sweep_figures(options->rounds)}};
+    options->sweep = command.count("scenarios") == 0;
     if (traverses->count == 0) return bench(*options);
     return traverses->run(command.count("scenarios") > 0 ? options->scenarios : std::vector<std::string>{"lidar"});
   });

@@ -1,6 +1,7 @@
 #include "core/document.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <span>
 #include <sstream>
 #include <utility>
@@ -82,19 +83,32 @@ toml::table parse_table(std::string_view text, std::string_view origin) {
   return table;
 }
 
-// The table that holds the last part of `dotted_key`, made if need be.
+// The table that holds the last part of `dotted_key`, made if need be. A number picks from a list of tables.
 toml::table& parent_table(toml::table& root, std::string_view dotted_key) {
   if (std::ranges::count(dotted_key, '.') >= kMaxKeyDepth) {
     throw InputError("--set: a key is nested more than {} deep", kMaxKeyDepth);
   }
-  toml::table* table = &root;
+  toml::node* node = &root;
   for (std::string_view rest = dotted_key; rest.find('.') != std::string_view::npos;) {
     const std::string_view part = rest.substr(0, rest.find('.'));
-    table = table->emplace<toml::table>(part).first->second.as_table();
-    if (table == nullptr) throw InputError("--set {}: {} is a value, not a table of keys", dotted_key, part);
+    if (toml::array* list = node->as_array()) {
+      std::size_t index = list->size();
+      if (!part.empty() && std::from_chars(part.begin(), part.end(), index).ptr != part.end()) index = list->size();
+      node = list->get(index);
+      if (node == nullptr) {
+        throw InputError("--set {}: {} must be the number of a table, from 0 to {}", dotted_key, part,
+                         list->size() - 1);
+      }
+    } else {
+      node = &node->as_table()->emplace<toml::table>(part).first->second;
+    }
+    if (!node->is_table() && !node->is_array_of_tables()) {
+      throw InputError("--set {}: {} is a value, not a table of keys", dotted_key, part);
+    }
     rest.remove_prefix(part.size() + 1);
   }
-  return *table;
+  if (!node->is_table()) throw InputError("--set {}: say which of the tables, as in others.0.name", dotted_key);
+  return *node->as_table();
 }
 
 std::string_view last_part(std::string_view dotted_key) { return dotted_key.substr(dotted_key.rfind('.') + 1); }

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "core/csv_cell.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
@@ -15,21 +16,13 @@
 namespace hadley::recording {
 namespace {
 
-// Quoted, and never what a spreadsheet would take for a formula.
-std::string as_text_cell(std::string_view text) {
-  const std::string_view start = core::trimmed(text).substr(0, 1);
-  std::string cell = start.find_first_of("=+-@") == 0 ? "\"'" : "\"";
-  for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
-  return cell + '"';
-}
-
 struct TopicTable {
   std::optional<Cells> cells;
   std::vector<std::string> headings{"time_s"};
   std::map<std::string, std::size_t> places;  // of the cells' columns
 
   void add_column(const std::string& column, const std::string& heading) {
-    if (places.emplace(column, headings.size()).second) headings.push_back(heading);
+    if (places.emplace(column, headings.size()).second) headings.push_back(core::csv_heading(heading));
   }
 };
 
@@ -68,7 +61,7 @@ std::size_t export_topic(const Recording& recording, const std::string& topic, c
       row.front() = fmt::format("{}", static_cast<double>(message.time_ns) / 1e9);
       for (const Cells::Cell& cell : table.cells->of(message)) {
         const auto place = table.places.find(cell.column);
-        if (place != table.places.end()) row[place->second] = cell.text ? as_text_cell(cell.value) : cell.value;
+        if (place != table.places.end()) row[place->second] = cell.text ? core::csv_cell(cell.value) : cell.value;
       }
       file << fmt::format("{}\n", fmt::join(row, ","));
       ++rows;

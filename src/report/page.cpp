@@ -28,7 +28,11 @@ header p { margin: 2px 0 16px }
 dl, .cards { display: grid; gap: 12px; margin: 12px 0 }
 dl { grid-template-columns: repeat(auto-fit, minmax(140px, 1fr)) }
 .cards { grid-template-columns: repeat(auto-fill, minmax(min(460px, 100%), 1fr)) }
-dl div, .cards > div, details { background: #fff; border: 1px solid #dfe3e9; border-radius: 8px; padding: 10px 14px }
+dl div, .cards > div, .wide, details { background: #fff; border: 1px solid #dfe3e9; border-radius: 8px }
+dl div, details { padding: 10px 14px }
+.wide { margin: 12px 0; padding: 8px; overflow-x: auto; overflow-wrap: normal }
+.wide .text { text-align: left; white-space: normal }
+.wide th { vertical-align: bottom }
 .cards > div { padding: 8px; overflow-x: auto; break-inside: avoid }
 dt, small { font-size: 13px; font-weight: 400 }
 dd { margin: 0; font-size: 24px; font-weight: 600 }
@@ -47,6 +51,11 @@ std::string element(std::string_view tag, std::string_view text) {
   return fmt::format("<{0}>{1}</{0}>", tag, core::escape_markup(text));
 }
 
+std::string_view class_of(Tone tone) {
+  constexpr std::array<std::string_view, 3> kClasses = {"good", "plain", "bad"};
+  return kClasses.at(static_cast<std::size_t>(tone));
+}
+
 std::string row_html(std::string_view tag, const std::vector<std::string>& cells) {
   std::string html = "<tr>";
   for (const std::string& cell : cells) html += element(tag, cell);
@@ -59,9 +68,7 @@ Page::Page(std::string_view title, std::string_view subtitle)
     : title_(title), body_(fmt::format("<header>{}{}</header>\n", element("h1", title), element("p", subtitle))) {}
 
 void Page::notice(std::string_view text, Tone tone) {
-  constexpr std::array<std::string_view, 3> kClasses = {"good", "plain", "bad"};
-  body_ += fmt::format("<p class=\"notice {}\">{}</p>\n", kClasses.at(static_cast<std::size_t>(tone)),
-                       core::escape_markup(text));
+  body_ += fmt::format("<p class=\"notice {}\">{}</p>\n", class_of(tone), core::escape_markup(text));
 }
 
 void Page::heading(std::string_view text) { body_ += element("h2", text) + '\n'; }
@@ -75,6 +82,21 @@ void Page::figures(std::span<const Figure> figures) {
                          element("small", unit));
   }
   body_ += "</dl>\n";
+}
+
+void Page::table(const Table& table) {
+  const auto cell = [&](std::string_view tag, std::size_t column, const Table::Cell& content) {
+    const std::string_view tone = content.tone == Tone::kPlain ? "" : class_of(content.tone);
+    const std::string_view kind = column < table.text_columns ? "text " : "";
+    return fmt::format(R"(<{0} class="{1}{2}">{3}</{0}>)", tag, kind, tone, core::escape_markup(content.text));
+  };
+  body_ += R"(<div class="wide"><table><tr>)";
+  for (std::size_t i = 0; i < table.header.size(); ++i) body_ += cell("th", i, table.header[i]);
+  for (const std::vector<Table::Cell>& row : table.rows) {
+    body_ += "</tr>\n<tr>";
+    for (std::size_t i = 0; i < row.size(); ++i) body_ += cell("td", i, row[i]);
+  }
+  body_ += "</tr></table></div>\n";
 }
 
 void Page::cards(std::span<const std::string> html) {

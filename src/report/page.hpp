@@ -16,6 +16,18 @@ struct Figure {
 
 enum class Tone { kGood, kPlain, kBad };
 
+struct Table {
+  struct Cell {
+    Cell(std::string content, Tone shade = Tone::kPlain) : text(std::move(content)), tone(shade) {}
+    Cell(const char* content) : text(content) {}
+    std::string text;
+    Tone tone = Tone::kPlain;
+  };
+  std::vector<std::string> header;
+  std::vector<std::vector<Cell>> rows;
+  std::size_t text_columns = 1;  // those after them are figures, and are set to the right
+};
+
 class Page {
  public:
   explicit Page(std::string_view title, std::string_view subtitle = "");
@@ -25,6 +37,8 @@ class Page {
   void paragraph(std::string_view text);
   // Headline numbers, side by side.
   void figures(std::span<const Figure> figures);
+  // Across the page.
+  void table(const Table& table);
   // Plots, maps or tables: two abreast where there is room.
   void cards(std::span<const std::string> html);
   void plots(const std::vector<Plot>& plots);

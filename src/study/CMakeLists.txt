@@ -1,1 +1,1 @@
-hadley_library(PUBLIC hadley_core hadley_drive hadley_scenario hadley_session)
+hadley_library(PUBLIC hadley_core hadley_drive hadley_report hadley_scenario hadley_session)

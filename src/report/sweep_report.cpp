@@ -1,0 +1,186 @@
+#include "report/sweep_report.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "core/hash.hpp"
+#include "report/statistics.hpp"
+
+namespace hadley::report {
+namespace {
+
+struct SweptFigure {
+  const char *key, *name, *unit;
+  double scale;
+  std::string heading() const { return fmt::format("{} ({})", name, unit); }
+};
+
+constexpr auto kSweptFigures = std::to_array<SweptFigure>({{"sim_s", "Time", "s", 1},
+                                                           {"distance_m", "Distance", "m", 1},
+                                                           {"energy_wh", "Energy", "Wh", 1},
+                                                           {"mean_slip", "Mean slip", "%", 100},
+                                                           {"mean_sinkage_m", "Mean sinkage", "mm", 1000},
+                                                           {"tilt_rms_deg", "RMS tilt", "degrees", 1}});
+constexpr std::size_t kMostGroups = 30, kBands = 10, kMostDots = 600, kMostFailures = 100, kMostFactors = 12;
+
+std::string counted_outcomes(const std::vector<std::string>& outcomes) {
+  std::map<std::string, std::size_t> counts;
+  for (const std::string& outcome : outcomes) ++counts[outcome];
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [outcome, count] : counts) parts.push_back(fmt::format("{} {}", count, outcome));
+  return fmt::to_string(fmt::join(parts, ", "));
+}
+
+template <class Item>
+std::vector<Item> picked(const std::vector<Item>& items, const std::vector<std::size_t>& places) {
+  std::vector<Item> chosen;
+  chosen.reserve(places.size());
+  for (const std::size_t place : places) chosen.push_back(items[place]);
+  return chosen;
+}
+
+}  // namespace
+
+SweepReport::SweepReport(const std::vector<std::string>& factors) : figures_(kSweptFigures.size()) {
+  for (const std::string& key : std::span(factors).first(std::min(factors.size(), kMostFactors)))
+    factors_.push_back({key});
+}
+
+void SweepReport::add(std::int64_t run, std::span<const Level> levels, const nlohmann::ordered_json& summary) {
+  const auto text_of = [&](const char* key) {
+    return summary.contains(key) && summary[key].is_string() ? summary[key].get<std::string>() : "";
+  };
+  const bool failed = outcomes_.emplace_back(text_of("outcome")) == "fault";
+  if (failed && failures_.size() < kMostFailures) failures_.push_back({fmt::to_string(run), text_of("reason")});
+  judged_ = judged_ || summary.contains("passed");
+  passed_.push_back(summary.contains("passed") && summary["passed"] == true);
+  for (std::size_t i = 0; i < kSweptFigures.size(); ++i) {
+    const auto value = summary.find(kSweptFigures[i].key);
+    const bool known = !failed && value != summary.end() && value->is_number();
+    figures_[i].push_back(known ? kSweptFigures[i].scale * value->get<double>() : NAN);
+  }
+  for (std::size_t i = 0; i < factors_.size(); ++i) {
+    Factor& factor = factors_[i];
+    if (factor.values.empty()) factor.numeric = levels[i].number.has_value();
+    if (factor.numeric) {
+      factor.values.push_back(levels[i].number.value_or(NAN));
+      continue;
+    }
+    const std::size_t place = std::ranges::find(factor.labels, levels[i].label) - factor.labels.begin();
+    if (place == factor.labels.size() && place <= kMostGroups) factor.labels.push_back(levels[i].label);
+    factor.values.push_back(place < factor.labels.size() ? static_cast<double>(place) : NAN);
+  }
+}
+
+// A group for each value; if they are many, bands with as many runs in each.
+std::vector<SweepReport::Group> SweepReport::groups_of(const Factor& factor) {
+  std::vector<std::size_t> order;
+  for (std::size_t run = 0; run < factor.values.size(); ++run) {
+    if (std::isfinite(factor.values[run])) order.push_back(run);
+  }
+  std::ranges::stable_sort(order, {}, [&](std::size_t run) { return factor.values[run]; });
+  std::vector<Group> groups;
+  for (std::size_t i = 0; i < order.size() && groups.size() <= kMostGroups; ++i) {
+    const double value = factor.values[order[i]];
+    if (groups.empty() || groups.back().middle != value) {
+      groups.push_back(
+          {factor.numeric ? fmt::format("{}", value) : factor.labels[static_cast<std::size_t>(value)], value});
+    }
+    groups.back().runs.push_back(order[i]);
+  }
+  if (groups.size() <= kMostGroups) return groups;
+  groups.assign(factor.numeric ? kBands : 0, {});
+  for (std::size_t i = 0; i < order.size() && factor.numeric; ++i)
+    groups[i * kBands / order.size()].runs.push_back(order[i]);
+  for (Group& group : groups) {
+    const Description values = describe(picked(factor.values, group.runs));
+    group.label = fmt::format("{} to {}", shown(values.least), shown(values.most));
+    group.middle = values.mean;
+  }
+  return groups;
+}
+
+void SweepReport::add_totals(Page& page, std::int64_t planned) const {
+  const auto done = std::ssize(outcomes_), failed = std::ranges::count(outcomes_, "fault");
+  if (done < planned) {
+    page.notice(fmt::format("{} of the study's {} runs are not here yet: run or merge the other shards.",
+                            planned - done, planned),
+                Tone::kPlain);
+  }
+  std::vector<Figure> totals{{"Runs", fmt::to_string(done), ""}, {"Failed", fmt::to_string(failed), ""}};
+  for (const auto& [outcome, label] : {std::pair("goal", "Reached the goal"), std::pair("time", "Ran their full time"),
+                                       std::pair("stuck", "Stuck"), std::pair("no_route", "No route"),
+                                       std::pair("rollover", "Rolled over"), std::pair("off_map", "Left the map")}) {
+    if (const auto count = std::ranges::count(outcomes_, outcome); count > 0)
+      totals.push_back({label, fmt::to_string(count), ""});
+  }
+  if (judged_) {
+    totals.push_back({"Met the pass criteria", fmt::to_string(std::ranges::count(passed_, true)), ""});
+  }
+  page.figures(totals);
+  if (done == failed) return;
+  Table table{{"Of the runs that did not fail", "Mean", "SD", "Least", "Median", "Most"}};
+  for (std::size_t i = 0; i < kSweptFigures.size(); ++i) {
+    const Description all = describe(figures_[i]);
+    table.rows.push_back({kSweptFigures[i].heading(), shown(all.mean), shown(all.deviation), shown(all.least),
+                          shown(all.median), shown(all.most)});
+  }
+  page.table(table);
+}
+
+void SweepReport::add_factor(Page& page, const Factor& factor) const {
+  const std::vector<Group> groups = groups_of(factor);
+  if (groups.size() < 2) return;
+  Table table{.header = {factor.key, "Outcomes"}, .text_columns = 2};
+  if (judged_) table.header.emplace_back("Passed");
+  for (const Group& group : groups) {
+    table.rows.push_back({group.label, counted_outcomes(picked(outcomes_, group.runs))});
+    if (judged_) table.rows.back().emplace_back(fmt::to_string(std::ranges::count(picked(passed_, group.runs), true)));
+  }
+  std::vector<Plot> plots;
+  for (std::size_t i = 0; i < kSweptFigures.size(); ++i) {
+    table.header.push_back(kSweptFigures[i].heading());
+    Series dots{"runs", {}, Mark::kRings, 5}, means{"mean", {}, Mark::kLine, 1};
+    for (std::size_t row = 0; row < groups.size(); ++row) {
+      const double mean = describe(picked(figures_[i], groups[row].runs)).mean;
+      table.rows[row].emplace_back(shown(mean));
+      means.points.emplace_back(groups[row].middle, mean);
+    }
+    // By chance, as a stride could keep step with the grid.
+    const std::size_t runs = factor.values.size();
+    for (std::size_t dot = 0; dot < std::min(runs, kMostDots); ++dot) {
+      const std::size_t run = runs <= kMostDots ? dot : core::scramble(dot) % runs;
+      dots.points.emplace_back(factor.values[run], figures_[i][run]);
+    }
+    if (runs > kMostDots) dots.label = "a sample of the runs";
+    const Description all = describe(figures_[i]);
+    if (factor.numeric && all.least < all.most) {
+      plots.push_back({kSweptFigures[i].name, factor.key, kSweptFigures[i].unit, {dots, means}});
+    }
+  }
+  page.heading("Means by " + factor.key);
+  page.table(table);
+  page.plots(plots);
+}
+
+std::string SweepReport::html(std::string_view title, std::string_view description, std::int64_t planned,
+                              std::string_view study_text) const {
+  Page page(title, description.empty() ? "Hadley sweep report" : description);
+  add_totals(page, planned);
+  for (const Factor& factor : factors_) add_factor(page, factor);
+  if (!failures_.empty()) {
+    page.heading(failures_.size() < kMostFailures ? "Runs that failed" : "The first runs that failed");
+    page.table({.header = {"Run", "Reason"}, .rows = failures_, .text_columns = 2});
+  }
+  page.heading("Settings");
+  page.listing("study", study_text);
+  return page.html();
+}
+
+}  // namespace hadley::report

@@ -1,0 +1,189 @@
+#include "study/results.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+#include <random>
+
+#include <fcntl.h>
+#include <nlohmann/json.hpp>
+#include <sys/file.h>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "study/descriptor.hpp"
+#include "study/results_table.hpp"
+
+namespace hadley::study {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kRowsFolder = "rows";
+constexpr const char* kMarker = "rows/study.json";
+
+// Discarded, rather than too deep to copy or free.
+nlohmann::ordered_json parse_row(std::string_view text) {
+  constexpr int kDeepest = 8;
+  return nlohmann::ordered_json::parse(text, [](int depth, auto, auto&) { return depth <= kDeepest; }, false);
+}
+
+}  // namespace
+
+struct Results::Heading {
+  std::int64_t run = 0;
+  bool failed = false;
+
+  // None for a line that a kill has torn, or that is of another study.
+  static std::optional<Heading> of(std::string_view text, const Study& study) {
+    nlohmann::ordered_json row = parse_row(text);
+    if (!row.is_object() || row["study"] != study.fingerprint() || !row["run"].is_number_integer() || row["run"] < 0 ||
+        row["run"] >= study.runs() || !row["summary"].is_object() || !row["summary"]["outcome"].is_string()) {
+      return std::nullopt;
+    }
+    return Heading{row["run"], row["summary"]["outcome"] == "fault"};
+  }
+};
+
+Shard Shard::parse(std::string_view text) {
+  const auto whole = [](std::string_view digits) {
+    std::int64_t number = -1;
+    const auto [stop, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
+    return error == std::errc() && stop == digits.data() + digits.size() ? number : -1;
+  };
+  const std::size_t slash = std::min(text.find('/'), text.size());
+  const Shard shard{whole(text.substr(0, slash)), whole(text.substr(std::min(slash + 1, text.size())))};
+  if (shard.count < 1 || shard.index < 0 || shard.index > shard.count) {
+    throw core::InputError("--shard {:.40}: write I/N, with I from 1 to N or from 0 to N - 1, as in 3/8", text);
+  }
+  return shard;
+}
+
+Results::Results(Study study, fs::path folder)
+    : study_(std::move(study)), folder_(std::move(folder)), places_(study_.runs()) {
+  std::error_code ignored;
+  // In this order, as a shard that starts beside this one writes the marker first.
+  const bool taken = fs::exists(folder_ / "results.csv", ignored) || fs::exists(folder_ / "report.html", ignored);
+  if (!fs::exists(folder_ / kMarker, ignored)) {
+    if (taken) {
+      throw core::InputError("{} holds a results.csv or report.html that is not a sweep's; choose another folder",
+                             folder_.string());
+    }
+    const nlohmann::ordered_json marker{
+        {"format", 1}, {"study", study_.fingerprint()}, {"runs", study_.runs()}, {"text", study_.text()}};
+    core::write_text(folder_ / kMarker, marker.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
+  }
+  require_same_study(folder_);
+  read_rows();
+}
+
+void Results::require_same_study(const fs::path& folder) const {
+  if (std::error_code ignored; !fs::exists(folder / kMarker, ignored)) {
+    throw core::InputError("{} holds no sweep's results; name a folder that `sweep --out` made", folder.string());
+  }
+  constexpr std::size_t kMostBytes = 64 << 20;
+  nlohmann::ordered_json marker = parse_row(core::read_text(folder / kMarker, kMostBytes));
+  if (!marker.is_object() || marker["format"] != 1 || marker["study"] != study_.fingerprint()) {
+    throw core::InputError(
+        "{} holds the results of a different study: {}, its scenario or a file that they name has changed; choose "
+        "another folder, or restore the study from {}",
+        folder.string(), study_.file().string(), (folder / kMarker).string());
+  }
+}
+
+void Results::for_each_row_in(const fs::path& folder, const Visit& visit) const {
+  std::vector<fs::path> files;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder / kRowsFolder)) {
+    if (entry.path().extension() == ".jsonl" && entry.is_regular_file()) files.push_back(entry.path());
+  }
+  std::ranges::sort(files);
+  for (const fs::path& path : files) {
+    core::require_file(path);
+    std::ifstream file(path, std::ios::binary);
+    std::int64_t offset = 0;
+    for (std::string row; std::getline(file, row); offset += std::ssize(row) + 1) {
+      if (const auto heading = Heading::of(row, study_)) visit(*heading, row, path, offset);
+    }
+  }
+}
+
+void Results::read_rows() {
+  for_each_row_in(folder_, [&](const Heading& heading, const std::string&, const fs::path& file, std::int64_t offset) {
+    if (wants(heading)) note(heading, file, offset);
+  });
+}
+
+bool Results::wants(const Heading& heading) const {
+  const Place& held = places_[heading.run];
+  return held.file < 0 || (held.failed && !heading.failed);
+}
+
+void Results::note(const Heading& heading, const fs::path& file, std::int64_t offset) {
+  if (files_.empty() || files_.back() != file) files_.push_back(file);
+  places_[heading.run] = {static_cast<std::int32_t>(files_.size() - 1), heading.failed, offset};
+}
+
+std::vector<std::int64_t> Results::pending(Shard shard, bool failed_too) const {
+  std::vector<std::int64_t> runs;
+  for (std::int64_t run = 0; run < std::ssize(places_); ++run) {
+    if (shard.holds(run) && (places_[run].file < 0 || (failed_too && places_[run].failed))) runs.push_back(run);
+  }
+  return runs;
+}
+
+Tally Results::tally(Shard shard) const {
+  Tally tally;
+  for (std::int64_t run = 0; run < std::ssize(places_); ++run) {
+    if (!shard.holds(run)) continue;
+    ++(places_[run].file < 0 ? tally.missing : tally.done);
+    tally.failed += places_[run].failed ? 1 : 0;
+  }
+  return tally;
+}
+
+void Results::add(std::string_view row) {
+  const std::optional<Heading> heading = Heading::of(row, study_);
+  if (!heading || row.find('\n') != std::string_view::npos) {
+    throw core::InputError("`{:.60}` is not a row of {}; give each worker the same study and files", row,
+                           study_.file().string());
+  }
+  if (!wants(*heading)) return;
+  if (own_path_.empty()) {
+    std::random_device chance;
+    own_path_ = folder_ / kRowsFolder / fmt::format("{:08x}{:08x}.jsonl", chance(), chance());
+    own_file_.open(own_path_, std::ios::binary);
+  }
+  const std::int64_t offset = own_file_.tellp();
+  if (!(own_file_ << row << '\n' << std::flush)) {
+    throw core::RunError("cannot write {}; free some space, and run the sweep again to resume", own_path_.string());
+  }
+  note(*heading, own_path_, offset);
+}
+
+void Results::merge(const fs::path& other) {
+  require_same_study(other);
+  for_each_row_in(other, [&](const Heading&, const std::string& row, const fs::path&, std::int64_t) { add(row); });
+}
+
+Tally Results::finish() {
+  // Of shards that end together, the last to write has then seen the rows of all. Not every file system has locks.
+  const Descriptor lock(open((folder_ / kRowsFolder / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  flock(lock.number(), LOCK_EX);
+  read_rows();
+  write_results(study_, folder_, [&](const RunVisit& visit) {
+    std::ifstream file;
+    std::int32_t opened = -1;
+    std::string row;
+    for (std::int64_t run = 0; run < std::ssize(places_); ++run) {
+      const Place& place = places_[run];
+      if (place.file < 0) continue;
+      if (std::exchange(opened, place.file) != place.file) file = std::ifstream(files_[opened], std::ios::binary);
+      file.clear();
+      if (!std::getline(file.seekg(place.offset), row)) throw core::RunError("cannot read {}", files_[opened].string());
+      visit(run, parse_row(row).at("summary"));
+    }
+  });
+  return tally();
+}
+
+}  // namespace hadley::study

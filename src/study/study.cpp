@@ -1,0 +1,122 @@
+#include "study/study.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include <nlohmann/json.hpp>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/hash.hpp"
+#include "session/session.hpp"
+
+namespace hadley::study {
+namespace {
+
+std::string row_of(const Study& study, std::int64_t number, nlohmann::ordered_json summary) {
+  const nlohmann::ordered_json row{{"study", study.fingerprint()}, {"run", number}, {"summary", std::move(summary)}};
+  return row.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+}  // namespace
+
+Study::Study(const std::filesystem::path& file) : file_(file), folder_(std::filesystem::absolute(file).parent_path()) {
+  constexpr std::size_t kMostBytes = 8 << 20;
+  text_ = core::read_text(file, kMostBytes);
+  const core::Value root = core::Value::parse(text_, file.string());
+  core::Document document = core::Document::parse(text_, file.string(), folder_);
+  for (const char* table : {"set", "vary", "draw"}) document.erase(table);
+  core::Keys::read(document, [&](core::Keys& keys) {
+    keys.format(1);
+    keys.text("description", description_, "What the study is for");
+    keys.built_in_or_path("scenario", "scenario", scenario_, "A built-in scenario or a file");
+    keys.require(keys.given("draws") == (root.find("draw") != nullptr), "draws",
+                 "and a [draw] table go together: give how many draws to make, and the keys to draw");
+    keys.integer("draws", draws_, {1, kMostRuns}, "Random draws at each point of the grid");
+    keys.integer("seed", seed_, {0, 0x1p53}, "Of the draws");
+    keys.number("timeout_s", timeout_s_, {0.001, 1e7}, "Of wall time, after which a run has failed");
+    for (const char* table : {"set", "vary", "draw"}) keys.table(table, [](core::Keys&) {});
+  });
+  read_factors(root);
+  require_a_valid_run();
+}
+
+void Study::read_factors(const core::Value& root) {
+  fixed_ = overrides_in(root.find("set"));
+  Overrides all = fixed_;
+  const auto add = [&](const core::Value& entry) {
+    if (const auto twin = std::ranges::find(all, entry.key, &core::Value::key); twin != all.end()) {
+      throw core::InputError("{}: {} is also given at {}; keep one", entry.place, entry.key, twin->place);
+    }
+    all.push_back(entry);
+  };
+  runs_ = draws_;
+  for (const core::Value& entry : overrides_in(root.find("vary"), Levels::is_range)) {
+    add(entry);
+    runs_ *= grid_.emplace_back(entry).size();
+    if (runs_ > kMostRuns) {
+      throw core::InputError("{}: with {}, the study has over {} runs, the limit; vary less, or split the study",
+                             entry.place, entry.key, kMostRuns);
+    }
+  }
+  for (const core::Value& entry : overrides_in(root.find("draw"), Distribution::is_named)) {
+    add(entry);
+    drawn_.emplace_back(entry);
+  }
+  const std::uint64_t inputs = digest_of(scenario_, all, folder_);
+  fingerprint_ =
+      core::to_hex(core::Hash().add(inputs).add(seed_).add(draws_).add(fixed_.size()).add(grid_.size()).digest());
+}
+
+// A misspelt key spoils every run, and is refused now. A bad value spoils only its own runs.
+void Study::require_a_valid_run() const {
+  constexpr std::int64_t kMostTries = 200;
+  std::optional<std::string> first_error;
+  core::RandomStream random("tries");
+  for (std::int64_t tried = 0; tried < std::min(runs_, kMostTries); ++tried) {
+    try {
+      scenario(runs_ <= kMostTries || tried == 0 ? tried : static_cast<std::int64_t>(random.bits() % runs_));
+      return;
+    } catch (const core::InputError& error) {
+      first_error = first_error.value_or(error.what());
+    }
+  }
+  throw core::InputError("{}", *first_error);
+}
+
+Overrides Study::varied(std::int64_t number) const {
+  if (number < 0 || number >= runs_) {
+    throw core::InputError("{} has no run {}; choose from 0 to {}", file_.string(), number, runs_ - 1);
+  }
+  Overrides values;
+  std::int64_t stride = runs_;
+  for (const Levels& levels : grid_) {
+    stride /= levels.size();
+    values.push_back(levels[number / stride % levels.size()]);
+  }
+  for (const Distribution& distribution : drawn_) values.push_back(distribution.draw(seed_, number % draws_));
+  return values;
+}
+
+scenario::Scenario Study::scenario(std::int64_t number) const {
+  Overrides overrides = fixed_;
+  std::ranges::move(varied(number), std::back_inserter(overrides));
+  return load_with(scenario_, overrides, folder_);
+}
+
+std::string Study::run(std::int64_t number) const {
+  varied(number);  // a number out of range is the caller's fault, not the run's
+  try {
+    return row_of(*this, number, session::to_json(session::run(scenario::set_up(scenario(number)))));
+  } catch (const std::exception& error) {
+    return failure(number, error.what());
+  }
+}
+
+std::string Study::failure(std::int64_t number, std::string_view reason) const {
+  constexpr std::size_t kLongestReason = 1000;
+  return row_of(*this, number,
+                {{"outcome", name_of(messages::Outcome::kFault)}, {"reason", reason.substr(0, kLongestReason)}});
+}
+
+}  // namespace hadley::study
