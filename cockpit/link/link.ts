@@ -7,14 +7,13 @@ import { Seat } from "./seat";
 
 const RETRY_MS = 1000;
 const MAX_CALLS_UNDER_WAY = 8;
-const COMMAND_CHANNEL = 1;
 const MESSAGE_DATA = 1;
 const SERVICE_CALL = 2;
 
 type Operation =
   | { op: "serverInfo"; sessionId: string }
   | { op: "advertise"; channels: { id: number; topic: string; schema: string }[] }
-  | { op: "advertiseServices"; services: { id: number; name: string; response: { schema: string } }[] }
+  | { op: "advertiseServices"; services: { id: number; name: string; response: { encoding: string; schema: string } }[] }
   | { op: "serviceCallFailure"; callId: number; message: string }
   | { op: "status"; message: string };
 
@@ -36,8 +35,8 @@ interface Call {
 
 const readerOf = (schema: string): MessageReader => new MessageReader(parse(schema, { ros2: true }));
 
-function binary(opcode: number, numbers: number[], text: string): ArrayBuffer {
-  const tail = new TextEncoder().encode(text);
+function binary(opcode: number, numbers: number[], payload: string | Uint8Array): ArrayBuffer {
+  const tail = typeof payload === "string" ? new TextEncoder().encode(payload) : payload;
   const bytes = new Uint8Array(1 + 4 * numbers.length + tail.length);
   bytes[0] = opcode;
   numbers.forEach((number, i) => new DataView(bytes.buffer).setUint32(1 + 4 * i, number, true));
@@ -54,9 +53,10 @@ export class Link {
 
   private socket: WebSocket;
   private sessionId?: string;
-  private advertised = false;
+  // The topics that it has advertised, each numbered by its place from 1.
+  private advertised: string[] = [];
   private channels = new Map<string, { id: number; schema: string }>();
-  private services = new Map<string, { id: number; reader: MessageReader }>();
+  private services = new Map<string, { id: number; reader?: MessageReader }>();
   private readonly subscriptions: Subscription[] = [];
   private readonly calls = new Map<number, Call>();
   private lastCallId = 0;
@@ -98,15 +98,23 @@ export class Link {
     });
   }
 
-  // A command that cannot go now is dropped: later it would be a surprise.
   command(command: Command | ArticulationCommand): void {
+    this.publish("/hadley/command", "json", JSON.stringify(this.seat.address(command)));
+  }
+
+  // What cannot go now is dropped: later it would be a surprise.
+  publish(topic: string, encoding: string, payload: string | Uint8Array): void {
     if (!this.connected) return;
-    if (!this.advertised) {
-      const channel = { id: COMMAND_CHANNEL, topic: "/hadley/command", encoding: "json", schemaName: "" };
+    if (!this.advertised.includes(topic)) {
+      const channel = { id: this.advertised.push(topic), topic, encoding, schemaName: "" };
       this.send(JSON.stringify({ op: "advertise", channels: [channel] }));
-      this.advertised = true;
     }
-    this.send(binary(MESSAGE_DATA, [COMMAND_CHANNEL], JSON.stringify(this.seat.address(command))));
+    this.send(binary(MESSAGE_DATA, [this.advertised.indexOf(topic) + 1], payload));
+  }
+
+  // Whether the engine has this service. It is known once anything has been heard.
+  offers(service: keyof Services): boolean {
+    return this.services.has(service);
   }
 
   private connect(): WebSocket {
@@ -117,7 +125,8 @@ export class Link {
       else this.hearBinary(new DataView(data));
     };
     socket.onclose = () => {
-      this.connected = this.advertised = false;
+      this.connected = false;
+      this.advertised = [];
       for (const call of this.calls.values()) call.sent = false;
       setTimeout(() => (this.socket = this.connect()), RETRY_MS);
     };
@@ -143,7 +152,10 @@ export class Link {
       // The last of the server's greeting.
       case "advertiseServices":
         this.services = new Map(
-          operation.services.map(({ id, name, response }) => [name, { id, reader: readerOf(response.schema) }]),
+          operation.services.map(({ id, name, response }) => [
+            name,
+            { id, reader: response.encoding === "cdr" ? readerOf(response.schema) : undefined },
+          ]),
         );
         this.connected = true;
         for (const id of this.subscriptions.keys()) this.sendSubscription(id);
@@ -167,9 +179,11 @@ export class Link {
       return;
     }
     const call = this.finishCall(data.getUint32(5, true));
-    const reader = call && this.services.get(call.service)?.reader;
+    if (!call) return;
     // The copy aligns the arrays, which are then read in place.
-    if (reader) call.resolve(reader.readMessage(new Uint8Array(data.buffer.slice(13 + data.getUint32(9, true)))));
+    const bytes = new Uint8Array(data.buffer.slice(13 + data.getUint32(9, true)));
+    const reader = this.services.get(call.service)?.reader;
+    call.resolve(reader ? reader.readMessage(bytes) : (JSON.parse(new TextDecoder().decode(bytes)) as never));
   }
 
   private sendSubscription(id: number): void {

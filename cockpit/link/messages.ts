@@ -142,7 +142,17 @@ export interface Route {
   reason: string;
 }
 
+export interface ConsoleStatus {
+  power: "off" | "on" | "started" | "emergency";
+  cruise_m_s: number;
+  headlights: boolean;
+  lidar: boolean;
+  cueing_gain: number;
+  delay_s: number;
+}
+
 export interface Topics {
+  "/hadley/console": ConsoleStatus;
   "/odom": Odometry;
   "/joint_states": JointState;
   "/hadley/vehicle": Vehicle;
@@ -184,9 +194,13 @@ export type RigCommand = "rig_engage" | "rig_park" | "rig_hold" | "rig_stop";
 export interface Commands {
   drive: { speed_m_s: number; steer: number };
   tune_levelling: { gain: number };
+  tune_cueing: { gain: number };
+  go_to: { x_m: number; y_m: number };
   move_tip: { axis: number; share: number };
 }
 export type Command =
   | { [Name in keyof Commands]: { name: Name } & Commands[Name] }[keyof Commands]
   | { name: RigCommand }
-  | { name: "snare" | "autopilot_on" | "recover" | "levelling_on" | "levelling_off" };
+  | { name: `${"power" | "levelling" | "lidar" | "headlights" | "autopilot"}_${"on" | "off"}` }
+  | { name: "start_rover" | "stop_rover" | "emergency_stop" | "speed_up" | "slow_down" }
+  | { name: "snare" | "recover" | "return_to_base" };

@@ -1,10 +1,11 @@
 import type { Link } from "./link";
-import type { Clock, Motion, Odometry, RigStatus, Route, Summary, Vehicle } from "./messages";
+import type { Clock, ConsoleStatus, Motion, Odometry, RigStatus, Route, Summary, Vehicle } from "./messages";
 
 // The latest of each message about the first vehicle.
 export class Telemetry {
   odometry?: Odometry;
   vehicle?: Vehicle;
+  console?: ConsoleStatus;
   motion?: Motion;
   rig?: RigStatus;
   clock?: Clock;
@@ -20,6 +21,7 @@ export class Telemetry {
       this.heard_ms = performance.now();
     });
     link.subscribe("/hadley/vehicle", (vehicle) => (this.vehicle = vehicle));
+    link.subscribe("/hadley/console", (status) => (this.console = status));
     link.subscribe("/hadley/motion", (motion) => (this.motion = motion));
     link.subscribe("/hadley/rig", (rig) => (this.rig = rig));
     link.subscribe("/hadley/clock", (clock) => (this.clock = clock));

@@ -16,6 +16,7 @@ class Autopilot {
   void engage() noexcept;
   // The answer to a request, or a better route. It is ignored only while the autopilot has none, and is about to ask.
   void follow(const messages::Route& route, const Whereabouts& rover) noexcept;
+  void set_cruise(double speed_m_s) noexcept { mobility_.cruise_m_s = speed_m_s; }
   Guidance update(const Whereabouts& rover, double elapsed_s) noexcept;
 
   // Each request is given once. The caller adds the vehicle and the goal.

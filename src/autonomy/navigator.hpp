@@ -16,6 +16,7 @@ class Navigator {
             const Vec2& base_m, const std::shared_ptr<const CostMap>& true_map = {});
 
   void rely_on_sensors(bool sensing);
+  void set_cruise(double speed_m_s) { planner_.set_cruise(speed_m_s); }
   void see(const Sighting& sighting) { notice(chart_.add(sighting)); }
 
   messages::Route answer(const messages::RouteRequest& request);

@@ -155,7 +155,7 @@ std::optional<messages::Route> Planner::route_on_leg(const FlatPose& from) {
     if (!leg_->by_fan) obstruction_ = Obstruction::kNoneOnThisMap;
     return std::nullopt;
   }
-  route.speeds_m_s = speeds_along(route.points_m, leg_->map, limits);
+  route.speeds_m_s = time_along(route.points_m);
   if ((route.points_m.back() - leg_->end_m).norm() > limits.step_m()) {
     // The rest of the way is only to be shown.
     const std::vector<Vec2> rest_m = way.path_from(route.points_m.back());
@@ -185,6 +185,12 @@ messages::Route Planner::remember(messages::Route route) {
   return route_ = std::move(route);
 }
 
+std::vector<double> Planner::time_along(std::span<const Vec2> points_m) {
+  Mobility limits = leg_->limits;
+  limits.cruise_m_s = timed_for_m_s_ = cruise_m_s_;
+  return speeds_along(points_m, leg_->map, limits);
+}
+
 bool Planner::has_worsened(int route_point) const {
   float dearer = 0;
   for (std::size_t i = route_point + 1; i < cautions_.size(); ++i) {
@@ -202,16 +208,15 @@ std::optional<messages::Route> Planner::review(const FlatPose& from, int route_p
   const auto replan = [&] { return remember(route_to(from, Vec2(route_.goal_m))); };
   if (!leg_) return replan();
   if (leg_->end_m != leg_->goal_m && (leg_->end_m - from.place_m).norm() <= kNextLegAhead_m) return replan();
-  if (!short_sighted()) return std::nullopt;
+  bool mistimed = timed_for_m_s_ != cruise_m_s_;
+  if (!short_sighted() && !mistimed) return std::nullopt;
 
   catch_up(from.place_m);
   const int renewal_steps = !leg_->by_fan ? kRenewalSteps : turning_back_ ? 0 : kArcRenewalSteps;
   const bool running_out = driven < std::ssize(route_.points_m) && steps_left <= renewal_steps;
   if (running_out || has_worsened(route_point)) return replan();
 
-  const std::vector<double> speeds_m_s =
-      speeds_along(std::span(route_.points_m).first(driven).subspan(route_point), leg_->map, leg_->limits);
-  bool mistimed = false;
+  const std::vector<double> speeds_m_s = time_along(std::span(route_.points_m).first(driven).subspan(route_point));
   for (int step = 1; step <= std::min(kTimedSteps, steps_left); ++step) {
     mistimed = mistimed || std::abs(route_.speeds_m_s[route_point + step] / speeds_m_s[step] - 1) > kSpeedTolerance;
   }

@@ -23,6 +23,9 @@ class Planner {
   // For a rover that has passed `route_point` of the last route: a new one, unless that is still good.
   std::optional<messages::Route> review(const FlatPose& from, int route_point);
 
+  // The next review times the route again for it.
+  void set_cruise(double speed_m_s) { cruise_m_s_ = speed_m_s; }
+
   const Vec2& goal_m() const { return route_.goal_m; }
 
   // The chart has changed there, or everywhere.
@@ -48,11 +51,14 @@ class Planner {
   std::optional<messages::Route> route_on_leg(const FlatPose& from);
   std::vector<Vec2> next_arc(Way& way, const FlatPose& from);
   messages::Route remember(messages::Route route);
+  std::vector<double> time_along(std::span<const Vec2> points_m);
   bool has_worsened(int route_point) const;
 
   const Chart& chart_;
   Method method_;
   std::shared_ptr<const CostMap> true_map_;
+  double cruise_m_s_ = chart_.mobility().cruise_m_s;
+  double timed_for_m_s_ = cruise_m_s_;
   std::optional<Leg> leg_;
   Box2 stale_m_;
   Obstruction obstruction_ = Obstruction::kNone;  // that the last search met

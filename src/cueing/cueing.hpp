@@ -21,6 +21,7 @@ class Cueing {
 
   // Until the next manoeuvre.
   void set_gain(double gain) noexcept { wanted_gain_ = gain; }
+  double gain() const noexcept { return wanted_gain_; }
   // 0 is the settings themselves, and the manoeuvres count from 1. Any other number is ignored.
   void change_to(std::size_t manoeuvre) noexcept;
   // Forgets the ride so far, and starts from rest at neutral.

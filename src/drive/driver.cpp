@@ -8,6 +8,7 @@ namespace {
 
 using messages::CommandKind;
 using messages::Mode;
+using messages::Power;
 
 constexpr double kGoalRadius_m = 1;
 constexpr double kLeftGoal_m = 8;
@@ -23,6 +24,7 @@ Driver::Driver(const Plan& plan, int vehicle)
     : vehicle_(vehicle),
       turning_radius_m_(plan.vehicles[vehicle].rover->file.steering.turning_radius_m),
       mode_(plan.vehicles[vehicle].settings.driver.kind),
+      console_(plan, vehicle),
       autopilot_(plan.mobility(vehicle)),
       base_m_(plan.vehicles[vehicle].settings.rover.start_m),
       goal_m_(plan.vehicles[vehicle].settings.driver.goal_m),
@@ -35,6 +37,7 @@ Driver::Driver(const Plan& plan, int vehicle)
 void Driver::hand_to(Mode mode) noexcept {
   mode_ = mode;
   demand_ = {};
+  hands_off_ = false;
   if (mode != Mode::kAutopilot) return;
   // Sent on from its goal, the rover is given a new one.
   if (at_goal_) goal_m_.reset();
@@ -64,12 +67,30 @@ void Driver::watch_goal(const Vec2& place_m) noexcept {
   autopilot_.engage();
 }
 
-void Driver::obey(const messages::Command& command, messages::Tick tick, const messages::VehicleState& state) noexcept {
+// Someone who drives by voice holds nothing, so speeding up also sets off, and slowing from the slowest also stops.
+void Driver::cruise(const messages::Command& command, messages::Tick tick, messages::VehicleState& state) noexcept {
+  const bool held = tick < lapses_ && (demand_.speed_m_s != 0 || demand_.steer != 0);
+  if (command.kind == CommandKind::kSpeedUp && mode_ == Mode::kHuman && !held) hands_off_ = true;
+  if (command.kind == CommandKind::kSlowDown && (console_.at_slowest() || lets_go(command))) hands_off_ = false;
+  console_.obey(command, state);
+  autopilot_.set_cruise(state.console.cruise_m_s);
+}
+
+void Driver::obey(const messages::Command& command, messages::Tick tick, messages::VehicleState& state) noexcept {
+  const bool own = command.vehicle == vehicle_;
+  if (own && (command.kind == CommandKind::kSpeedUp || command.kind == CommandKind::kSlowDown)) {
+    cruise(command, tick, state);
+  } else {
+    console_.obey(command, state);
+  }
+  if (state.console.power != Power::kStarted) hands_off_ = false;
+  if (!own) return;
   switch (command.kind) {
     case CommandKind::kDrive:
       if (command.source == messages::Source::kPerson) mode_ = Mode::kHuman;
       if (command.source == messages::Source::kPerson || mode_ == Mode::kScript) {
         demand_ = {command.values[0], command.values[1]};
+        hands_off_ = false;
         lapses_ = tick + messages::kLinkTimeoutTicks;
       }
       break;
@@ -80,6 +101,7 @@ void Driver::obey(const messages::Command& command, messages::Tick tick, const m
       hand_to(Mode::kHuman);
       break;
     case CommandKind::kRecover:
+      hands_off_ = false;
       if (mode_ == Mode::kAutopilot && !at_goal_) autopilot_.engage();
       break;
     case CommandKind::kFollowRoute:
@@ -96,9 +118,13 @@ void Driver::obey(const messages::Command& command, messages::Tick tick, const m
   }
 }
 
-const vehicle::Demand& Driver::demand(messages::Tick tick, const messages::VehicleState& state) noexcept {
+vehicle::Demand Driver::demand(messages::Tick tick, const messages::VehicleState& state) noexcept {
   if (goal_m_) watch_goal(state.pose.position_m.head<2>());
   if (mode_ == Mode::kHuman && tick >= lapses_) demand_ = {};
+  if (state.console.power == Power::kOff) return {};
+  // It can still be steered while it brakes.
+  if (state.console.power != Power::kStarted) return {0, demand_.steer, demand_.along_arc};
+  if (hands_off_ && mode_ == Mode::kHuman) return {state.console.cruise_m_s};
   if (mode_ == Mode::kAutopilot && tick % messages::kTicksPerGuidance == 0) {
     const autonomy::Guidance guidance =
         at_goal_ ? autonomy::Guidance{}

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "autonomy/autopilot.hpp"
+#include "drive/console.hpp"
 #include "drive/plan.hpp"
 #include "vehicle/drive_train.hpp"
 
@@ -15,8 +16,10 @@ class Driver {
  public:
   Driver(const Plan& plan, int vehicle);
 
-  void obey(const messages::Command& command, messages::Tick tick, const messages::VehicleState& state) noexcept;
-  const vehicle::Demand& demand(messages::Tick tick, const messages::VehicleState& state) noexcept;
+  void set_up(messages::VehicleState& state) const noexcept { console_.set_up(state); }
+  // It is given the commands of every vehicle, for its console's sake.
+  void obey(const messages::Command& command, messages::Tick tick, messages::VehicleState& state) noexcept;
+  vehicle::Demand demand(messages::Tick tick, const messages::VehicleState& state) noexcept;
   std::optional<messages::RouteRequest> take_route_request(const messages::VehicleState& state) noexcept;
 
   messages::Mode mode() const { return mode_; }
@@ -26,6 +29,7 @@ class Driver {
   bool has_no_route() const { return mode_ == messages::Mode::kAutopilot && autopilot_.has_no_route(); }
 
  private:
+  void cruise(const messages::Command& command, messages::Tick tick, messages::VehicleState& state) noexcept;
   void hand_to(messages::Mode mode) noexcept;
   void send_to(const Vec2& goal_m) noexcept;
   void follow(const messages::Route& route, const messages::VehicleState& state) noexcept;
@@ -34,6 +38,7 @@ class Driver {
   int vehicle_;
   double turning_radius_m_;
   messages::Mode mode_;
+  Console console_;
   autonomy::Autopilot autopilot_;
   vehicle::Demand demand_;
   messages::Tick lapses_ = 0;
@@ -43,6 +48,7 @@ class Driver {
   std::size_t waypoints_left_;  // after the present goal
   bool at_goal_ = false;
   bool asking_ = false;
+  bool hands_off_ = false;  // it holds the cruise speed, straight ahead
 };
 
 }  // namespace hadley::drive

@@ -14,6 +14,7 @@ void declare(core::Keys& keys, WorldSettings& settings) {
   keys.number("gravity_m_s2", settings.gravity_m_s2, {0.01, 30}, "The Moon's is 1.62");
   keys.time("time_utc", settings.time_utc_s, "When the drive starts, which places the Sun and the Earth");
   keys.integer("substeps", settings.substeps, {1, 16}, "Physics steps in each 1 ms tick");
+  keys.number("delay_s", settings.delay_s, {0, 10}, "Of the live link, each way; 1.3 for a driver on the Earth");
 }
 
 void declare(core::Keys& keys, RoverSettings& settings) {
@@ -23,6 +24,8 @@ void declare(core::Keys& keys, RoverSettings& settings) {
                "East and north of the terrain's centre. If not given, it may move off bad ground");
   keys.angle("heading_deg", settings.heading_rad, {-360, 360}, "Anticlockwise from east");
   keys.flag("levelling", settings.levelling, "Whether the suspension starts out levelling the body, if it can");
+  keys.flag("cold_start", settings.cold_start, "Starts with power, levelling, lidar and lights off");
+  keys.flag("headlights", settings.headlights, "Whether they start out on");
   declare(keys, settings.axles);
 }
 

@@ -19,6 +19,7 @@ struct WorldSettings {
   double gravity_m_s2 = core::kMoonGravity_m_s2;
   std::int64_t time_utc_s = 49'813'200;  // Apollo 15's first drive
   std::int64_t substeps = 1;
+  double delay_s = 0;
 };
 
 struct RoverSettings {
@@ -27,6 +28,8 @@ struct RoverSettings {
   bool start_given = true;
   double heading_rad = 0;
   bool levelling = true;
+  bool cold_start = false;
+  bool headlights = false;
   vehicle::AxleSettings axles;
 };
 

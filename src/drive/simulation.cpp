@@ -63,6 +63,7 @@ Simulation::Simulation(Plan plan, terrain::TileSupply supply)
     states_[index].pose.position_m.head<2>() = vehicle.settings.rover.start_m;
     states_[index].levelling = vehicle.settings.rover.levelling && vehicle.rover->file.levelling.force_n > 0;
     states_[index].mode = members_.back().driver.mode();
+    members_.back().driver.set_up(states_[index]);
   }
   settle();
   if (supply) supply_ = std::move(supply);
@@ -105,10 +106,12 @@ void Simulation::obey(const messages::Command& command) noexcept {
   if (command.vehicle < 0 || command.vehicle >= std::ssize(members_)) return;
   Member& member = members_[command.vehicle];
   messages::VehicleState& state = states_[command.vehicle];
-  member.driver.obey(command, tick_, state);
+  for (std::size_t index = 0; index < members_.size(); ++index)
+    members_[index].driver.obey(command, tick_, states_[index]);
   member.vehicle.obey(command);
   caravans_.obey(command);
-  if (command.kind == CommandKind::kLevellingOn) state.levelling = member.vehicle.rover().file.levelling.force_n > 0;
+  if (command.kind == CommandKind::kLevellingOn && state.console.power != messages::Power::kOff)
+    state.levelling = member.vehicle.rover().file.levelling.force_n > 0;
   if (command.kind == CommandKind::kLevellingOff) state.levelling = false;
   if (command.kind == CommandKind::kTuneLevelling) state.levelling_gain = command.values[0];
   if (command.kind == CommandKind::kRecover) {

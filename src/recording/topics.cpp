@@ -51,6 +51,7 @@ constexpr auto kStreamTypes = std::to_array<StreamType>({
     {"/hadley/safe_return", "hadley_msgs/SafeReturn", true},
     {"/hadley/faults", "hadley_msgs/Faults", true},
     {"/robot_description", "std_msgs/String", true},
+    {"/hadley/console", "hadley_msgs/Console", true},
 });
 constexpr int kRunStreams = static_cast<int>(Stream::kOdom);
 constexpr int kVehicleStreams = static_cast<int>(kStreamTypes.size()) - kRunStreams;
@@ -106,6 +107,9 @@ const std::map<std::string_view, std::string_view>& definitions() {
        "float64 levelling_gain,float64 demanded_speed_m_s,float64 demanded_steer,float64 power_w,"
        "float64 battery_share,float64 distance_m,float64 energy_wh,float32[] wheel_slip,float32[] wheel_sinkage_m,"
        "float32[] wheel_load_n,float32[] wheel_torque_n_m"},
+      {"hadley_msgs/Console",
+       "std_msgs/Header header,string power,float64 cruise_m_s,bool headlights,bool lidar,float64 cueing_gain,"
+       "float64 delay_s"},
       {"hadley_msgs/Steering", "std_msgs/Header header,float64 wheel_angle_rad,float64 torque_n_m"},
       {"hadley_msgs/Articulation",
        "std_msgs/Header header,string pose,float64[2] yaw_rad,float64[2] yaw_reference_rad,bool inching,"

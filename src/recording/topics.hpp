@@ -42,6 +42,7 @@ enum class Stream {
   kSafeReturn,
   kFaults,
   kRobotDescription,
+  kConsole,
 };
 
 struct TopicPlace {

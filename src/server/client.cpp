@@ -6,8 +6,6 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "server/commands.hpp"
-#include "server/services.hpp"
 
 namespace hadley::server {
 namespace {
@@ -69,18 +67,18 @@ Json describe_topics(const std::vector<recording::Topic>& topics) {
   return channels;
 }
 
-Json describe_services() {
+Json describe_services(const std::vector<Service>& services) {
   const auto side = [](const char* encoding, const std::string& name, const char* language, std::string_view schema) {
     return Json{{"encoding", encoding}, {"schemaName", name}, {"schemaEncoding", language}, {"schema", schema}};
   };
   Json list = Json::array();
-  for (const Service& service : services()) {
-    const std::string type(service.type);
+  for (const Service& service : services) {
+    const std::string& type = service.type;
     list.push_back({{"id", id_of(list.size())},
                     {"name", service.name},
                     {"type", type},
                     {"request", side("json", type + "_Request", "jsonschema", service.request_schema)},
-                    {"response", side("cdr", type + "_Response", "ros2msg", service.response_schema)}});
+                    {"response", service.response_schema.empty() ? side("json", type + "_Response", "jsonschema", R"({"type": "object"})") : side("cdr", type + "_Response", "ros2msg", service.response_schema)}});
   }
   return list;
 }
@@ -96,14 +94,12 @@ std::optional<std::string_view> choose_subprotocol(std::string_view offered) {
   return std::nullopt;
 }
 
-Packet ServiceCall::answer(const terrain::Terrain* terrain) const {
+Packet ServiceCall::answer(const Service& asked, const Caller& caller) const {
   try {
-    if (service < 1 || service > services().size()) throw core::InputError("there is no service {}", service);
-    if (terrain == nullptr) throw core::InputError("this run has no terrain");
     if (encoding != "json") throw core::InputError("a request must have the encoding json");
-    constexpr std::string_view kEncoding = "cdr";
-    Packet packet = binary_packet(kServiceResponse, service, id, static_cast<std::uint32_t>(kEncoding.size()));
-    packet.bytes.append(kEncoding).append(services()[service - 1].answer(*terrain, parse_object(request)));
+    const std::string_view language = asked.response_schema.empty() ? "json" : "cdr";
+    Packet packet = binary_packet(kServiceResponse, service, id, static_cast<std::uint32_t>(language.size()));
+    packet.bytes.append(language).append(asked.answer(request, caller));
     return packet;
   } catch (const std::exception& error) {
     return failure(error.what());
@@ -114,14 +110,14 @@ Packet ServiceCall::failure(std::string_view message) const {
   return text_packet({{"op", "serviceCallFailure"}, {"serviceId", service}, {"callId", id}, {"message", message}});
 }
 
-Client::Client(const Broadcast& broadcast) : broadcast_(broadcast), subscriptions_(broadcast.topics.size()) {
+Client::Client(const Broadcast& broadcast, Caller caller) : broadcast_(broadcast), caller_(std::move(caller)), subscriptions_(broadcast.topics.size()) {
   outbox_.add_reply(text_packet({{"op", "serverInfo"},
                                  {"name", "hadley"},
                                  {"capabilities", Json::array({"clientPublish", "services"})},
-                                 {"supportedEncodings", Json::array({"json"})},
+                                 {"supportedEncodings", Json::array({"json", "cdr"})},
                                  {"sessionId", broadcast.session_id}}));
   outbox_.add_reply(text_packet({{"op", "advertise"}, {"channels", describe_topics(broadcast.topics)}}));
-  outbox_.add_reply(text_packet({{"op", "advertiseServices"}, {"services", describe_services()}}));
+  outbox_.add_reply(text_packet({{"op", "advertiseServices"}, {"services", describe_services(broadcast.services)}}));
 }
 
 std::optional<ServiceCall> Client::hear(bool text, std::string_view bytes) {
@@ -131,9 +127,14 @@ std::optional<ServiceCall> Client::hear(bool text, std::string_view bytes) {
       return std::nullopt;
     }
     const auto opcode = take_number<std::uint8_t>(bytes);
-    if (opcode == kServiceCall) return parse_call(bytes);
+    if (opcode == kServiceCall) {
+      ServiceCall call = parse_call(bytes);
+      if (call.service >= 1 && call.service <= broadcast_.services.size()) return call;
+      outbox_.add_reply(call.failure(fmt::format("there is no service {}", call.service)));
+      return std::nullopt;
+    }
     if (opcode != kMessageData) throw core::InputError("unknown binary opcode {}", opcode);
-    hear_command(bytes);
+    hear_message(bytes);
   } catch (const core::InputError& error) {
     outbox_.add_reply(text_packet({{"op", "status"}, {"level", kErrorLevel}, {"message", error.what()}}));
   }
@@ -163,16 +164,17 @@ void Client::hear_operation(const Json& operation) {
   } else if (op == "advertise") {
     for (const Json& channel : list_at(operation, "channels")) advertise(channel);
   } else if (op == "unadvertise") {
-    for (const Json& id : list_at(operation, "channelIds")) command_channels_.erase(as_id(id, "channelIds"));
+    for (const Json& id : list_at(operation, "channelIds")) channels_.erase(as_id(id, "channelIds"));
   } else {
     throw core::InputError("unknown op '{}'; use subscribe, unsubscribe, advertise or unadvertise", op);
   }
 }
 
-void Client::hear_command(std::string_view bytes) {
-  const auto channel = take_number<std::uint32_t>(bytes);
-  if (!command_channels_.contains(channel)) throw core::InputError("advertise channel {} before using it", channel);
-  broadcast_.sink(parse_command(bytes, broadcast_.vehicle_count));
+void Client::hear_message(std::string_view bytes) {
+  const auto id = take_number<std::uint32_t>(bytes);
+  const auto channel = channels_.find(id);
+  if (channel == channels_.end()) throw core::InputError("advertise channel {} before using it", id);
+  channel->second.inlet->hear(channel->second.encoding, bytes, caller_);
 }
 
 void Client::subscribe(const Json& subscription) {
@@ -193,13 +195,20 @@ void Client::unsubscribe(std::uint32_t id) {
 }
 
 void Client::advertise(const Json& channel) {
-  if (text_at(channel, "topic") != kCommandTopic || text_at(channel, "encoding") != "json") {
-    throw core::InputError("a client may publish only {}, with the encoding json", kCommandTopic);
+  const auto inlet = std::ranges::find(broadcast_.inlets, text_at(channel, "topic"), &Inlet::topic);
+  if (inlet == broadcast_.inlets.end()) {
+    std::vector<std::string> topics;
+    std::ranges::transform(broadcast_.inlets, std::back_inserter(topics), &Inlet::topic);
+    throw core::InputError("a client may publish only {}", core::list_choices(topics));
   }
-  if (command_channels_.size() == kMaxChannels) {
+  const std::string encoding = text_at(channel, "encoding");
+  if (std::ranges::count(inlet->encodings, encoding) == 0) {
+    throw core::InputError("publish {} with the encoding {}", inlet->topic, core::list_choices(inlet->encodings));
+  }
+  if (channels_.size() == kMaxChannels) {
     throw core::InputError("a client may advertise at most {} channels", kMaxChannels);
   }
-  command_channels_.insert(id_at(channel, "id"));
+  channels_.insert_or_assign(id_at(channel, "id"), Channel{&*inlet, encoding});
 }
 
 }  // namespace hadley::server

@@ -4,16 +4,14 @@
 #include <map>
 #include <memory>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "recording/message.hpp"
+#include "server/extension.hpp"
 #include "server/fields.hpp"
 #include "server/outbox.hpp"
-#include "session/link.hpp"
-#include "terrain/terrain.hpp"
 
 // The Foxglove WebSocket protocol, apart from its sockets.
 namespace hadley::server {
@@ -35,8 +33,8 @@ struct Broadcast {
   std::vector<std::optional<Publication>> latched;  // by topic
   std::vector<std::shared_ptr<void>>
       audiences;  // by topic; each subscriber holds a share, so any thread can count them
-  int vehicle_count = 0;
-  session::Link::CommandSink sink;
+  std::vector<Service> services;
+  std::vector<Inlet> inlets;
 };
 
 struct ServiceCall {
@@ -44,32 +42,39 @@ struct ServiceCall {
   std::string encoding, request;
 
   // The response or the failure. This is the slow part, and may run on any thread.
-  Packet answer(const terrain::Terrain* terrain) const;
+  Packet answer(const Service& asked, const Caller& caller) const;
   Packet failure(std::string_view message) const;
 };
 
 // The server's side of one conversation.
 class Client {
  public:
-  explicit Client(const Broadcast& broadcast);
+  Client(const Broadcast& broadcast, Caller caller);
 
   // Acts on what the client sent, and answers a fault with a status. A service call is left to the caller.
   std::optional<ServiceCall> hear(bool text, std::string_view bytes);
   void offer(const Publication& publication);
+  const Caller& caller() const { return caller_; }
   Outbox& outbox() { return outbox_; }
 
  private:
+  struct Channel {
+    const Inlet* inlet;
+    std::string encoding;
+  };
+
   void hear_operation(const Json& operation);
-  void hear_command(std::string_view bytes);
+  void hear_message(std::string_view bytes);
   void subscribe(const Json& subscription);
   void unsubscribe(std::uint32_t id);
   void advertise(const Json& channel);
 
   const Broadcast& broadcast_;
+  Caller caller_;
   Outbox outbox_;
   std::vector<std::optional<std::uint32_t>> subscriptions_;   // by topic
   std::map<std::uint32_t, std::shared_ptr<void>> audiences_;  // by subscription
-  std::set<std::uint32_t> command_channels_;
+  std::map<std::uint32_t, Channel> channels_;  // that it publishes
 };
 
 }  // namespace hadley::server

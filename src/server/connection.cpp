@@ -2,6 +2,7 @@
 #include <chrono>
 #include <utility>
 
+#include <boost/asio/dispatch.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/websocket/stream.hpp>
@@ -29,10 +30,16 @@ class RateLimit {
   double allowance_ = kMaxMessagesPerSecond;
 };
 
+Caller new_caller(Hub& hub) {
+  return {++hub.last_client, [&hub](const messages::Command& command) {
+            asio::dispatch(hub.io, [&hub, command] { hub.sink(command); });
+          }};
+}
+
 // Carries one Client's messages. It lives for as long as a read or a write is under way.
 class WebSocket : public Connection, public std::enable_shared_from_this<WebSocket> {
  public:
-  WebSocket(Hub& hub, Socket socket) : hub_(hub), stream_(std::move(socket)), client_(hub.broadcast) {
+  WebSocket(Hub& hub, Socket socket) : hub_(hub), stream_(std::move(socket)), client_(hub.broadcast, new_caller(hub)) {
     hub_.connections.insert(this);
     hub_.watched = true;
   }
@@ -99,9 +106,11 @@ class WebSocket : public Connection, public std::enable_shared_from_this<WebSock
     }
     ++pending_calls_;
     // The worker never owns the connection, which must end on the I/O thread.
-    asio::post(hub_.terrain_worker, [&hub = hub_, weak = weak_from_this(), call = std::move(call)] {
+    const Service& service = hub_.broadcast.services[call.service - 1];
+    auto& worker = service.name.starts_with("/hadley/terrain/") ? hub_.terrain_worker : hub_.service_worker;
+    asio::post(worker, [&hub = hub_, &service, weak = weak_from_this(), caller = client_.caller(), call = std::move(call)] {
       if (weak.expired()) return;
-      asio::post(hub.io, [weak, answer = call.answer(hub.terrain)]() mutable {
+      asio::post(hub.io, [weak, answer = call.answer(service, caller)]() mutable {
         if (const auto self = weak.lock()) self->deliver(std::move(answer));
       });
     });

@@ -9,6 +9,10 @@
 
 #include "core/error.hpp"
 #include "core/log.hpp"
+#include "recording/cdr.hpp"
+#include "recording/ros_messages.hpp"
+#include "server/commands.hpp"
+#include "server/services.hpp"
 #include "server/sockets.hpp"
 
 namespace hadley::server {
@@ -21,6 +25,13 @@ constexpr int kMaxPostedFrames = 4096;
 
 // Clients tell one drive from the next by this.
 std::string new_session_id() { return std::to_string(std::chrono::system_clock::now().time_since_epoch().count()); }
+
+int add_topic(Broadcast& broadcast, recording::Topic topic) {
+  broadcast.topics.push_back(std::move(topic));
+  broadcast.latched.emplace_back();
+  broadcast.audiences.push_back(std::make_shared<bool>());
+  return static_cast<int>(broadcast.topics.size()) - 1;
+}
 
 }  // namespace
 
@@ -41,16 +52,23 @@ class Server::Listener {
   }
 
   int port() const { return port_; }
+  Broadcast& broadcast() { return hub_.broadcast; }
+  std::uint64_t time_ns() const { return time_ns_; }
   bool watched() const noexcept { return hub_.watched; }
   bool wants(int topic) const noexcept { return hub_.broadcast.audiences[topic].use_count() > 1; }
 
   void open(CommandSink sink) {
-    hub_.broadcast.sink = std::move(sink);
+    hub_.sink = std::move(sink);
     accept();
     thread_ = std::thread([this] { run(); });
   }
 
+  void command(const messages::Command& command) {
+    asio::post(hub_.io, [this, command] { hub_.sink(command); });
+  }
+
   void publish(const recording::Message& message) {
+    time_ns_ = message.time_ns;
     const bool latched = hub_.broadcast.topics.at(message.topic).latched;
     if (!latched && (!wants(message.topic) || posted_ >= kMaxPostedFrames)) return;
     ++posted_;
@@ -66,8 +84,10 @@ class Server::Listener {
     if (!thread_.joinable()) return;
     asio::post(hub_.io, [this] { hub_.closing = true; });
     thread_.join();
-    hub_.terrain_worker.stop();
-    hub_.terrain_worker.join();
+    for (asio::thread_pool* worker : {&hub_.terrain_worker, &hub_.service_worker}) {
+      worker->stop();
+      worker->join();
+    }
     hub_.watched = false;
   }
 
@@ -114,22 +134,46 @@ class Server::Listener {
   asio::steady_timer retry_;
   int port_ = 0;
   std::atomic<int> posted_ = 0;
+  std::atomic<std::uint64_t> time_ns_ = 0;  // of the latest message
   std::thread thread_;
 };
 
 Server::Server(int port, const messages::RunInfo& run, std::vector<recording::Topic> topics,
                const terrain::Terrain* terrain) {
-  Broadcast broadcast{.session_id = new_session_id(),
-                      .topics = std::move(topics),
-                      .vehicle_count = static_cast<int>(run.vehicles.size())};
-  broadcast.latched.resize(broadcast.topics.size());
-  while (broadcast.audiences.size() < broadcast.topics.size()) broadcast.audiences.push_back(std::make_shared<bool>());
+  Broadcast broadcast{.session_id = new_session_id(), .services = terrain_services(terrain)};
+  for (recording::Topic& topic : topics) add_topic(broadcast, std::move(topic));
   listener_ = std::make_unique<Listener>(port, std::move(broadcast), terrain);
+
+  const auto vehicles = static_cast<int>(run.vehicles.size());
+  add(Inlet{std::string(kCommandTopic), {"json"}, Access::kAnyone,
+            [vehicles](std::string_view, std::string_view json, const Caller& caller) {
+              caller.command(parse_command(json, vehicles));
+            }});
+  for (int vehicle = 0; vehicle < vehicles && terrain != nullptr; ++vehicle) {
+    add(Inlet{(vehicle == 0 ? "" : "/" + run.vehicles[vehicle].name) + std::string(kTwistTopic), {"cdr", "json"},
+              Access::kAnyone, [vehicle](std::string_view encoding, std::string_view twist, const Caller& caller) {
+                caller.command(parse_twist(encoding, twist, vehicle));
+              }});
+  }
 }
 
 Server::~Server() { listener_->close(); }
 
 std::string Server::url() const { return fmt::format("http://127.0.0.1:{}/", listener_->port()); }
+void Server::add(Service service) { listener_->broadcast().services.push_back(std::move(service)); }
+void Server::add(Inlet inlet) { listener_->broadcast().inlets.push_back(std::move(inlet)); }
+
+int Server::add_text_topic(std::string name, bool latched) {
+  return add_topic(listener_->broadcast(), {std::move(name), "std_msgs/msg/String", "string data\n", latched});
+}
+
+void Server::publish_text(int topic, std::string text) {
+  recording::ros::String message{std::move(text)};
+  recording::cdr::Writer writer;
+  publish({topic, listener_->time_ns(), writer.encode(message)});
+}
+
+void Server::command(const messages::Command& command) { listener_->command(command); }
 void Server::open(CommandSink sink) { listener_->open(std::move(sink)); }
 void Server::publish(const recording::Message& message) { listener_->publish(message); }
 bool Server::watched() const noexcept { return listener_->watched(); }

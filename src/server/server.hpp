@@ -6,6 +6,7 @@
 
 #include "messages/run_info.hpp"
 #include "recording/message.hpp"
+#include "server/extension.hpp"
 #include "session/link.hpp"
 #include "terrain/terrain.hpp"
 
@@ -22,6 +23,17 @@ class Server : public session::Link {
   ~Server() override;
 
   std::string url() const;
+
+  // Before open().
+  void add(Service service);
+  void add(Inlet inlet);
+  // A topic of std_msgs/String that is not recorded. Returns its number, for publish_text.
+  int add_text_topic(std::string name, bool latched);
+
+  // From any thread, at any time.
+  void publish_text(int topic, std::string text);
+  // From a handle or a microphone on this computer, which belongs to the person at it.
+  void command(const messages::Command& command);
 
   void open(CommandSink sink) override;
   void publish(const recording::Message& message) override;

@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "recording/cdr.hpp"
+#include "server/fields.hpp"
 #include "server/limits.hpp"
 
 namespace hadley::server {
@@ -88,7 +89,12 @@ std::string answer_rock_shapes(const terrain::Terrain& /*terrain*/, const Json& 
   return to_cdr(shapes);
 }
 
-constexpr Service kServices[] = {
+struct TerrainService {
+  const char *name, *type, *request_schema, *response_schema;
+  std::string (*answer)(const terrain::Terrain&, const Json& request);
+};
+
+constexpr TerrainService kServices[] = {
     {"/hadley/terrain/heights", "hadley_msgs/srv/Heights",
      R"({"type": "object", "properties": {"x_m": {"type": "number"}, "y_m": {"type": "number"},
          "cell_m": {"type": "number"}, "columns": {"type": "integer"}, "rows": {"type": "integer"}}})",
@@ -121,6 +127,17 @@ uint32[] faces
 
 }  // namespace
 
-std::span<const Service> services() { return kServices; }
+std::vector<Service> terrain_services(const terrain::Terrain* terrain) {
+  std::vector<Service> services;
+  for (const TerrainService& service : kServices) {
+    const auto answer = [terrain, &service](std::string_view request, const Caller& /*caller*/) {
+      if (terrain == nullptr) throw core::InputError("this run has no terrain");
+      return service.answer(*terrain, parse_object(request));
+    };
+    services.push_back(
+        {service.name, service.type, service.request_schema, service.response_schema, Access::kAnyone, answer});
+  }
+  return services;
+}
 
 }  // namespace hadley::server

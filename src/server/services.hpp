@@ -1,22 +1,13 @@
 #pragma once
 
-#include <span>
-#include <string>
-#include <string_view>
+#include <vector>
 
-#include "server/fields.hpp"
+#include "server/extension.hpp"
 #include "terrain/terrain.hpp"
 
 namespace hadley::server {
 
-// A question about the terrain: asked in JSON, answered in CDR. A bad request is a core::InputError.
-struct Service {
-  std::string_view name, type;
-  std::string_view request_schema;   // JSON Schema
-  std::string_view response_schema;  // ros2msg
-  std::string (*answer)(const terrain::Terrain&, const Json& request);
-};
-
-std::span<const Service> services();
+// Questions about the terrain, asked in JSON and answered in CDR. With none, as in a capture, each is refused.
+std::vector<Service> terrain_services(const terrain::Terrain* terrain);
 
 }  // namespace hadley::server

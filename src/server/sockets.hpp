@@ -12,6 +12,7 @@
 #include <boost/beast/http/message.hpp>
 
 #include "server/client.hpp"
+#include "session/link.hpp"
 #include "terrain/terrain.hpp"
 
 // What the listener, page requests and WebSocket connections share. Only the server's own files include this.
@@ -31,17 +32,19 @@ class Connection {
   virtual void finish() = 0;
 };
 
-// All of it belongs to the I/O thread, but for `terrain`, `watched` and posting to the two executors.
+// All of it belongs to the I/O thread, but for `terrain`, `watched` and posting to the executors.
 struct Hub {
   const terrain::Terrain* terrain;  // none in a capture
   Broadcast broadcast;
+  session::Link::CommandSink sink;
+  std::uint64_t last_client = 0;
   std::set<Connection*> connections;  // each enters and removes itself
   std::size_t page_requests = 0;
   std::atomic<bool> watched = false;
   bool closing = false;
   // Last, because their handlers own the connections, which use the rest as they go.
   asio::io_context io{1};
-  asio::thread_pool terrain_worker{1};
+  asio::thread_pool terrain_worker{1}, service_worker{1};
 };
 
 // Reads one HTTP request, and answers it with a page, a refusal or serve_client.

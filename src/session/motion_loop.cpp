@@ -22,6 +22,7 @@ bool is_finite(const messages::Ride& ride) {
 
 bool concerns_rig(const messages::Command& command) {
   return (command.kind >= CommandKind::kRigEngage && command.kind <= CommandKind::kManoeuvre) ||
+         command.kind == CommandKind::kEmergencyStop ||
          (command.kind == CommandKind::kRecover && command.vehicle == 0);
 }
 
@@ -65,6 +66,7 @@ void MotionLoop::apply(const messages::Command& command) noexcept {
       guard_.release();
       break;
     case CommandKind::kRigStop:
+    case CommandKind::kEmergencyStop:
       wish_ = Wish::kPark;
       guard_.stop();
       break;
@@ -104,6 +106,7 @@ const messages::RigState& MotionLoop::step(bool fresh) noexcept {
   for (messages::Command command; commands_.try_dequeue(command);) apply(command);
   steer_guard(fresh && is_finite(sample_.at_head));
   const rig::Cue cue = interrupted_ ? rig::Cue{} : cueing_.step(sample_.at_head, sample_.vehicle.tick);
+  gain_.store(cueing_.gain(), std::memory_order_relaxed);
   if (!cue.head.allFinite() || !cue.vibration.allFinite()) {
     interrupted_ = true;
     if (output_ != nullptr) wish_ = Wish::kPark;

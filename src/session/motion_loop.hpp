@@ -41,6 +41,7 @@ class MotionLoop {
   // Brings `state` up to date, which `feed` does too.
   void poll() noexcept;
   const messages::RigState& state() const { return latest_; }
+  double gain() const noexcept { return gain_.load(std::memory_order_relaxed); }
   // False while a plan is being made. A run that is not paced waits for it, so that it repeats exactly.
   bool ready() const noexcept;
   // Brings the rig to rest, and shows `visit` each step of the way. After an emergency stop it stays where it is.
@@ -80,6 +81,7 @@ class MotionLoop {
   Queue<messages::Command> commands_;
   Queue<Sample> samples_;
   Queue<messages::RigState> states_;
+  std::atomic<double> gain_ = cueing_.gain();
   std::atomic<bool> parking_ = false, parked_ = false;
   std::jthread thread_;
 };

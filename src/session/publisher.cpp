@@ -76,6 +76,7 @@ void Publisher::drain() {
       if (recorder_) encoder_.encode_between(sample->frame, [this](const auto& message) { recorder_->write(message); });
     } else if (sample != nullptr) {
       for (const FrameEncoder& encode : frame_encoders_) encode(sample->frame, sink_);
+      console_.encode(sample->frame, sample->switches, sink_);
       encoder_.encode(sample->frame, sample->last, sink_);
       sent_tick_ = sample->frame.tick;
       send_parcels();

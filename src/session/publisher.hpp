@@ -10,6 +10,7 @@
 #include <variant>
 #include <vector>
 
+#include "recording/console_encoder.hpp"
 #include "recording/encoder.hpp"
 #include "recording/recorder.hpp"
 #include "session/link.hpp"
@@ -23,6 +24,7 @@ class Publisher {
   struct Sample {
     messages::Frame frame;
     bool last = false;
+    recording::Switches switches;
   };
   struct RigSample {
     double time_s = 0;
@@ -62,6 +64,7 @@ class Publisher {
   void send_parcels();
 
   recording::Encoder encoder_;
+  recording::ConsoleEncoder console_;
   std::optional<recording::Recorder> recorder_;
   recording::Encoder::Sink sink_;
   Queue<std::variant<Sample, messages::TimedCommand, RigSample>> items_;

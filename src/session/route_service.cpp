@@ -61,7 +61,8 @@ void RouteService::take(const sensors::StereoFrame& frame) { sight(frame); }
 
 void RouteService::follow(const messages::Simulation& simulation, const SensorService& sensors, bool paced) noexcept {
   const auto job_for = [&](int vehicle, auto task) {
-    return Job{vehicle, simulation.tick(), sensors.delivered(), cameras_ || sensors.lidar_on(vehicle), task};
+    return Job{vehicle, simulation.tick(), sensors.delivered(), cameras_ || sensors.lidar_on(vehicle),
+ simulation.state()[vehicle].console.cruise_m_s, task};
   };
   for (const messages::RouteRequest& request : simulation.route_requests()) {
     members_[request.vehicle].mapping = true;
@@ -111,6 +112,7 @@ void RouteService::absorb(Member& member, messages::Tick delivered) {
 void RouteService::work(const Job& job) {
   autonomy::Navigator& navigator = members_[job.vehicle].navigator;
   navigator.rely_on_sensors(job.sensing);
+  navigator.set_cruise(job.cruise_m_s);
   if (const auto* request = std::get_if<messages::RouteRequest>(&job.task)) {
     answer(job, [&] { return navigator.answer(*request); });
   } else if (const auto* look = std::get_if<Look>(&job.task)) {

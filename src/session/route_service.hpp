@@ -57,6 +57,7 @@ class RouteService final : public sensors::Listener {
     messages::Tick tick = 0;
     messages::Tick delivered = 0;  // later sightings are left for the next job, so that timing changes nothing
     bool sensing = false;
+    double cruise_m_s = 0;
     std::variant<messages::RouteRequest, Look> task;
   };
   struct KeptRoute {

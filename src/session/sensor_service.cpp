@@ -51,6 +51,9 @@ void SensorService::obey(const messages::Command& command, messages::Tick tick) 
 void SensorService::follow(messages::Tick tick, std::span<const messages::VehicleState> states,
                            const terrain::Ruts* ruts) noexcept {
   tick_.store(tick, std::memory_order_relaxed);
+  for (std::size_t vehicle = 0; vehicle < states.size(); ++vehicle) {
+    if (states[vehicle].console.power == messages::Power::kOff) lidars_on_from_[vehicle].reset();
+  }
   if (tick % sensors::kTicksPerPosture != 0 || (publisher_ == nullptr && listeners_.empty())) return;
   const bool cameras = plan_.settings.stereo.enabled;
   if (!cameras && std::ranges::count(lidars_on_from_, std::optional<messages::Tick>()) == std::ssize(states)) return;

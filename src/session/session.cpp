@@ -33,6 +33,7 @@ class Session {
       : options_(options),
         every_tick_(setup.info.every_tick && !options.recording.empty()),
         last_tick_(messages::tick_at(setup.scenario.duration_s)),
+        delay_s_(setup.scenario.world.delay_s),
         script_(scenario::scripted_commands(setup.scenario)),
         simulation_(
             std::make_unique<drive::Simulation>(setup.plan, [this](terrain::Tile& tile) { tiles_.post(&tile); })),
@@ -83,8 +84,8 @@ class Session {
   void loop() noexcept {
     prepare_thread("hadley-tick", options_.paced);
     sum_rides();
-    publish_frames(false);
     sense();
+    publish_frames(false);
     // The first routes are waited for even in real time, so that a drive left alone is the same as a headless run.
     bool running = tick();
     routes_.wait();
@@ -205,7 +206,8 @@ class Session {
                                 .state_hash = state_hash,
                                 .longest_tick_us = static_cast<double>(longest_ns_) / 1e3,
                                 .overruns = summary_.overruns},
-                               last};
+                               last,
+ {sensors_.lidar_on(vehicle), motion_ ? motion_->gain() : 0, delay_s_}};
       const messages::Ride sum = std::exchange(ride_sums_[vehicle], {});
       sample.frame.state.ride.specific_force_B_m_s2 = sum.specific_force_B_m_s2 / summed_rides_;
       sample.frame.state.ride.angular_rate_B_rad_s = sum.angular_rate_B_rad_s / summed_rides_;
@@ -256,6 +258,7 @@ class Session {
   const Options& options_;
   const bool every_tick_;
   const Tick last_tick_;
+  const double delay_s_;
   const std::vector<messages::TimedCommand> script_;
   std::size_t scripted_ = 0;
 

@@ -1,9 +1,12 @@
 #include "server/commands.hpp"
 
+#include <numbers>
+
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
 #include "server/outbox.hpp"
+#include "server/peer.hpp"
 #include "support/errors.hpp"
 
 namespace hadley::server {
@@ -14,6 +17,28 @@ TEST(Commands, EachNameGivesItsKind) {
     EXPECT_EQ(name_of(parse_command(fmt::format(R"({{"name": "{}"}})", name), 1).kind), name);
   }
   EXPECT_EQ(parse_command(R"({"name": "tune_levelling", "gain": 1.5})", 1).values[0], 1.5);
+}
+
+TEST(Commands, KeysBecomeValuesInSIUnits) {
+  using testing::DoubleEq;
+  EXPECT_THAT(parse_command(R"({"name": "set_sun", "elevation_deg": 30, "azimuth_deg": 90})", 1).values,
+              testing::ElementsAre(DoubleEq(std::numbers::pi / 6), DoubleEq(std::numbers::pi / 2)));
+  EXPECT_EQ(parse_command(R"({"name": "fail_sensor", "sensor": "imu"})", 1).values[0], 2);
+  EXPECT_EQ(parse_command(R"({"name": "message", "text": "<b>é</b>"})", 1).note.text(), "<b>é</b>");
+}
+
+TEST(Commands, ATwistIsTheSameInCdrAndJson) {
+  const std::string cdr = std::string("\0\1\0\0", 4) + test::little_endian(1.5, 0.0, 0.0, 0.0, 0.0, -0.25);
+  for (const messages::Command& command :
+       {parse_twist("cdr", cdr, 1), parse_twist("json", R"({"linear": {"x": 1.5}, "angular": {"z": -0.25}})", 1)}) {
+    EXPECT_EQ(command.kind, messages::CommandKind::kCmdVel);
+    EXPECT_EQ(command.vehicle, 1);
+    EXPECT_THAT(command.values, testing::ElementsAre(1.5, -0.25));
+  }
+  EXPECT_THAT([&] { parse_twist("cdr", cdr.substr(0, 40), 0); }, test::refuses("not a geometry_msgs/Twist"));
+  EXPECT_THAT([&] { parse_twist("cdr", cdr + std::string(16, 0), 0); }, test::refuses("no header"));
+  const std::string nan = cdr.substr(0, 4) + test::little_endian(std::nan("")) + cdr.substr(12);
+  EXPECT_THAT([&] { parse_twist("cdr", nan, 0); }, test::refuses("must be a number"));
 }
 
 TEST(Commands, ABadOneIsRefusedWithItsCause) {
@@ -30,6 +55,10 @@ TEST(Commands, ABadOneIsRefusedWithItsCause) {
       {R"({"name": "recover", "vehicle": 2})", "from 0 to 1"},
       {R"({"name": "recover", "vehicle": 0.5})", "whole number"},
       {R"({"name": "\"[[[[[[[[[[[[[[[[[[[[["})", "unknown command"},
+      {R"({"name": "fail_sensor", "sensor": "radar"})", "unknown sensor 'radar'; use lidar, cameras"},
+      {R"({"name": "lock_wheel", "wheel": 16})", "from 0 to 15"},
+      {R"({"name": "pause", "text": "now"})", "unknown key 'text'"},
+      {R"({"name": "mark", "text": ")" + std::string(201, 'x') + "\"}", "at most 200 bytes"},
   };
   for (const auto& bad : cases) EXPECT_THAT([&] { parse_command(bad.first, 2); }, test::refuses(bad.second));
 }

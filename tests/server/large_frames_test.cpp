@@ -23,7 +23,7 @@ TEST(LargeFrames, ATopicHasAnAudienceOnlyWhileAClientSubscribes) {
   const auto listeners = [&] { return broadcast.audiences.front().use_count() - 1; };
   const std::string_view subscribe = R"({"op": "subscribe", "subscriptions": [{"id": 7, "channelId": 1}]})";
   {
-    Client client(broadcast);
+    Client client(broadcast, {});
     EXPECT_EQ(listeners(), 0);
     client.hear(true, subscribe);
     EXPECT_EQ(listeners(), 1);

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "drive/plan.hpp"
+#include "messages/command.hpp"
+#include "messages/state.hpp"
+
+namespace hadley::drive {
+
+// The switches of one vehicle: the start-up sequence, the cruise speed and the lights. They are kept in its state.
+class Console {
+ public:
+  Console(const Plan& plan, int vehicle);
+
+  void set_up(messages::VehicleState& state) const noexcept;
+  // It hears the commands of every vehicle, since an emergency stop halts them all.
+  void obey(const messages::Command& command, messages::VehicleState& state) noexcept;
+  bool at_slowest() const { return notch_ == 1; }
+
+ private:
+  static constexpr int kFirstNotch = 4;
+
+  void follow_other(const messages::Command& command, messages::Power& power) noexcept;
+  double cruise_m_s() const noexcept;
+
+  int vehicle_;
+  bool cold_start_, headlights_;
+  double top_speed_m_s_, notch_m_s_;
+  int notch_ = kFirstNotch;
+  int stopped_with_ = -1;  // the vehicle whose emergency halted this one, which then starts again with it
+  messages::Power others_power_ = messages::Power::kEmergency;
+};
+
+// Brakes a rover that cruises hands-off, and does nothing else: for when whoever set it off has gone.
+inline messages::Command let_go(int vehicle) {
+  return {messages::CommandKind::kSlowDown, messages::Source::kPerson, vehicle, {1}};
+}
+inline bool lets_go(const messages::Command& command) {
+  return command.kind == messages::CommandKind::kSlowDown && command.values[0] != 0;
+}
+
+}  // namespace hadley::drive

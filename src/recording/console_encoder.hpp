@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <optional>
+
+#include "messages/state.hpp"
+#include "recording/message.hpp"
+
+namespace hadley::recording {
+
+// What a vehicle's console shows from outside the simulation.
+struct Switches {
+  bool lidar = false;
+  double cueing_gain = 0;  // 0 without a rig
+  double delay_s = 0;
+};
+
+// /hadley/console, whenever it changes. For one thread.
+class ConsoleEncoder {
+ public:
+  void encode(const messages::Frame& frame, const Switches& switches, const std::function<void(const Message&)>& sink);
+
+ private:
+  struct Shown {
+    messages::Power power;
+    double cruise_m_s, cueing_gain, delay_s;
+    bool headlights, lidar;
+    bool operator==(const Shown&) const = default;
+  };
+  std::array<std::optional<Shown>, messages::kMaxVehicles> shown_;
+};
+
+}  // namespace hadley::recording
