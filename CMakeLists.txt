@@ -33,6 +33,12 @@ foreach(folder IN LISTS HADLEY_FOLDERS)
   add_subdirectory(src/${folder})
 endforeach()
 
+# The Python on PATH may not be the one that the system's packages are for.
+if(NOT Python3_EXECUTABLE AND EXISTS /usr/bin/python3)
+  set(Python3_EXECUTABLE /usr/bin/python3 CACHE FILEPATH "The Python to build the package for, and to test with")
+endif()
+add_subdirectory(python)
+
 if(HADLEY_TESTS)
   enable_testing()
   add_subdirectory(tests)

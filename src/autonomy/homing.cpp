@@ -28,7 +28,7 @@ std::vector<Vec2> corners_of(const std::vector<Vec2>& path_m) {
 }  // namespace
 
 Homing::Homing(const Chart& chart, EnergyModel energy, const Vec2& base_m, std::shared_ptr<const CostMap> true_map)
-    : chart_(chart), energy_(std::move(energy)), base_m_(base_m), true_map_(std::move(true_map)), visited_m_(base_m) {}
+    : chart_(&chart), energy_(std::move(energy)), base_m_(base_m), true_map_(std::move(true_map)), visited_m_(base_m) {}
 
 void Homing::log(double time_s, const Vec3& place_m, double used_wh) {
   const Vec3 step_m = place_m - place_m_.value_or(place_m);
@@ -42,7 +42,7 @@ void Homing::log(double time_s, const Vec3& place_m, double used_wh) {
 
 // With a turn about and a start from rest, and at a speed that allows for slip and bends.
 double Homing::energy_wh(double driving_wh, double length_m) const {
-  const Mobility& mobility = chart_.mobility();
+  const Mobility& mobility = chart_->mobility();
   const double turning_m = 2 * core::kPi / mobility.most_curvature_per_m();
   // Softer soil, steering and levelling all add to each metre, uphill or down.
   const double unforeseen_wh_per_m =
@@ -53,25 +53,25 @@ double Homing::energy_wh(double driving_wh, double length_m) const {
 
 // The way that it came is always there to go back by.
 bool Homing::battery_in_question() const {
-  const double climbing_wh = energy_.driving_wh(travelled_m_, travelled_m_ * std::tan(chart_.mobility().max_slope_rad));
+  const double climbing_wh = energy_.driving_wh(travelled_m_, travelled_m_ * std::tan(chart_->mobility().max_slope_rad));
   return warning_ || energy_.capacity_wh() - used_wh_ < kAllClear * energy_wh(climbing_wh, travelled_m_);
 }
 
 void Homing::find_way() {
-  const Mobility& mobility = chart_.mobility();
+  const Mobility& mobility = chart_->mobility();
   const Vec2 from_m = place_m_->head<2>();
   const auto covers = [&](const CostMap& map) {
-    return extent_of(map.grid).contains(grown(visited_m_, kLeastMargin_m / 4).intersection(chart_.terrain().bounds()));
+    return extent_of(map.grid).contains(grown(visited_m_, kLeastMargin_m / 4).intersection(chart_->terrain().bounds()));
   };
   if (map_ && covers(*map_)) {
-    chart_.refresh(*map_, stale_m_, mobility);
-  } else if (true_map_ && !chart_.sensing() && covers(*true_map_)) {
+    chart_->refresh(*map_, stale_m_, mobility);
+  } else if (true_map_ && !chart_->sensing() && covers(*true_map_)) {
     map_ = *true_map_;
   } else {
     const Box2 area_m = grown(visited_m_, std::max(kLeastMargin_m, visited_m_.diagonal().norm() / 4));
     double cell_m = mobility.cell_m();
     while (area_m.volume() / core::square(cell_m) > kMostNodes) cell_m *= 2;
-    map_ = chart_.cost_map(area_m, cell_m, mobility);
+    map_ = chart_->cost_map(area_m, cell_m, mobility);
   }
   true_map_.reset();
   stale_m_ = {};
@@ -94,7 +94,7 @@ void Homing::find_way() {
 }
 
 messages::SafeReturn Homing::safe_return() {
-  const double far_m = std::max(4 * chart_.mobility().step_m(), way_.length_m / 50);
+  const double far_m = std::max(4 * chart_->mobility().step_m(), way_.length_m / 50);
   if (!map_ || (*place_m_ - *found_from_m_).norm() > far_m) find_way();
 
   messages::SafeReturn result = way_;

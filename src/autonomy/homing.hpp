@@ -23,13 +23,15 @@ class Homing {
   messages::SafeReturn safe_return();
 
   void notice(const Box2& area_m) { stale_m_.extend(area_m); }
+  // For a copy, which goes with a copy of the chart.
+  void use(const Chart& chart) { chart_ = &chart; }
   void forget_maps() { map_.reset(); }
 
  private:
   void find_way();
   double energy_wh(double driving_wh, double length_m) const;
 
-  const Chart& chart_;
+  const Chart* chart_;
   EnergyModel energy_;
   Vec2 base_m_;
   std::shared_ptr<const CostMap> true_map_;

@@ -12,6 +12,11 @@ Navigator::Navigator(const terrain::Terrain& terrain, const Mobility& mobility, 
       planner_(chart_, method, true_map),
       homing_(chart_, std::move(energy), base_m, true_map) {}
 
+Navigator::Navigator(const Navigator& other) : chart_(other.chart_), planner_(other.planner_), homing_(other.homing_) {
+  planner_.use(chart_);
+  homing_.use(chart_);
+}
+
 void Navigator::rely_on_sensors(bool sensing) {
   if (sensing == chart_.sensing()) return;
   chart_.rely_on_sensors(sensing);

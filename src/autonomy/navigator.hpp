@@ -14,11 +14,14 @@ class Navigator {
  public:
   Navigator(const terrain::Terrain& terrain, const Mobility& mobility, Method method, EnergyModel energy,
             const Vec2& base_m, const std::shared_ptr<const CostMap>& true_map = {});
+  Navigator(const Navigator& other);
+  Navigator& operator=(const Navigator&) = delete;
 
   void rely_on_sensors(bool sensing);
   void set_cruise(double speed_m_s) { planner_.set_cruise(speed_m_s); }
   void see(const Sighting& sighting) { notice(chart_.add(sighting)); }
 
+  void adopt(const messages::Route& route) { planner_.adopt(route); }
   messages::Route answer(const messages::RouteRequest& request);
   std::optional<messages::Route> review(const FlatPose& from, int route_point) {
     return planner_.review(from, route_point);

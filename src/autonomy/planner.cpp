@@ -45,28 +45,28 @@ std::optional<Vec2> best_place(CostMap& map, const Mobility& mobility, const Vec
 }  // namespace
 
 Planner::Planner(const Chart& chart, Method method, std::shared_ptr<const CostMap> true_map)
-    : chart_(chart), method_(method), true_map_(std::move(true_map)) {}
+    : chart_(&chart), method_(method), true_map_(std::move(true_map)) {}
 
 messages::Route Planner::plan(const FlatPose& from, const std::optional<Vec2>& goal_m) {
   turning_back_ = false;
   route_.goal_m = goal_m.value_or(from.place_m);
-  if (!chart_.terrain().bounds().contains(from.place_m)) {
+  if (!chart_->terrain().bounds().contains(from.place_m)) {
     return remember({.goal_m = route_.goal_m, .reason = "the rover is off the map"});
   }
   if (const std::optional<Vec2> chosen_m = goal_m ? goal_m : pick_goal(from))
     return remember(route_to(from, *chosen_m));
-  return remember({.goal_m = from.place_m, .reason = reason_for(Obstruction::kStartWalledIn, chart_.mobility())});
+  return remember({.goal_m = from.place_m, .reason = reason_for(Obstruction::kStartWalledIn, chart_->mobility())});
 }
 
 CostMap Planner::true_map_round(const Vec2& place_m) const {
-  const Box2 needed_m = core::box_around(place_m, kPickedGoal_m + 5).intersection(chart_.terrain().bounds());
+  const Box2 needed_m = core::box_around(place_m, kPickedGoal_m + 5).intersection(chart_->terrain().bounds());
   if (true_map_ && extent_of(true_map_->grid).contains(needed_m)) return *true_map_;
-  return outing_map(chart_.terrain(), chart_.mobility(), place_m);
+  return outing_map(chart_->terrain(), chart_->mobility(), place_m);
 }
 
 // A goal is picked on the true terrain, so that it can be reached; finding the way is still up to the chart.
 std::optional<Vec2> Planner::pick_goal(const FlatPose& from) {
-  const Mobility& mobility = chart_.mobility();
+  const Mobility& mobility = chart_->mobility();
   CostMap map = true_map_round(from.place_m);
   true_map_.reset();
   const Vec2 heading = core::direction_of(from.heading_rad);
@@ -76,7 +76,7 @@ std::optional<Vec2> Planner::pick_goal(const FlatPose& from) {
     return 100 * std::max(0.0, kPickedGoal_m - way_m.norm()) + cost - 20 * heading.dot(way_m.normalized());
   });
   if (!goal_m || (*goal_m - from.place_m).norm() < 3 * mobility.half_length_m) return std::nullopt;
-  if (!chart_.sensing()) leg_ = {*goal_m, *goal_m, mobility, std::move(map), method_ == Method::kArcs};
+  if (!chart_->sensing()) leg_ = {*goal_m, *goal_m, mobility, std::move(map), method_ == Method::kArcs};
   return goal_m;
 }
 
@@ -86,9 +86,9 @@ std::optional<Planner::Leg> Planner::make_leg(const Vec2& from_m, const Vec2& go
   const double distance_m = (goal_m - from_m).norm();
   if (distance_m <= kLongestWhole_m) {
     return Leg{goal_m, goal_m, limits,
-               chart_.cost_map(box_of(from_m, goal_m, wide ? kWideDetour_m : kDetour_m), cell_m, limits)};
+               chart_->cost_map(box_of(from_m, goal_m, wide ? kWideDetour_m : kDetour_m), cell_m, limits)};
   }
-  CostMap coarse = chart_.cost_map(box_of(from_m, goal_m, std::max(kWideDetour_m, distance_m / 4)),
+  CostMap coarse = chart_->cost_map(box_of(from_m, goal_m, std::max(kWideDetour_m, distance_m / 4)),
                                    std::max(2.0, distance_m / kCoarseCellsAcross), limits);
   Way way(coarse, limits, from_m, goal_m);
   obstruction_ = way.obstruction();
@@ -97,7 +97,7 @@ std::optional<Planner::Leg> Planner::make_leg(const Vec2& from_m, const Vec2& go
   const Vec2 beyond_m =
       *std::ranges::find_if(path_m, [&](const Vec2& point_m) { return (point_m - from_m).norm() >= kLeg_m; });
   const Vec2 aim_m = from_m + kLeg_m * (beyond_m - from_m).normalized();
-  CostMap map = chart_.cost_map(box_of(from_m, aim_m, wide ? kWideDetour_m : 2 * kDetour_m), cell_m, limits);
+  CostMap map = chart_->cost_map(box_of(from_m, aim_m, wide ? kWideDetour_m : 2 * kDetour_m), cell_m, limits);
   const auto end_m =
       best_place(map, limits, from_m, [&](const Vec2& place_m, double) { return (place_m - aim_m).norm(); });
   obstruction_ = Obstruction::kNoneOnThisMap;
@@ -106,15 +106,15 @@ std::optional<Planner::Leg> Planner::make_leg(const Vec2& from_m, const Vec2& go
 }
 
 void Planner::catch_up(const Vec2& place_m) {
-  if (leg_->by_fan) notice(core::box_around(place_m, 1.5 * fan_reach_m(chart_.mobility())));
-  chart_.refresh(leg_->map, std::exchange(stale_m_, {}), leg_->limits, leg_->by_fan);
+  if (leg_->by_fan) notice(core::box_around(place_m, 1.5 * fan_reach_m(chart_->mobility())));
+  chart_->refresh(leg_->map, std::exchange(stale_m_, {}), leg_->limits, leg_->by_fan);
 }
 
 // The map in hand is tried first, then a new one, then a wider one. What sensors say is a little unsure, so a rover
 // that relies on them then tries again with its margins used up. Where a fan cannot get out, A* has the last word.
 messages::Route Planner::route_to(const FlatPose& from, const Vec2& goal_m) {
-  const Mobility& mobility = chart_.mobility();
-  if (!chart_.terrain().bounds().contains(goal_m)) {
+  const Mobility& mobility = chart_->mobility();
+  if (!chart_->terrain().bounds().contains(goal_m)) {
     return {.goal_m = goal_m, .reason = reason_for(Obstruction::kGoalOffMap, mobility)};
   }
   if (leg_ && leg_->goal_m == goal_m &&
@@ -122,7 +122,7 @@ messages::Route Planner::route_to(const FlatPose& from, const Vec2& goal_m) {
     if (auto route = route_on_leg(from)) return *std::move(route);
   }
   std::vector tries{std::pair(mobility, method_)};
-  if (chart_.sensing()) tries.emplace_back(mobility.daring(), method_);
+  if (chart_->sensing()) tries.emplace_back(mobility.daring(), method_);
   if (method_ == Method::kArcs) tries.emplace_back(tries.back().first, Method::kAStar);
   for (const auto& [limits, method] : tries) {
     for (const bool wide : {false, true}) {
@@ -131,7 +131,7 @@ messages::Route Planner::route_to(const FlatPose& from, const Vec2& goal_m) {
       stale_m_ = {};
       if (auto route = leg_ ? route_on_leg(from) : std::nullopt) return *std::move(route);
       if (obstruction_ != Obstruction::kNoneOnThisMap) break;
-      if (leg_ && extent_of(leg_->map.grid).contains(chart_.terrain().bounds())) break;
+      if (leg_ && extent_of(leg_->map.grid).contains(chart_->terrain().bounds())) break;
     }
   }
   leg_.reset();
@@ -167,7 +167,7 @@ std::optional<messages::Route> Planner::route_on_leg(const FlatPose& from) {
 
 std::vector<Vec2> Planner::next_arc(Way& way, const FlatPose& from) {
   const Mobility& limits = leg_->limits;
-  const Survey near = chart_.survey(core::box_around(from.place_m, 1.3 * fan_reach_m(limits)));
+  const Survey near = chart_->survey(core::box_around(from.place_m, 1.3 * fan_reach_m(limits)));
   std::optional<Arc> arc = choose_arc(way, find_obstacles(near), limits, from, curvature_per_m_, dead_ends_);
   if (!arc) return {};
   turning_back_ = arc->instruction == Instruction::kTurnBack;
@@ -189,6 +189,13 @@ std::vector<double> Planner::time_along(std::span<const Vec2> points_m) {
   Mobility limits = leg_->limits;
   limits.cruise_m_s = timed_for_m_s_ = cruise_m_s_;
   return speeds_along(points_m, leg_->map, limits);
+}
+
+void Planner::adopt(const messages::Route& route) {
+  const bool whole = route.reaches_goal && !chart_->sensing() && method_ == Method::kAStar;
+  route_ = route;
+  cautions_.assign(whole ? 0 : route.points_m.size(), kForbidden);
+  leg_.reset();
 }
 
 bool Planner::has_worsened(int route_point) const {

@@ -23,6 +23,8 @@ class Planner {
   // For a rover that has passed `route_point` of the last route: a new one, unless that is still good.
   std::optional<messages::Route> review(const FlatPose& from, int route_point);
 
+  // For a rover that is on a route from elsewhere. The next review replaces it, unless it can be driven to its end.
+  void adopt(const messages::Route& route);
   // The next review times the route again for it.
   void set_cruise(double speed_m_s) { cruise_m_s_ = speed_m_s; }
 
@@ -30,6 +32,8 @@ class Planner {
 
   // The chart has changed there, or everywhere.
   void notice(const Box2& area_m) { stale_m_.extend(area_m); }
+  // For a copy, which goes with a copy of the chart.
+  void use(const Chart& chart) { chart_ = &chart; }
   void forget_maps() { leg_.reset(); }
 
  private:
@@ -42,7 +46,7 @@ class Planner {
   };
 
   // Whether routes are driven only a short way, as the ground further on is unsure or is left to the next arc.
-  bool short_sighted() const { return chart_.sensing() || leg_->by_fan; }
+  bool short_sighted() const { return chart_->sensing() || leg_->by_fan; }
   CostMap true_map_round(const Vec2& place_m) const;
   std::optional<Vec2> pick_goal(const FlatPose& from);
   std::optional<Leg> make_leg(const Vec2& from_m, const Vec2& goal_m, bool wide, const Mobility& limits);
@@ -54,10 +58,10 @@ class Planner {
   std::vector<double> time_along(std::span<const Vec2> points_m);
   bool has_worsened(int route_point) const;
 
-  const Chart& chart_;
+  const Chart* chart_;
   Method method_;
   std::shared_ptr<const CostMap> true_map_;
-  double cruise_m_s_ = chart_.mobility().cruise_m_s;
+  double cruise_m_s_ = chart_->mobility().cruise_m_s;
   double timed_for_m_s_ = cruise_m_s_;
   std::optional<Leg> leg_;
   Box2 stale_m_;

@@ -28,7 +28,7 @@ Json drive_scenario(const DriveOptions& options) {
   };
   return run_with_device(options.device,
                          options.out.empty() ? new_run_folder(setup.info.title) : std::filesystem::path(options.out),
-                         setup, {.paced = true, .link = &server, .on_start = announce});
+                         setup, {.paced = true, .played = options.scenario.recording(), .link = &server, .on_start = announce});
 }
 
 void add_drive(CLI::App& program) {

@@ -26,6 +26,7 @@ Json replay_recording(const ReplayOptions& options) {
 
 void add_replay(CLI::App& program) {
   CLI::App& command = *program.add_subcommand("replay", "Simulate a recording's commands again, and compare");
+  command.footer("To watch it in the cockpit, and take over from any moment: hadley drive RUN.mcap");
   const auto options = std::make_shared<ReplayOptions>();
   command.add_option("recording", options->recording, "A run.mcap")->required();
   command.add_option("--dem", options->dem, "Where its elevation model is now, if it has moved")->type_name("FILE");

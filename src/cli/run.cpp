@@ -1,7 +1,11 @@
+#include <algorithm>
 #include <memory>
 
 #include "cli/device_option.hpp"
 #include "cli/scenario_options.hpp"
+#include "core/log.hpp"
+#include "recording/topics.hpp"
+#include "server/server.hpp"
 
 namespace hadley::cli {
 namespace {
@@ -11,7 +15,29 @@ struct RunOptions {
   DeviceOptions device;
   std::string out;
   bool realtime = false;
+  int port = 8765;
 };
+
+Json run_headless(const RunOptions& options, bool port_given) {
+  const scenario::Setup setup = scenario::set_up(options.scenario.load());
+  session::Options session{.paced = options.realtime};
+  session.controlled = std::ranges::any_of(setup.scenario.vehicles, [](const drive::VehicleSettings& vehicle) {
+    return vehicle.driver.kind == messages::Mode::kExternal;
+  });
+  if (!session.controlled) {
+    if (port_given) throw core::InputError("--port is for driver.kind = \"external\"; to watch a run, use hadley drive");
+    return run_with_device(options.device, options.out, setup, session);
+  }
+  std::vector<recording::Topic> topics = recording::topics_of(setup.info);
+  // While the run waits, each last message stays true, and none may be dropped.
+  for (recording::Topic& topic : topics) topic.latched = topic.latched || session.lockstep();
+  server::Server server(options.port, setup.info, topics, *setup.plan.terrain);
+  session.link = &server;
+  session.on_start = [&] {
+    core::inform(fmt::format("{} /cmd_vel at ws{}", options.realtime ? "Listening for" : "Waiting for", server.url().substr(4)));
+  };
+  return run_with_device(options.device, options.out, setup, session);
+}
 
 void add_run(CLI::App& program) {
   CLI::App& command = *program.add_subcommand("run", "Run a scenario headless, as fast as it can");
@@ -20,10 +46,10 @@ void add_run(CLI::App& program) {
   command.add_option("--out", options->out, "Write the recording, summary and report here")->type_name("DIR");
   CLI::Option* realtime = command.add_flag("--realtime", options->realtime, "Keep to the wall clock");
   options->device.add_to(command)->needs(realtime);
-  on_run(command, [options] {
-    return run_with_device(options->device, options->out, scenario::set_up(options->scenario.load()),
-                           {.paced = options->realtime});
-  });
+  CLI::Option* port = command.add_option("--port", options->port, "Of an external driver's link, on loopback; 0 for any free one")
+      ->capture_default_str()
+      ->check(within(0, 65'535));
+  on_run(command, [options, port] { return run_headless(*options, port->count() > 0); });
 }
 
 const Subcommand kRun(add_run);

@@ -6,6 +6,7 @@
 
 #include <fmt/chrono.h>
 
+#include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/log.hpp"
 #include "report/run_report.hpp"
@@ -37,7 +38,12 @@ Json run_into(const std::filesystem::path& folder, const scenario::Setup& setup,
     options.recording = folder / "run.mcap";
     options.obstacles = folder / "obstacles.xml";
   }
-  Json summary = session::to_json(session::run(setup, options));
+  if (!options.played.empty() && exists(options.recording)) {
+    throw core::InputError("{} exists, and a recording is never overwritten; choose another folder", options.recording.string());
+  }
+  const auto result = options.played.empty() ? session::run(setup, options) : session::watch(setup, options);
+  if (!result) return {{"played", options.played.string()}};
+  Json summary = session::to_json(*result);
   if (folder.empty()) return summary;
   complete_run_folder(folder, summary, [&](const std::filesystem::path& html) {
     report::write_run_report(options.recording, setup.plan.terrain.get(), html);

@@ -6,8 +6,10 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/subcommand.hpp"
+#include "core/error.hpp"
 #include "core/text.hpp"
 #include "scenario/scenario.hpp"
+#include "session/replay.hpp"
 
 namespace hadley::cli {
 
@@ -27,13 +29,20 @@ struct ScenarioOptions {
   vehicle::ModelAccess access;
 
   void add_to(CLI::App& command) {
-    command.add_option("scenario", name, "A built-in name (see `hadley list`) or a TOML file")->capture_default_str();
+    command.add_option("scenario", name, "A built-in name (see `hadley list`), a TOML file or a run.mcap")->capture_default_str();
     add_overrides(command, overrides, "Override a key, as in --set 'driver.goal_m=[80,0]'");
     command.add_option("--dem", dem, "Use this elevation model as the terrain")->type_name("FILE");
     add_package_path(command, access);
   }
 
+  // Empty unless the scenario is that of a recording.
+  std::filesystem::path recording() const { return core::lower_case(name).ends_with(".mcap") ? name : ""; }
+
   scenario::Scenario load() const {
+    if (!recording().empty()) {
+      if (!overrides.empty()) throw core::InputError("--set cannot change the scenario of a recording; leave it out");
+      return session::recorded_scenario(name, dem);
+    }
     scenario::Scenario loaded = scenario::load(name, overrides, dem);
     loaded.model_access = access;
     for (const std::string& assignment : overrides) {

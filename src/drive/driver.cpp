@@ -22,7 +22,8 @@ autonomy::Whereabouts whereabouts_of(const messages::VehicleState& state) {
 
 Driver::Driver(const Plan& plan, int vehicle)
     : vehicle_(vehicle),
-      turning_radius_m_(plan.vehicles[vehicle].rover->file.steering.turning_radius_m),
+      rover_(plan.vehicles[vehicle].rover.get()),
+      twist_lasts_(std::max(messages::kLinkTimeoutTicks, messages::tick_at(plan.vehicles[vehicle].settings.driver.step_s))),
       mode_(plan.vehicles[vehicle].settings.driver.kind),
       console_(plan, vehicle),
       autopilot_(plan.mobility(vehicle)),
@@ -94,6 +95,13 @@ void Driver::obey(const messages::Command& command, messages::Tick tick, message
         lapses_ = tick + messages::kLinkTimeoutTicks;
       }
       break;
+    case CommandKind::kCmdVel:
+      // A person who is steering overrules a program.
+      if (mode_ == Mode::kHuman && tick < lapses_) break;
+      hand_to(Mode::kExternal);
+      demand_ = vehicle::demand_for(*rover_, command.values[0], command.values[1]);
+      lapses_ = tick + twist_lasts_;
+      break;
     case CommandKind::kAutopilotOn:
       hand_to(Mode::kAutopilot);
       break;
@@ -120,7 +128,7 @@ void Driver::obey(const messages::Command& command, messages::Tick tick, message
 
 vehicle::Demand Driver::demand(messages::Tick tick, const messages::VehicleState& state) noexcept {
   if (goal_m_) watch_goal(state.pose.position_m.head<2>());
-  if (mode_ == Mode::kHuman && tick >= lapses_) demand_ = {};
+  if ((mode_ == Mode::kHuman || mode_ == Mode::kExternal) && tick >= lapses_) demand_ = {};
   if (state.console.power == Power::kOff) return {};
   // It can still be steered while it brakes.
   if (state.console.power != Power::kStarted) return {0, demand_.steer, demand_.along_arc};
@@ -129,7 +137,7 @@ vehicle::Demand Driver::demand(messages::Tick tick, const messages::VehicleState
     const autonomy::Guidance guidance =
         at_goal_ ? autonomy::Guidance{}
                  : autopilot_.update(whereabouts_of(state), messages::kTicksPerGuidance * messages::kTick_s);
-    demand_ = {guidance.speed_m_s, core::clamp_size(guidance.curvature_per_m * turning_radius_m_, 1), true};
+    demand_ = {guidance.speed_m_s, core::clamp_size(guidance.curvature_per_m * rover_->file.steering.turning_radius_m, 1), true};
     asking_ = !at_goal_;
   }
   return demand_;

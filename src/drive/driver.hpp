@@ -36,7 +36,8 @@ class Driver {
   void watch_goal(const Vec2& place_m) noexcept;
 
   int vehicle_;
-  double turning_radius_m_;
+  const vehicle::Rover* rover_;
+  messages::Tick twist_lasts_;
   messages::Mode mode_;
   Console console_;
   autonomy::Autopilot autopilot_;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "autonomy/cost_map.hpp"
+#include "drive/event.hpp"
 #include "drive/settings.hpp"
 #include "soil/soil.hpp"
 #include "terrain/terrain.hpp"
@@ -26,6 +27,7 @@ struct Plan {
   bool ruts = true;
   std::int64_t seed = 1;
   std::vector<VehiclePlan> vehicles;
+  std::vector<Trigger> triggers;
 
   autonomy::Mobility mobility(int vehicle) const {
     return autonomy::mobility_of(*vehicles[vehicle].rover, soils.front(), world.gravity_m_s2,

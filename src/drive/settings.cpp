@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "autonomy/waypoints.hpp"
+
 namespace hadley::drive {
 namespace {
 
@@ -33,6 +35,9 @@ void declare(core::Keys& keys, DriverSettings& settings) {
   keys.choice("kind", settings.kind, {messages::kModeNames.begin(), messages::kModeNames.end()}, "Who drives at first");
   keys.numbers("goal_m", settings.goal_m, kPlace_m, "Reached within 1 m. Without it, the autopilot picks one");
   keys.path("route", settings.route, "Waypoints in a CSV or GeoJSON file, in place of goal_m");
+  keys.rows("waypoints_m", settings.waypoints_m, {kPlace_m, kPlace_m}, "The same as places, x and y");
+  keys.require(settings.waypoints_m.empty() || settings.route.empty(), "waypoints_m", "cannot go with route; keep one");
+  keys.require(settings.waypoints_m.size() <= autonomy::kMostWaypoints, "waypoints_m", "may have 10,000 places");
   keys.choice("planner", settings.planner, autonomy::method_names(), "A* over arcs, or the best of a fan of arcs");
   keys.number("speed_m_s", settings.speed_m_s, {0.001, 100}, "Cruising speed of the autopilot and the keyboard");
   keys.rows("script", settings.script, {{0, 1e7}, {-100, 100}, {-1, 1}},
@@ -43,6 +48,8 @@ void declare(core::Keys& keys, DriverSettings& settings) {
   keys.require(!settings.script_ramps || settings.script.empty() || settings.script.back().front() <= 7200, "script",
                "may last 7200 s with script_ramps; shorten it");
   keys.tables_of("orders", settings.orders, 10'000);
+  keys.number("step_s", settings.step_s, {0.02, 10}, "For an external driver in lockstep: how long each command lasts");
+  keys.require(messages::tick_at(settings.step_s) % 20 == 0, "step_s", "must be a multiple of 0.02, the period of /odom");
 }
 
 void declare(core::Keys& keys, VehicleSettings& settings) {

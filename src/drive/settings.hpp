@@ -37,11 +37,13 @@ struct DriverSettings {
   messages::Mode kind = messages::Mode::kAutopilot;
   std::optional<Vec2> goal_m;
   std::filesystem::path route;
+  std::vector<std::vector<double>> waypoints_m;
   autonomy::Method planner = autonomy::Method::kAStar;
   double speed_m_s = 2;
   std::vector<std::vector<double>> script{{0, 2, 0}};
   bool script_ramps = false;
   std::vector<Order> orders;
+  double step_s = 0.02;
 };
 
 struct VehicleSettings {

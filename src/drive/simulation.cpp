@@ -36,6 +36,7 @@ struct Simulation::Snapshot {
   multibody::World::Snapshot world;
   std::optional<terrain::Ruts::Snapshot> ruts;
   Caravans caravans;
+  Triggers triggers;
   std::vector<Member> members;
   std::vector<messages::VehicleState> states;
   messages::Tick tick;
@@ -49,10 +50,11 @@ multibody::WorldPlan world_plan(const Plan& plan) {
 }
 
 Simulation::Simulation(Plan plan, terrain::TileSupply supply)
-    : plan_(std::move(plan)), world_(world_plan(plan_)), caravans_(plan_, world_), states_(plan_.vehicles.size()) {
+    : plan_(std::move(plan)), world_(world_plan(plan_)), caravans_(plan_, world_), triggers_(plan_.triggers.size()), states_(plan_.vehicles.size()) {
   // Until the rovers have settled there is no tick to keep.
   supply_ = [this](terrain::Tile& tile) { terrain::fill_tile(*plan_.terrain, tile); };
   if (plan_.ruts) ruts_ = ruts_for(plan_);
+  fired_.reserve(plan_.triggers.size());
   requests_.reserve(states_.size());
   for (int index = 0; index < std::ssize(states_); ++index) {
     const VehiclePlan& vehicle = plan_.vehicles[index];
@@ -110,6 +112,7 @@ void Simulation::obey(const messages::Command& command) noexcept {
     members_[index].driver.obey(command, tick_, states_[index]);
   member.vehicle.obey(command);
   caravans_.obey(command);
+  afflict(command, states_);
   if (command.kind == CommandKind::kLevellingOn && state.console.power != messages::Power::kOff)
     state.levelling = member.vehicle.rover().file.levelling.force_n > 0;
   if (command.kind == CommandKind::kLevellingOff) state.levelling = false;
@@ -140,8 +143,13 @@ bool Simulation::step_physics() noexcept {
 
 void Simulation::step(std::span<const messages::Command> commands) noexcept {
   requests_.clear();
+  fired_.clear();
   if (!fault_.empty()) return;
-  for (const messages::Command& command : commands) obey(command);
+  for (const messages::Command& command : commands) {
+    if (command.source != messages::Source::kEvent) obey(command);
+  }
+  triggers_.check(plan_.triggers, tick_, states_, fired_);
+  for (const messages::Command& command : fired_) obey(command);
   const int count = static_cast<int>(members_.size());
   for (int index = 0; index < count; ++index)
     caravans_.hear(index, members_[index].driver.demand(tick_, states_[index]));
@@ -188,13 +196,14 @@ std::uint64_t Simulation::state_hash() const {
   core::Hash hash;
   hash.add(tick_).add(ruts_ ? ruts_->digest() : 0);
   world_.hash(hash);
+  triggers_.hash(hash);
   for (const messages::VehicleState& state : states_) hash.add(state.totals.energy_wh).add(state.totals.distance_m);
   return hash.digest();
 }
 
 std::any Simulation::snapshot() const {
   return Snapshot{
-      world_.snapshot(), ruts_ ? std::optional(ruts_->snapshot()) : std::nullopt, caravans_, members_, states_, tick_};
+      world_.snapshot(), ruts_ ? std::optional(ruts_->snapshot()) : std::nullopt, caravans_, triggers_, members_, states_, tick_};
 }
 
 void Simulation::restore(const std::any& snapshot) {
@@ -202,6 +211,8 @@ void Simulation::restore(const std::any& snapshot) {
   world_.restore(saved.world);
   if (ruts_) ruts_->restore(*saved.ruts);
   caravans_ = saved.caravans;
+  triggers_ = saved.triggers;
+  fired_.clear();
   members_ = saved.members;
   states_ = saved.states;
   tick_ = saved.tick;

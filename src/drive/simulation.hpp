@@ -7,6 +7,7 @@
 #include "drive/driver.hpp"
 #include "drive/logbook.hpp"
 #include "drive/plan.hpp"
+#include "drive/triggers.hpp"
 #include "messages/simulation.hpp"
 #include "vehicle/vehicle.hpp"
 
@@ -26,6 +27,9 @@ class Simulation final : public messages::Simulation {
   std::uint64_t state_hash() const override;
   std::string_view fault() const override { return fault_; }
   std::span<const messages::RouteRequest> route_requests() const override { return requests_; }
+  // The commands of the events that fired in the last step. It obeys those itself, and ignores them if given.
+  std::span<const messages::Command> fired() const { return fired_; }
+  const terrain::Ground& ground(int vehicle) const { return grounds_[vehicle]; }
   const terrain::Ruts* ruts() const { return ruts_ ? &*ruts_ : nullptr; }
 
   std::any snapshot() const override;
@@ -51,6 +55,8 @@ class Simulation final : public messages::Simulation {
   terrain::TileSupply supply_;
   multibody::World world_;
   Caravans caravans_;
+  Triggers triggers_;
+  std::vector<messages::Command> fired_;
   std::optional<terrain::Ruts> ruts_;
   std::vector<terrain::Ground> grounds_;
   std::vector<Member> members_;

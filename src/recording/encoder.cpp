@@ -32,11 +32,6 @@ ros::Articulation to_ros(const messages::Articulation& state) {
           .hitch_pull_n = state.hitch_pull_n};
 }
 
-void stamp(ros::Header& header, std::uint64_t time_ns) {
-  header.sec = static_cast<std::int32_t>(time_ns / kSecond_ns);
-  header.nanosec = time_ns % kSecond_ns;
-}
-
 template <class Item, class Value>
 void gather(std::vector<Value>& values, std::span<const Item> items, double Item::* field) {
   values.clear();
@@ -140,6 +135,10 @@ void Encoder::encode_scene(const Sink& sink) {
   parts_->send({Stream::kScene}, 0, ros::String{parts_->info.scene_json}, sink);
 }
 
+void Encoder::encode_robot(int vehicle, const std::string& urdf, const Sink& sink) {
+  parts_->send({Stream::kRobotDescription, vehicle}, 0, ros::String{urdf}, sink);
+}
+
 void Encoder::encode(const messages::Frame& frame, bool last, const Sink& sink) {
   VehicleMessages& vehicle = parts_->vehicles.at(frame.vehicle);
   const messages::VehicleState& state = frame.state;
@@ -154,6 +153,9 @@ void Encoder::encode(const messages::Frame& frame, bool last, const Sink& sink) 
   };
 
   if (frame.vehicle == 0) {
+    ros::Time now;
+    stamp(now, time_ns);
+    send(Stream::kRosClock, now);
     parts_->longest_tick_us = std::max(parts_->longest_tick_us, frame.longest_tick_us);
     if (due(10)) {
       const auto longest_us = static_cast<float>(std::exchange(parts_->longest_tick_us, 0));
@@ -183,19 +185,21 @@ void Encoder::encode_between(const messages::Frame& frame, const Sink& sink) {
   parts_->send({Stream::kJointStates, frame.vehicle}, time_ns, vehicle.joints_of(frame.state), sink);
 }
 
+void Encoder::encode_route(int vehicle, messages::Tick tick, const messages::Route& route, const Sink& sink) {
+  ros::Route message{{.frame_id = "map"}, {}, {}, {route.goal_m.x(), route.goal_m.y()}, route.reaches_goal, route.reason};
+  for (const Vec2& point_m : route.points_m) {
+    message.x_m.push_back(point_m.x());
+    message.y_m.push_back(point_m.y());
+  }
+  parts_->send({Stream::kRoute, vehicle}, nanoseconds(tick * parts_->info.step_s), message, sink);
+}
+
 void Encoder::encode(const messages::TimedCommand& timed, const Sink& sink) {
   const messages::Command& command = timed.command;
   const std::uint64_t time_ns = nanoseconds(timed.tick * parts_->info.step_s);
   if (command.kind == messages::CommandKind::kFollowRoute) {
     const messages::Route none;
-    const messages::Route& route = command.route != nullptr ? *command.route : none;
-    ros::Route message{{.frame_id = "map"}, {},          {}, {route.goal_m.x(), route.goal_m.y()},
-                       route.reaches_goal,  route.reason};
-    for (const Vec2& point_m : route.points_m) {
-      message.x_m.push_back(point_m.x());
-      message.y_m.push_back(point_m.y());
-    }
-    parts_->send({Stream::kRoute, command.vehicle}, time_ns, message, sink);
+    encode_route(command.vehicle, timed.tick, command.route != nullptr ? *command.route : none, sink);
   }
   ros::Command message{.tick = timed.tick,
                        .name = std::string(name_of(command.kind)),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 
@@ -20,5 +21,7 @@ struct Message {
   std::uint64_t time_ns = 0;
   std::span<const std::uint8_t> payload;
 };
+
+using Sink = std::function<void(const Message&)>;
 
 }  // namespace hadley::recording

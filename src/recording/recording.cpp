@@ -129,7 +129,41 @@ void apply(const ros::Clock& clock, messages::Frame& frame) {
   frame.overruns = clock.overruns;
 }
 
+void update_from(messages::Frame& frame, Stream stream, const Message& message) {
+  messages::VehicleState& state = frame.state;
+  switch (stream) {
+    case Stream::kClock:
+      return apply(decoded<ros::Clock>(message), frame);
+    case Stream::kMotion:
+      return apply(decoded<ros::Motion>(message), frame.rig);
+    case Stream::kVehicle:
+      return apply(decoded<ros::Vehicle>(message), state);
+    case Stream::kJointStates:
+      return apply(decoded<ros::JointState>(message), state);
+    case Stream::kImu:
+      state.ride.specific_force_B_m_s2 = from_ros(decoded<ros::Imu>(message).linear_acceleration);
+      return;
+    case Stream::kCmdVel:
+      state.demanded_yaw_rate_rad_s = decoded<ros::Twist>(message).angular[2];
+      return;
+    case Stream::kOdom:
+      frame.time_s = message.time_ns / 1e9;
+      return apply(decoded<ros::Odometry>(message), state);
+    default:
+      return;
+  }
+}
+
 }  // namespace
+
+bool update(messages::Frame& frame, Stream stream, const Message& message) {
+  try {
+    update_from(frame, stream, message);
+    return true;
+  } catch (const mcap::Broken&) {
+    return false;
+  }
+}
 
 Recording::Recording(std::filesystem::path path) : path_(std::move(path)) {
   Scanner scanner(path_);
@@ -169,31 +203,11 @@ void Recording::for_each_frame(const std::function<void(const messages::Frame&)>
   std::vector<messages::Frame> frames(scanner.info().vehicles.size());
   scan_streams(scanner, [&](TopicPlace place, const Message& message) {
     messages::Frame& frame = frames[place.vehicle];
-    messages::VehicleState& state = frame.state;
-    switch (place.stream) {
-      case Stream::kClock:
-        return apply(decoded<ros::Clock>(message), frame);
-      case Stream::kMotion:
-        return apply(decoded<ros::Motion>(message), frame.rig);
-      case Stream::kVehicle:
-        return apply(decoded<ros::Vehicle>(message), state);
-      case Stream::kJointStates:
-        return apply(decoded<ros::JointState>(message), state);
-      case Stream::kImu:
-        state.ride.specific_force_B_m_s2 = from_ros(decoded<ros::Imu>(message).linear_acceleration);
-        return;
-      case Stream::kCmdVel:
-        state.demanded_yaw_rate_rad_s = decoded<ros::Twist>(message).angular[2];
-        return;
-      case Stream::kOdom:
-        apply(decoded<ros::Odometry>(message), state);
-        frame.vehicle = place.vehicle;
-        frame.time_s = message.time_ns / 1e9;
-        frame.tick = std::llround(frame.time_s / info_.step_s);
-        return visit(frame);
-      default:
-        return;
-    }
+    update_from(frame, place.stream, message);
+    if (place.stream != Stream::kOdom) return;
+    frame.vehicle = place.vehicle;
+    frame.tick = std::llround(frame.time_s / info_.step_s);
+    visit(frame);
   });
 }
 

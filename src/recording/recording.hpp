@@ -12,6 +12,7 @@
 #include "messages/run_info.hpp"
 #include "messages/state.hpp"
 #include "recording/message.hpp"
+#include "recording/topics.hpp"
 
 namespace hadley::recording {
 
@@ -19,6 +20,9 @@ struct Checkpoint {
   messages::Tick tick = 0;
   std::uint64_t state_hash = 0;
 };
+
+// Brings a vehicle's frame up to date with one of its messages. False if that is malformed.
+bool update(messages::Frame& frame, Stream stream, const Message& message);
 
 // A recorded run, up to the last whole chunk before any cut or damage. It holds what a replay needs; states are read
 // from the file as they are visited.

@@ -19,6 +19,18 @@ struct Header {
   void fields(auto& io) { io(sec, nanosec, frame_id); }
 };
 
+inline void stamp(auto& header, std::uint64_t time_ns) {
+  constexpr std::uint64_t kSecond_ns = 1'000'000'000;
+  header.sec = static_cast<std::int32_t>(time_ns / kSecond_ns);
+  header.nanosec = time_ns % kSecond_ns;
+}
+
+struct Time {
+  std::int32_t sec = 0;
+  std::uint32_t nanosec = 0;
+  void fields(auto& io) { io(sec, nanosec); }
+};
+
 struct String {
   std::string data;
   void fields(auto& io) { io(data); }

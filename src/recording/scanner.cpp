@@ -101,6 +101,13 @@ void Scanner::take(mcap::Op op, mcap::Cursor body, const Visit& visit) {
   if (topic_bytes_ > kMaxTopicBytes) throw mcap::Broken("has over 16 MiB of message definitions");
 }
 
+void Scanner::take_chunk(const Visit& visit) {
+  for (mcap::Cursor records(unpack(mcap::Cursor(buffer_))); !records.rest().empty();) {
+    const auto op = records.get<mcap::Op>();
+    take(op, mcap::Cursor(records.bytes(records.get<std::uint64_t>())), visit);
+  }
+}
+
 std::string Scanner::scan(const Visit& visit) {
   try {
     for (;;) {
@@ -110,20 +117,60 @@ std::string Scanner::scan(const Visit& visit) {
         if (mcap::Cursor(buffer_).get<std::uint32_t>() != crc_before) throw mcap::Broken("fails its checksum");
         break;
       }
-      if (op != mcap::Op::kChunk) {
-        take(op, mcap::Cursor(buffer_), visit);
-        continue;
-      }
-      for (mcap::Cursor records(unpack(mcap::Cursor(buffer_))); !records.rest().empty();) {
-        const auto inner = records.get<mcap::Op>();
-        take(inner, mcap::Cursor(records.bytes(records.get<std::uint64_t>())), visit);
-      }
+      op == mcap::Op::kChunk ? take_chunk(visit) : take(op, mcap::Cursor(buffer_), visit);
     }
     while (read_record() != mcap::Op::kFooter) continue;
     if (read(mcap::kMagic.size()) != mcap::kMagic) throw mcap::Broken("has a damaged end");
     return {};
   } catch (const mcap::Broken& broken) {
     return broken.what();
+  }
+}
+
+void Scanner::move_to(std::uint64_t offset) {
+  file_.clear();
+  file_.seekg(static_cast<std::streamoff>(offset_ = offset));
+}
+
+void Scanner::skim(const std::function<void(std::uint64_t, const Topic&, const Extent&)>& visit) {
+  constexpr std::size_t kEntryBytes = 2 * sizeof(std::uint64_t);
+  try {
+    for (std::uint64_t chunk = 0;;) {
+      const std::uint64_t start = offset_;
+      mcap::Cursor prefix(read(mcap::kPrefixBytes));
+      const auto op = prefix.get<mcap::Op>();
+      const auto bytes = prefix.get<std::uint64_t>();
+      if (op == mcap::Op{} || op == mcap::Op::kDataEnd || bytes > size_ - offset_) return;
+      if (op == mcap::Op::kChunk) {
+        chunk = start;
+        move_to(offset_ + bytes);
+        continue;
+      }
+      mcap::Cursor body(read(bytes));
+      if (op != mcap::Op::kMessageIndex) {
+        take(op, body, [](const Topic&, const Message&) {});
+        continue;
+      }
+      const auto channel = channels_.find(body.get<std::uint16_t>());
+      const std::string_view entries = body.text();
+      if (channel == channels_.end() || entries.size() < kEntryBytes || chunk == 0) continue;
+      visit(chunk, channel->second,
+            {channel->first, mcap::Cursor(entries).get<std::uint64_t>(),
+             mcap::Cursor(entries.substr(entries.size() - kEntryBytes)).get<std::uint64_t>()});
+    }
+  } catch (const mcap::Broken&) {
+    return;
+  }
+}
+
+void Scanner::scan_chunk(std::uint64_t offset, const Visit& visit) {
+  try {
+    move_to(offset);
+    unpacked_bytes_ = 0;
+    read_record();
+    take_chunk(visit);
+  } catch (const mcap::Broken&) {
+    return;
   }
 }
 

@@ -23,10 +23,22 @@ class Scanner {
   // Once. Returns why it stopped before the proper end, or else nothing. A message's `topic` is its channel.
   std::string scan(const Visit& visit);
 
+  // The messages of one channel in one chunk.
+  struct Extent {
+    int channel = 0;
+    std::uint64_t first_ns = 0, last_ns = 0;
+  };
+  // In place of `scan`: reads only the chunks' indexes, as far as they are whole, and gives each chunk's offset.
+  void skim(const std::function<void(std::uint64_t, const Topic&, const Extent&)>& visit);
+  // After that, in any order. It stops at any damage.
+  void scan_chunk(std::uint64_t offset, const Visit& visit);
+
  private:
   std::string_view read(std::uint64_t count);
+  void move_to(std::uint64_t offset);
   mcap::Op read_record();
   std::string_view unpack(mcap::Cursor chunk);
+  void take_chunk(const Visit& visit);
   void take(mcap::Op op, mcap::Cursor body, const Visit& visit);
 
   std::string name_;

@@ -153,10 +153,11 @@ void SensorEncoder::encode(const messages::Frame& frame, const Sink& sink) {
   const Parts::Post post = parts_->post(frame.vehicle, frame.tick, sink);
   Parts::Vehicle& vehicle = parts_->vehicles[frame.vehicle];
   const sensors::Settings& settings = parts_->plan.settings;
+  const messages::Faults& faults = frame.state.faults;
   if (settings.imu.enabled) {
     if (frame.tick == 0) post.send_mount(Stream::kTfStatic, "imu", vehicle.imu.mount());
     const auto [force, rate, force_variance, rate_variance] = vehicle.imu.read(frame);
-    post.send(Stream::kRawImu, ros::RawImu{.header = post.header("imu"),
+    if (!faults.failed(messages::Sensor::kImu)) post.send(Stream::kRawImu, ros::RawImu{.header = post.header("imu"),
                                            .angular_velocity = {rate.x(), rate.y(), rate.z()},
                                            .linear_acceleration = {force.x(), force.y(), force.z()},
                                            .rate_covariance = diagonal(rate_variance),
@@ -164,6 +165,7 @@ void SensorEncoder::encode(const messages::Frame& frame, const Sink& sink) {
   }
   if (settings.odometry.enabled && frame.tick % kTicksPerWheelOdometry == 0) {
     const auto& [place_m, heading_rad, velocity_m_s, yaw_rate_rad_s] = vehicle.odometer.read(frame);
+    if (faults.failed(messages::Sensor::kOdometer)) return;
     post.send(Stream::kWheelOdom,
               ros::Odometry{.header = post.header("wheel_odom"),
                             .child_frame_id = post.header("base_link").frame_id,

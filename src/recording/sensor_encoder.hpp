@@ -14,8 +14,6 @@ namespace hadley::recording {
 // Turns what the sensors deliver into ROS 2 messages. For one thread; the plan must outlast it.
 class SensorEncoder {
  public:
-  using Sink = std::function<void(const Message&)>;
-
   SensorEncoder(const messages::RunInfo& info, const sensors::Plan& plan);
   ~SensorEncoder();
 

@@ -41,6 +41,7 @@ void warn_of_idle_keys(const Scenario& scenario) {
           "terrain.source = \"plane\"");
   warn_if(scenario.track.lanes > 0 && !scenario.has_track(), "track", "a level plane that has no detail or features");
   if (driver.goal_m && !driver.route.empty()) core::warn("driver.goal_m has no effect with driver.route");
+  if (driver.goal_m && !driver.waypoints_m.empty()) core::warn("driver.goal_m has no effect with driver.waypoints_m");
   warn_if(driver.script != drive::DriverSettings().script && driver.kind != messages::Mode::kScript, "driver.script",
           "driver.kind = \"script\"");
 }
@@ -64,6 +65,11 @@ void declare(core::Keys& keys, Scenario& scenario) {
   keys.table_of("track", scenario.track);
   keys.flag("record_every_tick", scenario.record_every_tick, "Records the wheels and joints at 1 kHz");
   declare_vehicles(keys, scenario.vehicles);
+  keys.tables_of("events", scenario.events, drive::kMostEvents);
+  keys.table("record", [&](core::Keys& record) {
+    record.texts("only", scenario.record.only, "Records only these topics, and those that replay needs; all if empty");
+    record.texts("skip", scenario.record.skip, "Leaves these topics out. A name such as /stereo means all under it");
+  });
   declare(keys, scenario.sensors);
   keys.table("motion", [&](core::Keys& motion) {
     motion.built_in_or_path("rig", "rig", scenario.rig, "A built-in rig or a file");

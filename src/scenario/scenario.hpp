@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cueing/settings.hpp"
+#include "drive/event.hpp"
 #include "drive/settings.hpp"
 #include "messages/run_info.hpp"
 #include "scenario/track.hpp"
@@ -14,6 +15,11 @@
 #include "vehicle/model_access.hpp"
 
 namespace hadley::scenario {
+
+// Which topics a recording holds, by their names or the folders that they are in.
+struct Record {
+  std::vector<std::string> only, skip;
+};
 
 // A scenario file, read and checked. The files that it names have not been opened.
 struct Scenario {
@@ -28,6 +34,8 @@ struct Scenario {
   Track track;
   bool record_every_tick = false;
   std::vector<drive::VehicleSettings> vehicles{{.name = "rover"}};
+  std::vector<drive::Event> events;
+  Record record;
   sensors::Settings sensors;
   std::string rig = "hexapod";
   cueing::Settings motion;

@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "scenario/build_id.hpp"
+#include "scenario/events.hpp"
 #include "scenario/scene.hpp"
 #include "scenario/sensor_plan.hpp"
 #include "soil/stress.hpp"
@@ -37,6 +38,14 @@ Settings resolve_settings(Scenario& scenario, const std::string& key, std::strin
 // The file is read once. A recording keeps the places, in metres.
 std::shared_ptr<const std::vector<Vec2>> waypoints_of(Scenario& scenario, const terrain::Terrain& terrain,
                                                       const drive::VehicleSettings& vehicle) {
+  if (!vehicle.driver.waypoints_m.empty()) {
+    auto places_m = std::make_shared<std::vector<Vec2>>();
+    for (const std::vector<double>& row : vehicle.driver.waypoints_m) {
+      const Vec2& place_m = places_m->emplace_back(row[0], row[1]);
+      autonomy::require_on_map(terrain, place_m, fmt::format("row {} of {}'s driver.waypoints_m", places_m->size(), vehicle.name));
+    }
+    return places_m;
+  }
   if (vehicle.driver.route.empty()) return nullptr;
   const auto open = [&] {
     const auto& site_deg = scenario.sensors.sky.site_lat_lon_deg;
@@ -90,7 +99,7 @@ void choose_start(Scenario& scenario, drive::Plan& plan) {
   if (vehicle.rover.start_given || (vehicle.driver.kind == messages::Mode::kScript && !in_hole)) return;
   const autonomy::Mobility mobility = plan.mobility(0);
   Vec2 wanted_m = Vec2::Zero();
-  if (in_hole || (!vehicle.driver.goal_m && vehicle.driver.route.empty())) {
+  if (in_hole || (!vehicle.driver.goal_m && !plan.vehicles.front().waypoints_m)) {
     const auto map = std::make_shared<autonomy::CostMap>(autonomy::outing_map(*plan.terrain, mobility, Vec2::Zero()));
     wanted_m = autonomy::place_with_room(*plan.terrain, mobility, *map);
     plan.vehicles.front().true_map = map;
@@ -129,6 +138,7 @@ drive::Plan make_plan(Scenario& scenario) {
         soil::require_bearing(soil, wheel.tyre);
     }
   }
+  plan_events(scenario, plan);
   return plan;
 }
 

@@ -12,7 +12,7 @@ namespace hadley::sensors {
 struct Posture {
   Posture() = default;
   Posture(messages::Tick tick, int vehicle, const messages::VehicleState& state) noexcept
-      : tick(tick), vehicle(vehicle), pose(state.pose) {
+      : tick(tick), vehicle(vehicle), pose(state.pose), conditions(state.conditions) {
     for (int joint = 0; joint < state.joint_count; ++joint) joints[joint] = state.joints[joint].position;
   }
 
@@ -34,6 +34,7 @@ struct Posture {
   messages::Tick tick = 0;
   int vehicle = 0;
   core::Pose pose;
+  messages::Conditions conditions;
   std::array<double, messages::kMaxJoints> joints{};
 };
 

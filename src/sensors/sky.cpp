@@ -73,8 +73,12 @@ Sky::Sky(const SkySettings& settings, const terrain::Placement& placement, std::
   if (on_moon && placement.centre_lat_lon_deg) site_lat_lon_deg_ = *placement.centre_lat_lon_deg;
   if (settings.site_lat_lon_deg) site_lat_lon_deg_ = *settings.site_lat_lon_deg;
   if (const auto& sun_deg = settings.sun_azimuth_elevation_deg) {
-    held_sun_ = core::rotation_of({0, -core::radians(sun_deg->y()), north_rad_ - core::radians(sun_deg->x())}).col(0);
+    held_sun_ = towards(core::radians(sun_deg->x()), core::radians(sun_deg->y()));
   }
+}
+
+Vec3 Sky::towards(double azimuth_rad, double elevation_rad) const {
+  return core::rotation_of({0, -elevation_rad, north_rad_ - azimuth_rad}).col(0);
 }
 
 Vec3 Sky::seen_from_site(const Vec3& place_M_m) const {

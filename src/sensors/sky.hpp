@@ -18,6 +18,7 @@ class Sky {
   Vec3 to_sun(double time_s) const;
   Vec3 to_earth(double time_s) const;
   // Azimuth is clockwise from true north.
+  Vec3 towards(double azimuth_rad, double elevation_rad) const;
   Vec2 azimuth_elevation_deg(const Vec3& direction) const;
 
  private:

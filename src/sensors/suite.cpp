@@ -71,11 +71,29 @@ void Suite::observe(const terrain::Ruts& ruts) {
   });
 }
 
+std::vector<Posture> Suite::postures() const {
+  std::vector<Posture> all;
+  for (const std::deque<Posture>& past : parts_->pasts) all.insert(all.end(), past.begin(), past.end());
+  return all;
+}
+
+void Suite::forget_postures() {
+  for (std::deque<Posture>& past : parts_->pasts) past.clear();
+}
+
+void Suite::forget() {
+  forget_postures();
+  parts_->scene.ruts().reset();
+  parts_->rut_revision = 0;
+}
+
 const Scan& Suite::scan(int vehicle, double range_m) {
   Parts& parts = *parts_;
   const Posture& now = parts.latest(vehicle);
   const std::vector<Motion> motions = parts.motions(now.tick - parts.turn_ticks, now.tick);
   const LidarModel& model = parts.plan.lidar;
+  // The light goes out and back through any fog.
+  if (now.conditions.visibility_m > 0) range_m = std::min(range_m, now.conditions.visibility_m / 2);
   // Noise can bring a further hit within the range.
   const double noise_m = parts.plan.settings.lidar.noise_m.value_or(model.noise_m);
   const double far_m = std::min(model.max_range_m, std::max(model.min_range_m, range_m) + 0.01 + 8 * noise_m);
@@ -99,7 +117,7 @@ const StereoFrame& Suite::stereo(int vehicle) {
   parts.scene.arrange(now.pose.position_m, kSight_m, motions);
   parts.stereo.vehicle = vehicle;
   parts.stereo.tick = now.tick;
-  photograph(parts.plan, parts.scene, motions[vehicle].front(), parts.stereo);
+  photograph(parts.plan, parts.scene, motions[vehicle].front(), now.conditions, parts.stereo);
   return parts.stereo;
 }
 

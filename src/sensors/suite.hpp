@@ -24,6 +24,11 @@ class Suite {
   void observe(double rut_cell_m, const terrain::Ruts::Patch& patch);
   // Takes what has changed since the last call.
   void observe(const terrain::Ruts& ruts);
+  // Those that the next scans need.
+  std::vector<Posture> postures() const;
+  void forget_postures();
+  // All that it has observed, for when time has jumped.
+  void forget();
 
   // As of the vehicle's last posture. Each lasts until the next call. A scan to `range_m` is the whole one, shortened.
   const Scan& scan(int vehicle, double range_m = std::numeric_limits<double>::infinity());

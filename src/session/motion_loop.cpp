@@ -83,14 +83,15 @@ void MotionLoop::apply(const messages::Command& command) noexcept {
 }
 
 void MotionLoop::steer_guard(bool healthy) noexcept {
-  interrupted_ = interrupted_ || !healthy;
-  if (interrupted_ && healthy && guard_.state().at_rest) {
+  const bool riding = healthy && !sample_.suspended;
+  interrupted_ = interrupted_ || !riding;
+  if (interrupted_ && riding && guard_.state().at_rest) {
     interrupted_ = false;
     cueing_.reset();
   }
   // Real hardware never starts again by itself after a fault.
   const bool broke = device_ == Status::kFailed ||
-                     (guard_.state().mode != RigMode::kParked && (!healthy || device_ != Status::kFollowing));
+                     (guard_.state().mode != RigMode::kParked && ((!healthy && !sample_.suspended) || device_ != Status::kFollowing));
   if (parking_ || (output_ != nullptr && broke)) wish_ = Wish::kPark;
 
   if (wish_ == Wish::kPark || interrupted_ || device_ != Status::kFollowing) {
@@ -126,8 +127,9 @@ const messages::RigState& MotionLoop::step(bool fresh) noexcept {
   return state;
 }
 
-void MotionLoop::feed(const rig::VehicleMotion& vehicle) noexcept {
-  const Sample sample{vehicle, head_.step(vehicle.ride)};
+void MotionLoop::feed(const rig::VehicleMotion& vehicle) noexcept { take({vehicle, head_.step(vehicle.ride)}); }
+
+void MotionLoop::take(const Sample& sample) noexcept {
   if (thread_.joinable()) {
     samples_.try_enqueue(sample);
     poll();

@@ -35,9 +35,12 @@ class MotionLoop {
   MotionLoop(const rig::Rig& rig, const cueing::Settings& settings, const Options& options);
   ~MotionLoop();
 
-  // These three are for one thread: the tick. Commands that are not for the rig are ignored.
+  // These four are for one thread: the tick. Commands that are not for the rig are ignored.
   void obey(const messages::Command& command) noexcept;
   void feed(const rig::VehicleMotion& vehicle) noexcept;
+  // In place of `feed`, while the ride is broken off on purpose: the rig eases to neutral, and fades into the next ride.
+  // Unlike a silence, this is no fault, however long it is until the next call.
+  void suspend() noexcept { take({.suspended = true}); }
   // Brings `state` up to date, which `feed` does too.
   void poll() noexcept;
   const messages::RigState& state() const { return latest_; }
@@ -55,9 +58,11 @@ class MotionLoop {
   struct Sample {
     rig::VehicleMotion vehicle;
     messages::Ride at_head;
+    bool suspended = false;
   };
   enum class Wish { kPark, kRun, kHold };
 
+  void take(const Sample& sample) noexcept;
   void apply(const messages::Command& command) noexcept;
   void steer_guard(bool healthy) noexcept;
   const messages::RigState& step(bool fresh) noexcept;

@@ -10,12 +10,19 @@ constexpr std::size_t kQueuedNews = 4096;
 // The routes in its commands last only so long.
 constexpr messages::Tick kLongestLag = 10'000;
 
+std::unique_ptr<messages::Simulation> twin_of(const drive::Plan& plan, const messages::Simulation& live) {
+  auto twin = std::make_unique<drive::Simulation>(plan);
+  if (live.tick() > 0) twin->restore(live.snapshot());
+  return twin;
+}
+
 }  // namespace
 
-Preview::Preview(const drive::Plan& plan, double preview_s)
+Preview::Preview(const drive::Plan& plan, double preview_s, const messages::Simulation& live)
     // Far enough that the whole preview is still there when the next look is one late.
-    : scout_(std::make_unique<drive::Simulation>(plan), plan.vehicles.front().rover->eye_m,
+    : scout_(twin_of(plan, live), plan.vehicles.front().rover->eye_m,
              messages::tick_at(preview_s) + 2 * messages::kTicksPerPreview),
+      looked_(live.tick()),
       worker_("hadley-preview", kQueuedNews, [this](const News& news) {
         if (const auto* mark = std::get_if<Mark>(&news)) {
           if (!lost_ && mark->tick == newest_mark_) look_ahead(*mark);

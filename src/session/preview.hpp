@@ -16,7 +16,7 @@ namespace hadley::session {
 // The ride ahead, for predictive cueing: a scout on a thread of its own. The tick only tells it what has happened.
 class Preview {
  public:
-  Preview(const drive::Plan& plan, double preview_s);
+  Preview(const drive::Plan& plan, double preview_s, const messages::Simulation& live);
 
   // From the tick, which they never hold up: each command, and then the simulation after its step.
   void hear(const messages::TimedCommand& command) noexcept { post(command); }

@@ -2,6 +2,9 @@
 
 #include <utility>
 
+#include "recording/recording.hpp"
+#include "recording/reel.hpp"
+
 namespace hadley::session {
 namespace {
 
@@ -10,16 +13,25 @@ constexpr std::size_t kQueuedItems = 2000;
 constexpr std::size_t kQueuedParcelBytes = 32 << 20;
 // Polled, because waking a thread would cost the tick a system call.
 constexpr std::chrono::milliseconds kPollEvery(4);
+// No faster, or a controller in lockstep would pass the link's limit on its rate of messages.
+constexpr std::chrono::milliseconds kAwaitedPollEvery(1);
 constexpr std::chrono::milliseconds kFlushEvery(500);
 
 }  // namespace
 
-Publisher::Publisher(const messages::RunInfo& info, const std::filesystem::path& recording, Link* link)
-    : encoder_(info), items_(kQueuedItems), link_(link) {
+Publisher::Publisher(const messages::RunInfo& info, const std::filesystem::path& recording, std::vector<bool> recorded,
+                     Link* link)
+    : encoder_(info), events_(info), recorded_(std::move(recorded)), items_(kQueuedItems), last_frames_(info.vehicles.size()) {
   if (!recording.empty()) recorder_.emplace(recording, info, encoder_.topics());
-  sink_ = [this, link](const recording::Message& message) {
-    if (recorder_) recorder_->write(message);
+  to_file_ = [this](const recording::Message& message) {
+    if (records(message.topic)) recorder_->write(message);
+  };
+  to_link_ = [link](const recording::Message& message) {
     if (link != nullptr) link->publish(message);
+  };
+  sink_ = [this](const recording::Message& message) {
+    to_file_(message);
+    to_link_(message);
   };
   // Touch the queue's pages now, rather than fault them in during ticks.
   while (items_.try_enqueue(Sample{})) {
@@ -28,9 +40,36 @@ Publisher::Publisher(const messages::RunInfo& info, const std::filesystem::path&
   }
 }
 
-void Publisher::start() {
+void Publisher::introduce(const std::vector<std::string>& robots) {
   encoder_.encode_scene(sink_);
-  thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
+  for (int vehicle = 0; vehicle < std::ssize(robots); ++vehicle) encoder_.encode_robot(vehicle, robots[vehicle], sink_);
+}
+
+void Publisher::copy_past(const std::filesystem::path& path, messages::Tick tick) {
+  using enum recording::Stream;
+  if (!recorder_ || tick == 0) return;
+  const auto end_ns = static_cast<std::uint64_t>(std::llround(messages::time_at(tick) * 1e9));
+  recording::Reel(path).play_to(end_ns, [&](const recording::Message& message) {
+    const auto [stream, vehicle] = recording::place_of(message.topic);
+    const bool of_next_step = stream == kCommand || stream == kRoute || stream == kEvent;
+    if (stream == kSummary || message.time_ns + (of_next_step ? 1 : 0) > end_ns) return;
+    recorder_->write(message);
+    messages::Frame& frame = last_frames_.at(vehicle);
+    if (!recording::update(frame, stream, message) || stream != kOdom) return;
+    frame.vehicle = vehicle;
+    frame.tick = messages::tick_at(frame.time_s);
+    for (const recording::FrameEncoder& encode : frame_encoders_) encode(frame, [](const recording::Message&) {});
+  });
+}
+
+void Publisher::start(bool awaited) {
+  thread_ = std::jthread([this, awaited](const std::stop_token& stop) {
+    prepare_thread("hadley-publish", false);
+    while (!stop.stop_requested()) {
+      drain();
+      std::this_thread::sleep_for(awaited ? kAwaitedPollEvery : kPollEvery);
+    }
+  });
 }
 
 bool Publisher::try_post(const Sample& sample) noexcept {
@@ -54,47 +93,59 @@ void Publisher::send_parcels() {
   }
   for (const Parcel& parcel : parcels) {
     const recording::Message message{parcel.topic, parcel.time_ns, parcel.payload};
-    if (recorder_ && parcel.recorded) recorder_->write(message);
-    if (link_ != nullptr) link_->publish(message);
+    (parcel.recorded ? sink_ : to_link_)(message);
   }
 }
 
-void Publisher::run(const std::stop_token& stop) {
-  prepare_thread("hadley-publish", false);
-  while (!stop.stop_requested()) {
-    drain();
-    send_parcels();
-    std::this_thread::sleep_for(kPollEvery);
+void Publisher::send(const Sample& sample) {
+  const messages::Frame& frame = sample.frame;
+  // Too many for the live link.
+  if (!sample.last && frame.tick % messages::kTicksPerFrame != 0) return encoder_.encode_between(frame, to_file_);
+  send_parcels();
+  for (const recording::FrameEncoder& encode : frame_encoders_) encode(frame, sink_);
+  if (rig_encoder_) rig_encoder_(frame, sink_);
+  events_.encode(frame, sink_);
+  console_.encode(frame, sample.switches, sink_);
+  encoder_.encode(frame, sample.last, sink_);
+  last_frames_[frame.vehicle] = frame;
+  sent_tick_ = frame.tick;
+}
+
+void Publisher::send(const messages::TimedCommand& command) {
+  encoder_.encode(command, sink_);
+  events_.encode(command, sink_);
+}
+
+void Publisher::send(const RigSample& parking) { encoder_.encode_rig(parking.time_s, parking.rig, sink_); }
+
+void Publisher::send(const Standing& standing) {
+  events_.encode(standing.timeline, to_link_);
+  if (standing.timeline.state != recording::Timeline::State::kPaused) return;
+  if (rig_encoder_) rig_encoder_({.time_s = standing.timeline.time_s, .rig = standing.rig}, to_link_);
+  for (messages::Frame& frame : last_frames_) {
+    frame.rig = standing.rig;
+    encoder_.encode(frame, true, to_link_);
   }
 }
 
 void Publisher::drain() {
+  const auto flush_if_due = [this] {
+    if (!recorder_ || Clock::now() - flushed_ < kFlushEvery) return;
+    recorder_->flush();
+    flushed_ = Clock::now();
+  };
   for (const auto* item = items_.peek(); item != nullptr; items_.pop(), item = items_.peek()) {
-    const auto* sample = std::get_if<Sample>(item);
-    if (sample != nullptr && !sample->last && sample->frame.tick % messages::kTicksPerFrame != 0) {
-      // Too many for the live link.
-      if (recorder_) encoder_.encode_between(sample->frame, [this](const auto& message) { recorder_->write(message); });
-    } else if (sample != nullptr) {
-      for (const FrameEncoder& encode : frame_encoders_) encode(sample->frame, sink_);
-      console_.encode(sample->frame, sample->switches, sink_);
-      encoder_.encode(sample->frame, sample->last, sink_);
-      sent_tick_ = sample->frame.tick;
-      send_parcels();
-    }
-    if (const auto* command = std::get_if<messages::TimedCommand>(item)) encoder_.encode(*command, sink_);
-    if (const auto* parking = std::get_if<RigSample>(item)) encoder_.encode_rig(parking->time_s, parking->rig, sink_);
-    if (recorder_ && Clock::now() - flushed_ > kFlushEvery) {
-      recorder_->flush();
-      flushed_ = Clock::now();
-    }
+    std::visit([this](const auto& news) { send(news); }, *item);
+    flush_if_due();
   }
+  send_parcels();
+  flush_if_due();
 }
 
-void Publisher::finish(double time_s, std::string_view summary_json) {
+void Publisher::finish(double time_s, std::string_view summary_json, bool over) {
   thread_ = {};
   drain();
-  send_parcels();
-  encoder_.encode_summary(time_s, summary_json, sink_);
+  encoder_.encode_summary(time_s, summary_json, over ? sink_ : to_file_);
   if (recorder_) recorder_->finish();
 }
 

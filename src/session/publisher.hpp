@@ -12,6 +12,7 @@
 
 #include "recording/console_encoder.hpp"
 #include "recording/encoder.hpp"
+#include "recording/event_encoder.hpp"
 #include "recording/recorder.hpp"
 #include "session/link.hpp"
 #include "session/worker.hpp"
@@ -30,26 +31,40 @@ class Publisher {
     double time_s = 0;
     messages::RigState rig;
   };
+  // For the link alone. While the run is paused, the last frames go with it.
+  struct Standing {
+    recording::Timeline timeline;
+    messages::RigState rig;
+  };
 
-  // Either destination may be absent.
-  Publisher(const messages::RunInfo& info, const std::filesystem::path& recording, Link* link);
+  // Either destination may be absent. `recorded` has a flag for each topic.
+  Publisher(const messages::RunInfo& info, const std::filesystem::path& recording, std::vector<bool> recorded, Link* link);
 
-  // Before `start`. `encode` sends messages of its own for each frame, ahead of the frame's.
-  using FrameEncoder = std::function<void(const messages::Frame&, const recording::Encoder::Sink&)>;
-  void encode_frames_with(FrameEncoder encode) { frame_encoders_.push_back(std::move(encode)); }
+  bool records(int topic) const noexcept { return recorder_ && recorded_[topic]; }
 
-  void start();
+  // These are for before `start`. An encoder sends messages of its own for each frame, ahead of the frame's.
+  void encode_frames_with(recording::FrameEncoder encode) { frame_encoders_.push_back(std::move(encode)); }
+  void encode_rig_with(recording::FrameEncoder encode) { rig_encoder_ = std::move(encode); }
+  // Sends the scene, and each vehicle's URDF.
+  void introduce(const std::vector<std::string>& robots);
+  // In place of that: records what another recording holds from before the step at `tick`. The encoders so far see its
+  // frames, so that an odometer goes on from there.
+  void copy_past(const std::filesystem::path& path, messages::Tick tick);
+
+  // If `awaited`, the run stands still until its frames have arrived.
+  void start(bool awaited = false);
   // False if the worker is too far behind. Frames are turned away first, which leaves room for commands.
   bool try_post(const Sample& sample) noexcept;
   bool try_post(const messages::TimedCommand& command) noexcept { return items_.try_enqueue(command); }
   bool try_post(const RigSample& sample) noexcept { return items_.try_enqueue(sample); }
+  bool try_post(const Standing& standing) noexcept { return items_.try_enqueue(standing); }
   // Copies a message that another worker has encoded, for the link and, if `recorded`, the recording. It locks and
   // allocates, so it is not for the tick. False if the worker is too far behind.
   bool hand_over(const recording::Message& message, bool recorded);
   // Whatever was posted before this tick has been sent.
   messages::Tick sent_tick() const { return sent_tick_; }
-  // Sends what is left, then the summary, and closes the recording.
-  void finish(double time_s, std::string_view summary_json);
+  // Sends what is left, then the summary, and closes the recording. The link is told only if the run is `over`.
+  void finish(double time_s, std::string_view summary_json, bool over = true);
 
  private:
   struct Parcel {
@@ -59,17 +74,23 @@ class Publisher {
     bool recorded = false;
   };
 
-  void run(const std::stop_token& stop);
   void drain();
+  void send(const Sample& sample);
+  void send(const messages::TimedCommand& command);
+  void send(const RigSample& parking);
+  void send(const Standing& standing);
   void send_parcels();
 
   recording::Encoder encoder_;
+  recording::EventEncoder events_;
   recording::ConsoleEncoder console_;
   std::optional<recording::Recorder> recorder_;
-  recording::Encoder::Sink sink_;
-  Queue<std::variant<Sample, messages::TimedCommand, RigSample>> items_;
-  std::vector<FrameEncoder> frame_encoders_;
-  Link* link_;
+  std::vector<bool> recorded_;
+  recording::Sink to_file_, to_link_, sink_;
+  Queue<std::variant<Sample, messages::TimedCommand, RigSample, Standing>> items_;
+  std::vector<recording::FrameEncoder> frame_encoders_;
+  recording::FrameEncoder rig_encoder_;
+  std::vector<messages::Frame> last_frames_;
   std::mutex parcels_mutex_;
   std::vector<Parcel> parcels_;
   std::size_t parcel_bytes_ = 0;

@@ -1,9 +1,12 @@
 #include "session/replay.hpp"
 
+#include <algorithm>
+
 #include "capture/simulation.hpp"
 #include "core/error.hpp"
 #include "drive/simulation.hpp"
 #include "recording/capture_log.hpp"
+#include "recording/scanner.hpp"
 #include "scenario/setup.hpp"
 #include "session/capture_session.hpp"
 
@@ -19,18 +22,8 @@ Replayed replay_on(messages::Simulation& simulation, const recording::Recording&
     replayed.differences.push_back(fmt::format("{}: recorded with {}, replayed with {}", what, then->second, now));
   }
 
-  auto next = recording.commands().begin();
-  std::vector<messages::Command> due;
   for (const recording::Checkpoint& checkpoint : recording.checkpoints()) {
-    while (simulation.tick() < std::min(checkpoint.tick, last_tick) && simulation.ready() &&
-           simulation.fault().empty()) {
-      for (due.clear(); next != recording.commands().end() && next->tick <= simulation.tick(); ++next) {
-        due.push_back(next->command);
-      }
-      const messages::Tick before = simulation.tick();
-      simulation.step(due);
-      if (simulation.tick() == before) break;
-    }
+    step_to(simulation, recording.commands(), std::min(checkpoint.tick, last_tick));
     replayed.sim_s = messages::time_at(simulation.tick());
     replayed.state_hash = simulation.state_hash();
     if (replayed.state_hash != checkpoint.state_hash && !replayed.parts_at_s) replayed.parts_at_s = replayed.sim_s;
@@ -66,22 +59,38 @@ Replayed replay_capture(const recording::Recording& recording) {
 
 }  // namespace
 
+void step_to(messages::Simulation& simulation, std::span<const messages::TimedCommand> commands, messages::Tick tick) {
+  auto next = std::ranges::lower_bound(commands, simulation.tick(), {}, &messages::TimedCommand::tick);
+  std::vector<messages::Command> due;
+  while (simulation.tick() < tick && simulation.ready() && simulation.fault().empty()) {
+    for (due.clear(); next != commands.end() && next->tick <= simulation.tick(); ++next) due.push_back(next->command);
+    const messages::Tick before = simulation.tick();
+    simulation.step(due);
+    if (simulation.tick() == before) break;
+  }
+}
+
+scenario::Scenario recorded_scenario(const std::filesystem::path& recording, const std::filesystem::path& dem) {
+  const messages::RunInfo info = recording::Scanner(recording).info();
+  if (recording::is_capture(info)) throw core::InputError("{} is of a capture, not of a drive; use report or replay", recording.string());
+  scenario::Scenario scenario = scenario::from_recording(info);
+  if (!dem.empty()) scenario.terrain.path = dem;
+  // A feature tree that has gone too has probably moved with the DEM or the recording.
+  std::filesystem::path& features = scenario.terrain.features;
+  for (const std::filesystem::path& beside : {dem, recording, recording.parent_path()}) {
+    const std::filesystem::path moved = beside.parent_path() / features.filename();
+    if (!features.empty() && !exists(features) && exists(moved)) features = moved;
+  }
+  return scenario;
+}
+
 Replayed replay(const recording::Recording& recording, const std::filesystem::path& dem) {
   if (recording.checkpoints().empty()) {
     throw core::InputError("{} was cut off before its first state; there is nothing to replay",
                            recording.path().string());
   }
   if (recording::is_capture(recording.info())) return replay_capture(recording);
-  scenario::Scenario scenario = scenario::from_recording(recording.info());
-  if (!dem.empty()) scenario.terrain.path = dem;
-  // A feature tree that has gone too has probably moved with the DEM or the recording.
-  std::filesystem::path& features = scenario.terrain.features;
-  for (const std::filesystem::path& beside : {dem, recording.path(), recording.path().parent_path()}) {
-    const std::filesystem::path moved = beside.parent_path() / features.filename();
-    if (!features.empty() && !exists(features) && exists(moved)) features = moved;
-  }
-  const scenario::Setup setup = scenario::set_up(std::move(scenario));
-
+  const scenario::Setup setup = scenario::set_up(recorded_scenario(recording.path(), dem));
   drive::Simulation simulation(setup.plan);
   return replay_on(simulation, recording, setup.info, messages::tick_at(setup.scenario.duration_s));
 }

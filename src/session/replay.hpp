@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "messages/simulation.hpp"
 #include "recording/recording.hpp"
+#include "scenario/scenario.hpp"
 
 namespace hadley::session {
 
@@ -17,7 +19,13 @@ struct Replayed {
   std::vector<std::string> differences;  // between what made the recording and what replayed it
 };
 
-// Simulates a recording's commands again, as far as its last state hash. `dem`, unless empty, is where its DEM is now.
+// Gives each command at its tick. It stops early at a fault.
+void step_to(messages::Simulation& simulation, std::span<const messages::TimedCommand> commands, messages::Tick tick);
+
+// The scenario of the recording at that path. `dem`, unless empty, is where its DEM is now.
+scenario::Scenario recorded_scenario(const std::filesystem::path& recording, const std::filesystem::path& dem);
+
+// Simulates a recording's commands again, as far as its last state hash.
 Replayed replay(const recording::Recording& recording, const std::filesystem::path& dem = {});
 
 }  // namespace hadley::session

@@ -22,10 +22,10 @@ constexpr messages::Tick kTicksPerReport = 1000;
 RouteService::Member::Member(const drive::Plan& plan, int vehicle)
     : name(plan.vehicles[vehicle].settings.name),
       reach_m(autonomy::sensor_reach_m(plan.mobility(vehicle))),
-      mapping(plan.vehicles[vehicle].settings.driver.kind == messages::Mode::kAutopilot),
-      navigator(*plan.terrain, plan.mobility(vehicle), plan.vehicles[vehicle].settings.driver.planner,
+      mind(Mind{.navigator = {*plan.terrain, plan.mobility(vehicle), plan.vehicles[vehicle].settings.driver.planner,
                 {*plan.vehicles[vehicle].rover, plan.soils.front(), plan.world.gravity_m_s2},
-                plan.vehicles[vehicle].settings.rover.start_m, plan.vehicles[vehicle].true_map) {}
+                plan.vehicles[vehicle].settings.rover.start_m, plan.vehicles[vehicle].true_map},
+                .mapping = plan.vehicles[vehicle].settings.driver.kind == messages::Mode::kAutopilot}) {}
 
 RouteService::RouteService(const scenario::Setup& setup)
     : scan_ticks_(sensors::period_of(setup.sensors.lidar.rate_hz)),
@@ -40,11 +40,35 @@ RouteService::RouteService(const scenario::Setup& setup)
 void RouteService::publish_to(Publisher& publisher, bool live) {
   publisher_ = &publisher;
   live_ = live;
-  for (Member& member : members_) member.mapping = true;
+  for (Member& member : members_) member.mind->mapping = true;
+}
+
+void RouteService::adopt(int vehicle, const messages::Route& route, const SensorService& sensors) {
+  autonomy::Navigator& navigator = members_[vehicle].mind->navigator;
+  navigator.rely_on_sensors(cameras_ || sensors.lidar_on(vehicle));
+  navigator.adopt(route);
+}
+
+RouteService::Snapshot RouteService::snapshot() {
+  finish();
+  Snapshot snapshot;
+  for (const Member& member : members_) snapshot.minds.push_back(*member.mind);
+  for (KeptRoute* kept = nullptr; answers_.try_dequeue(kept);) snapshot.answers.push_back(kept);
+  for (KeptRoute* kept : snapshot.answers) answers_.enqueue(kept);
+  return snapshot;
+}
+
+void RouteService::restore(const Snapshot& snapshot) {
+  finish();
+  for (std::size_t vehicle = 0; vehicle < members_.size(); ++vehicle) members_[vehicle].mind.emplace(snapshot.minds[vehicle]);
+  while (answers_.pop()) {
+  }
+  for (KeptRoute* kept : snapshot.answers) answers_.enqueue(kept);
+  owed_ = snapshot.answers.size();
 }
 
 bool RouteService::wants_scan(int vehicle, messages::Tick tick) const noexcept {
-  return members_[vehicle].mapping && tick % kTicksPerReview < scan_ticks_;
+  return members_[vehicle].mind->mapping && tick % kTicksPerReview < scan_ticks_;
 }
 
 template <class Frame>
@@ -52,8 +76,8 @@ void RouteService::sight(const Frame& frame) {
   Member& member = members_[frame.vehicle];
   autonomy::Sighting sighting = autonomy::sighting_of(frame, member.reach_m);
   const std::scoped_lock lock(member.mutex);
-  if (member.sightings.size() == kMostWaitingSightings) member.sightings.pop_front();
-  member.sightings.emplace_back(frame.tick, std::move(sighting));
+  if (member.mind->sightings.size() == kMostWaitingSightings) member.mind->sightings.pop_front();
+  member.mind->sightings.emplace_back(frame.tick, std::move(sighting));
 }
 
 void RouteService::take(const sensors::Scan& scan) { sight(scan); }
@@ -65,7 +89,7 @@ void RouteService::follow(const messages::Simulation& simulation, const SensorSe
  simulation.state()[vehicle].console.cruise_m_s, task};
   };
   for (const messages::RouteRequest& request : simulation.route_requests()) {
-    members_[request.vehicle].mapping = true;
+    members_[request.vehicle].mind->mapping = true;
     post(job_for(request.vehicle, request), true);
   }
   // Just as a scan has been delivered. While a route is on its way, the rover's progress is along the one before.
@@ -100,17 +124,17 @@ std::optional<messages::Command> RouteService::take_answer(messages::Tick tick) 
 }
 
 void RouteService::absorb(Member& member, messages::Tick delivered) {
-  for (std::unique_lock lock(member.mutex); !member.sightings.empty() && member.sightings.front().first <= delivered;
+  for (std::unique_lock lock(member.mutex); !member.mind->sightings.empty() && member.mind->sightings.front().first <= delivered;
        lock.lock()) {
-    const autonomy::Sighting sighting = std::move(member.sightings.front().second);
-    member.sightings.pop_front();
+    const autonomy::Sighting sighting = std::move(member.mind->sightings.front().second);
+    member.mind->sightings.pop_front();
     lock.unlock();
-    member.navigator.see(sighting);
+    member.mind->navigator.see(sighting);
   }
 }
 
 void RouteService::work(const Job& job) {
-  autonomy::Navigator& navigator = members_[job.vehicle].navigator;
+  autonomy::Navigator& navigator = members_[job.vehicle].mind->navigator;
   navigator.rely_on_sensors(job.sensing);
   navigator.set_cruise(job.cruise_m_s);
   if (const auto* request = std::get_if<messages::RouteRequest>(&job.task)) {
@@ -121,7 +145,7 @@ void RouteService::work(const Job& job) {
     try {
       report(job, *look);
     } catch (const std::exception& error) {
-      if (!std::exchange(members_[job.vehicle].warned, true))
+      if (!std::exchange(members_[job.vehicle].mind->warned, true))
         core::warn(fmt::format("the way home is unknown: {}", error.what()));
     }
   }
@@ -135,14 +159,14 @@ void RouteService::answer(const Job& job, const std::function<std::optional<mess
     absorb(member, job.delivered);
     route = plan();
   } catch (const std::exception& error) {
-    route = {.goal_m = member.navigator.goal_m(), .reason = error.what()};
+    route = {.goal_m = member.mind->navigator.goal_m(), .reason = error.what()};
   }
   if (route && route->points_m.empty()) core::warn("no route: " + route->reason);
   // A slow disk may leave the publisher far behind the tick.
   const messages::Tick done_with =
       (publisher_ != nullptr ? std::min(job.tick, publisher_->sent_tick()) : job.tick) - kKeptTicks;
-  while (member.routes.size() > 1 && member.routes[1].given < done_with) member.routes.pop_front();
-  answers_.enqueue(route ? &member.routes.emplace_back(*std::move(route), job.vehicle) : nullptr);
+  while (member.mind->routes.size() > 1 && member.mind->routes[1]->given < done_with) member.mind->routes.pop_front();
+  answers_.enqueue(route ? member.mind->routes.emplace_back(std::make_shared<KeptRoute>(*std::move(route), job.vehicle)).get() : nullptr);
 }
 
 void RouteService::report(const Job& job, const Look& look) {
@@ -153,15 +177,15 @@ void RouteService::report(const Job& job, const Look& look) {
     publisher_->hand_over(encoder_.encode(job.vehicle, job.tick, news), recorded);
   };
   if (publisher_ != nullptr && job.sensing && (recorded || live_))
-    send(member.navigator.hazard_map(look.pose.position_m.head<2>()));
+    send(member.mind->navigator.hazard_map(look.pose.position_m.head<2>()));
   if (!recorded) return;
 
-  autonomy::Homing& homing = member.navigator.homing();
+  autonomy::Homing& homing = member.mind->navigator.homing();
   homing.log(messages::time_at(job.tick), look.pose.position_m, look.energy_wh);
   if (publisher_ == nullptr && !homing.battery_in_question()) return;
   const messages::SafeReturn way = homing.safe_return();
   if (publisher_ != nullptr) send(way);
-  if (!std::exchange(member.warned, way.warning) && way.warning) {
+  if (!std::exchange(member.mind->warned, way.warning) && way.warning) {
     core::warn(
         fmt::format("at {:.0f} s, {} should turn for home: the {:.0f} m take about {:.3g} Wh, and {:.3g} Wh are left",
                     messages::time_at(job.tick), member.name, way.length_m, way.energy_wh, way.battery_wh));
@@ -175,8 +199,8 @@ void RouteService::finish() const noexcept {
 void RouteService::write_obstacles(const std::filesystem::path& path) {
   Member& first = members_.front();
   absorb(first, std::numeric_limits<messages::Tick>::max());
-  first.navigator.rely_on_sensors(true);
-  if (const auto seen = first.navigator.chart().seen_obstacles()) core::write_text(path, autonomy::to_xml(*seen));
+  first.mind->navigator.rely_on_sensors(true);
+  if (const auto seen = first.mind->navigator.chart().seen_obstacles()) core::write_text(path, autonomy::to_xml(*seen));
 }
 
 }  // namespace hadley::session

@@ -29,6 +29,9 @@ class RouteService final : public sensors::Listener {
   // Before the run. The publisher must last until `finish`.
   void publish_to(Publisher& publisher, bool live);
 
+  // Before the run, for a vehicle that starts on a route.
+  void adopt(int vehicle, const messages::Route& route, const SensorService& sensors);
+
   // After every step: passes on its requests, and twice a second has the routes reviewed.
   void follow(const messages::Simulation& simulation, const SensorService& sensors, bool paced) noexcept;
   // Waits until every request and review has its answer.
@@ -40,8 +43,13 @@ class RouteService final : public sensors::Listener {
   // After that. Lists what the first vehicle has seen, if it has looked.
   void write_obstacles(const std::filesystem::path& path);
 
+  // For a headless run, once the sensors are idle.
+  struct Snapshot;
+  Snapshot snapshot();
+  void restore(const Snapshot& snapshot);
+
   bool wants_scan(int vehicle, messages::Tick tick) const noexcept override;
-  bool wants_stereo(int vehicle, messages::Tick) const noexcept override { return members_[vehicle].mapping; }
+  bool wants_stereo(int vehicle, messages::Tick) const noexcept override { return members_[vehicle].mind->mapping; }
   double scan_range_m() const noexcept override { return scan_range_m_; }
   void take(const sensors::Scan& scan) override;
   void take(const sensors::StereoFrame& frame) override;
@@ -65,18 +73,21 @@ class RouteService final : public sensors::Listener {
     int vehicle = 0;
     std::atomic<messages::Tick> given = std::numeric_limits<messages::Tick>::max();  // to the simulation
   };
+  // All that changes in a member. Snapshots share the routes, which keeps them for the simulation's own.
+  struct Mind {
+    autonomy::Navigator navigator;
+    std::deque<std::pair<messages::Tick, autonomy::Sighting>> sightings;  // under the member's mutex
+    std::deque<std::shared_ptr<KeptRoute>> routes;
+    bool mapping = false;  // on the tick; the rest is on the worker
+    bool warned = false;
+  };
   struct Member {
     Member(const drive::Plan& plan, int vehicle);
 
     const std::string name;
     const double reach_m;
-    bool mapping;  // on the tick
     std::mutex mutex;
-    std::deque<std::pair<messages::Tick, autonomy::Sighting>> sightings;  // under the mutex
-    // On the worker.
-    autonomy::Navigator navigator;
-    std::deque<KeptRoute> routes;
-    bool warned = false;
+    std::optional<Mind> mind;
   };
 
   template <class Frame>
@@ -99,6 +110,11 @@ class RouteService final : public sensors::Listener {
   std::size_t owed_ = 0;
   std::atomic<std::size_t> unfinished_ = 0;
   Worker<Job> worker_;
+};
+
+struct RouteService::Snapshot {
+  std::vector<Mind> minds;
+  std::vector<KeptRoute*> answers;
 };
 
 }  // namespace hadley::session

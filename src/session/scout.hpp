@@ -14,7 +14,7 @@ namespace hadley::session {
 // ahead of it with the driver's present command. While no new command comes, what it has foreseen stays true.
 class Scout {
  public:
-  // `simulation` is at tick 0. `lead` is how far ahead to keep.
+  // `simulation` is where the live one is. `lead` is how far ahead to keep.
   Scout(std::unique_ptr<messages::Simulation> simulation, const Vec3& head_B_m, messages::Tick lead);
 
   // In the order of their ticks.

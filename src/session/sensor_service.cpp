@@ -12,6 +12,11 @@ namespace {
 
 constexpr std::size_t kQueuedSensorItems = 2048;
 constexpr std::size_t kMostPendingFrames = 1024;
+// A scan's, then a pair's.
+constexpr auto kSensedStreams = [] {
+  using enum recording::Stream;
+  return std::array{kPoints, kLeftImage, kRightImage, kLeftInfo, kRightInfo, kDepth, kLabels};
+}();
 
 }  // namespace
 
@@ -32,9 +37,8 @@ SensorService::SensorService(const sensors::Plan& plan, bool paced)
   }
 }
 
-void SensorService::publish_to(Publisher& publisher, const messages::RunInfo& info, bool recording, const Link* link) {
+void SensorService::publish_to(Publisher& publisher, const messages::RunInfo& info, const Link* link) {
   publisher_ = &publisher;
-  recording_ = recording;
   link_ = link;
   encoder_.emplace(info, plan_);
   publisher.encode_frames_with([encoder = std::make_shared<recording::SensorEncoder>(info, plan_)](
@@ -44,7 +48,7 @@ void SensorService::publish_to(Publisher& publisher, const messages::RunInfo& in
 void SensorService::obey(const messages::Command& command, messages::Tick tick) noexcept {
   if (command.vehicle < 0 || command.vehicle >= std::ssize(lidars_on_from_)) return;
   std::optional<messages::Tick>& on_from = lidars_on_from_[command.vehicle];
-  if (command.kind == messages::CommandKind::kLidarOff) on_from.reset();
+  if (command.kind == messages::CommandKind::kLidarOff || command.kind == messages::CommandKind::kPowerOff) on_from.reset();
   if (command.kind == messages::CommandKind::kLidarOn && !on_from) on_from = tick + 1;
 }
 
@@ -61,10 +65,11 @@ void SensorService::follow(messages::Tick tick, std::span<const messages::Vehicl
   for (int vehicle = 0; vehicle < std::ssize(states); ++vehicle) post(sensors::Posture(tick, vehicle, states[vehicle]));
   const std::size_t before = ordered_;
   for (int vehicle = 0; vehicle < std::ssize(states) && tick % periods_[kScan] == 0; ++vehicle) {
+    if (states[vehicle].faults.failed(messages::Sensor::kLidar)) continue;
     if (lidar_on(vehicle) && *lidars_on_from_[vehicle] <= tick - periods_[kScan]) order(kScan, vehicle, ruts);
   }
   for (int vehicle = 0; vehicle < std::ssize(states) && cameras && tick % periods_[kPair] == 0; ++vehicle) {
-    order(kPair, vehicle, ruts);
+    if (!states[vehicle].faults.failed(messages::Sensor::kCameras)) order(kPair, vehicle, ruts);
   }
   if (ordered_ > before || items_.size_approx() > kQueuedSensorItems / 4) wake();
 }
@@ -83,14 +88,6 @@ void SensorService::wake() noexcept {
   if (!woken_.exchange(true)) worker_.post(true);
 }
 
-bool SensorService::subscribed(Kind kind, int vehicle) const noexcept {
-  using enum recording::Stream;
-  const auto wants = [&](recording::Stream stream) { return link_->wants(recording::index_of({stream, vehicle})); };
-  if (link_ == nullptr) return false;
-  if (kind == kScan) return wants(kPoints);
-  return std::ranges::any_of(std::array{kLeftImage, kRightImage, kLeftInfo, kRightInfo, kDepth, kLabels}, wants);
-}
-
 void SensorService::order(Kind kind, int vehicle, const terrain::Ruts* ruts) noexcept {
   const messages::Tick tick = tick_.load(std::memory_order_relaxed);
   Order order{kind, vehicle, tick};
@@ -102,8 +99,12 @@ void SensorService::order(Kind kind, int vehicle, const terrain::Ruts* ruts) noe
   }
   const double record_hz = plan_.settings.lidar.record_hz;
   const auto recorded_by = [&](messages::Tick end) { return std::floor(messages::time_at(end) * record_hz + 1e-9); };
-  order.recorded = recording_ && (kind == kPair || recorded_by(tick) > recorded_by(tick - periods_[kScan]));
-  order.live = subscribed(kind, vehicle);
+  const bool due = kind == kPair || recorded_by(tick) > recorded_by(tick - periods_[kScan]);
+  for (const recording::Stream stream : kind == kScan ? std::span(kSensedStreams).first(1) : std::span(kSensedStreams).subspan(1)) {
+    const int topic = recording::index_of({stream, vehicle});
+    order.recorded = order.recorded || (due && publisher_ != nullptr && publisher_->records(topic));
+    order.live = order.live || (link_ != nullptr && link_->wants(topic));
+  }
   if (order.listeners == 0 && !order.recorded && !order.live) return;
 
   const auto post_patch = [&](const terrain::Ruts::Patch& patch) { return post(RutPatch{ruts->cell_m(), patch}); };
@@ -125,7 +126,25 @@ messages::Tick SensorService::delivered() const noexcept {
 bool SensorService::ready() const noexcept { return (paced_ && tick_ > 0) || delivered() == due(); }
 
 void SensorService::wait() const noexcept {
-  while (through_ < ordered_) nap();
+  while (!idle()) nap();
+}
+
+void SensorService::settle() noexcept {
+  for (wake(); items_.size_approx() > 0;) nap();
+}
+
+SensorService::Snapshot SensorService::snapshot() {
+  settle();
+  return {tick_, lidars_on_from_, suite_ ? suite_->postures() : std::vector<sensors::Posture>()};
+}
+
+void SensorService::restore(const Snapshot& snapshot) {
+  settle();
+  if (suite_) suite_->forget();
+  rut_revision_ = 0;
+  tick_ = snapshot.tick;
+  lidars_on_from_ = snapshot.lidars_on_from;
+  for (const sensors::Posture& posture : snapshot.postures) post(posture);
 }
 
 SensorCounts SensorService::counts() const noexcept {

@@ -29,7 +29,7 @@ class SensorService {
 
   // Before the run. Listeners and publisher must last until `wait` has returned at its end.
   void listen(sensors::Listener& listener) { listeners_.push_back(&listener); }
-  void publish_to(Publisher& publisher, const messages::RunInfo& info, bool recording, const Link* link);
+  void publish_to(Publisher& publisher, const messages::RunInfo& info, const Link* link);
 
   void obey(const messages::Command& command, messages::Tick tick) noexcept;
   bool lidar_on(int vehicle) const noexcept { return lidars_on_from_[vehicle].has_value(); }
@@ -42,6 +42,16 @@ class SensorService {
   messages::Tick delivered() const noexcept;
   // Until every frame that was ordered is through.
   void wait() const noexcept;
+  bool idle() const noexcept { return through_ >= ordered_; }
+
+  // For a headless run. Both wait for the worker.
+  struct Snapshot {
+    messages::Tick tick = 0;
+    std::vector<std::optional<messages::Tick>> lidars_on_from;
+    std::vector<sensors::Posture> postures;
+  };
+  Snapshot snapshot();
+  void restore(const Snapshot& snapshot);
 
   SensorCounts counts() const noexcept;
 
@@ -62,8 +72,8 @@ class SensorService {
 
   bool post(const Item& item) noexcept;
   void wake() noexcept;
+  void settle() noexcept;
   void order(Kind kind, int vehicle, const terrain::Ruts* ruts) noexcept;
-  bool subscribed(Kind kind, int vehicle) const noexcept;
   messages::Tick due() const noexcept { return std::max<messages::Tick>(0, tick_ - kDeliveryTicks); }
 
   // On the worker. A frame that is late, or that the publisher has no room for, gives false.
@@ -78,7 +88,6 @@ class SensorService {
   std::vector<sensors::Listener*> listeners_;
   Publisher* publisher_ = nullptr;
   const Link* link_ = nullptr;
-  bool recording_ = false;
 
   std::vector<std::optional<messages::Tick>> lidars_on_from_;
   std::uint64_t rut_revision_ = 0;

@@ -49,4 +49,8 @@ nlohmann::ordered_json to_json(const Summary& summary) {
   return json;
 }
 
+std::string to_json_text(const Summary& summary) {
+  return to_json(summary).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
 }  // namespace hadley::session

@@ -35,5 +35,6 @@ struct Summary {
 
 nlohmann::ordered_json to_json(const TickSummary& tick);
 nlohmann::ordered_json to_json(const Summary& summary);
+std::string to_json_text(const Summary& summary);
 
 }  // namespace hadley::session

@@ -16,6 +16,7 @@ struct Demand {
   double steer = 0;
   bool along_arc = false;  // steer as a car does, whatever the rover's own mode
   std::optional<Tow> tow;  // overrides the rest
+  bool pivoting = false;   // full steer turns it on the spot, whatever the rover's own mode
 };
 
 }  // namespace hadley::vehicle

@@ -23,11 +23,11 @@ DriveTrain::DriveTrain(const Rover& rover, const AxleSettings& axles, std::uint6
 }
 
 double DriveTrain::apply(const Chassis& chassis, const Demand& demand, messages::VehicleState& state) noexcept {
-  if (demand.steer != aimed_.steer || demand.along_arc != aimed_.along_arc) aim(chassis.rover, demand);
+  if (demand.steer != aimed_.steer || demand.along_arc != aimed_.along_arc || demand.pivoting != aimed_.pivoting) aim(chassis.rover, demand);
   const double steering_w = axles_ ? aim_axles(chassis, demand, state) : steer(chassis, state.joints);
-  if (engine_) return steering_w + engine_->apply(chassis, demand.speed_m_s, state.joints);
-  if (!axles_) ramp_speed(chassis, demand.speed_m_s);
-  return steering_w + drive(chassis, state.joints);
+  if (engine_) return steering_w + engine_->apply(chassis, demand.speed_m_s, state.faults, state.joints);
+  if (!axles_) ramp_speed(chassis, demand.speed_m_s, state.faults);
+  return steering_w + drive(chassis, state.faults, state.joints);
 }
 
 // Returns the power of the stroke.
@@ -41,7 +41,7 @@ double DriveTrain::aim_axles(const Chassis& chassis, const Demand& demand, messa
 
 void DriveTrain::aim(const Rover& rover, const Demand& demand) noexcept {
   aimed_ = demand;
-  const SteeringMode mode = demand.along_arc ? arc_mode(rover) : rover.file.steering.mode;
+  const SteeringMode mode = demand.pivoting ? SteeringMode::kTurnInPlace : demand.along_arc ? arc_mode(rover) : rover.file.steering.mode;
   manoeuvre_ = manoeuvre_of(rover, mode, core::clamp_size(demand.steer, 1));
   for (std::size_t i = 0; i < servos_.size(); ++i) {
     const SteeringJoint& joint = rover.steering_joints[i];
@@ -82,7 +82,7 @@ double DriveTrain::trim_per_m(const Chassis& chassis) noexcept {
   return std::copysign(manoeuvre_.scrub, speed_m_s_) * homing_per_m(chassis.rover, veered_rad_);
 }
 
-void DriveTrain::ramp_speed(const Chassis& chassis, double demanded_m_s) noexcept {
+void DriveTrain::ramp_speed(const Chassis& chassis, double demanded_m_s, const messages::Faults& faults) noexcept {
   const Rover& rover = chassis.rover;
   const Motors& motors = rover.file.motors;
   double rims_m_s = 0;
@@ -94,6 +94,7 @@ void DriveTrain::ramp_speed(const Chassis& chassis, double demanded_m_s) noexcep
     const double share = manoeuvre_.velocity_at(wheel.place_m.head<2>()).dot(heading) + trim * wheel.place_m.y();
     // The difference between the wheels builds up no faster than the steering could turn.
     motors_[i].share = core::move_towards(motors_[i].share, share, 2 * rover.file.steering.rate_rad_s * chassis.step_s);
+    if (faults.locks[i]) continue;
     rims_m_s += std::abs(chassis.world.joint_velocity(chassis.bodies[wheel.link])) * soil::rolling_radius_m(wheel.tyre);
     shares += std::abs(motors_[i].share);
   }
@@ -107,17 +108,17 @@ void DriveTrain::ramp_speed(const Chassis& chassis, double demanded_m_s) noexcep
 
 // One PI loop for each wheel: the motor gives what drives it, and the brake what holds it back. At zero speed the
 // integral is the angle turned, so a parked wheel is held by a spring and cannot creep.
-double DriveTrain::drive(const Chassis& chassis, std::span<messages::JointState> joints) noexcept {
+double DriveTrain::drive(const Chassis& chassis, const messages::Faults& faults, std::span<messages::JointState> joints) noexcept {
   const Motors& motors = chassis.rover.file.motors;
   double power_w = 0;
   for (std::size_t i = 0; i < motors_.size(); ++i) {
     const RoverWheel& wheel = chassis.rover.wheels[i];
     const double radius_m = soil::rolling_radius_m(wheel.tyre);
     const double spin_rad_s = wheel.forward_sign * chassis.world.joint_velocity(chassis.bodies[wheel.link]);
-    const double target_rad_s = motors_[i].rim.speed_m_s / radius_m;
-    const bool holding = motors_[i].rim.holding;
+    const double target_rad_s = faults.locks[i] ? 0 : motors_[i].rim.speed_m_s / radius_m;
+    const bool holding = motors_[i].rim.holding || faults.locks[i];
 
-    const double motor_n_m = std::min(motors.torque_n_m, motors.power_w / (std::abs(spin_rad_s) + 1e-9));
+    const double motor_n_m = faults.motors[i] ? 0 : std::min(motors.torque_n_m, motors.power_w / (std::abs(spin_rad_s) + 1e-9));
     const double most_n_m = holding || (spin_rad_s < 0 && target_rad_s < 0) ? motors.brake_torque_n_m : motor_n_m;
     const double least_n_m = holding || (spin_rad_s > 0 && target_rad_s > 0) ? -motors.brake_torque_n_m : -motor_n_m;
     const double stiffest = kFastestLoop_rad_s * wheel.mass.spin_inertia_kg_m2;

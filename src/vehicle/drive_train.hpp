@@ -29,9 +29,9 @@ class DriveTrain {
   void aim(const Rover& rover, const Demand& demand) noexcept;
   double steer(const Chassis& chassis, std::span<messages::JointState> joints) noexcept;
   double trim_per_m(const Chassis& chassis) noexcept;
-  void ramp_speed(const Chassis& chassis, double demanded_m_s) noexcept;
+  void ramp_speed(const Chassis& chassis, double demanded_m_s, const messages::Faults& faults) noexcept;
   double aim_axles(const Chassis& chassis, const Demand& demand, messages::VehicleState& state) noexcept;
-  double drive(const Chassis& chassis, std::span<messages::JointState> joints) noexcept;
+  double drive(const Chassis& chassis, const messages::Faults& faults, std::span<messages::JointState> joints) noexcept;
 
   struct Servo {
     double goal_rad = 0, setting_rad = 0;

@@ -66,6 +66,18 @@ Manoeuvre manoeuvre_of(const Rover& rover, SteeringMode mode, double steer) noex
   return {{1 - std::abs(steer), 0}, steer / std::max(fastest_m, 1e-3), pivot_m, scrub};
 }
 
+Demand demand_for(const Rover& rover, double speed_m_s, double yaw_rate_rad_s) noexcept {
+  const Steering& steering = rover.file.steering;
+  const double turning_m_s = yaw_rate_rad_s * steering.turning_radius_m;
+  const bool pivots = !rover.frame && (steering.mode == SteeringMode::kSkid || steering.mode == SteeringMode::kTurnInPlace);
+  if (!pivots || std::abs(turning_m_s) <= std::abs(speed_m_s)) {
+    return {speed_m_s, speed_m_s == 0 ? 0 : core::clamp_size(turning_m_s / speed_m_s, 1), true};
+  }
+  const double rim_m_s = yaw_rate_rad_s / manoeuvre_of(rover, SteeringMode::kTurnInPlace, 1).yaw_per_m;
+  const double both_m_s = (speed_m_s < 0 ? -1 : 1) * (std::abs(speed_m_s) + std::abs(rim_m_s));
+  return {.speed_m_s = both_m_s, .steer = rim_m_s / both_m_s, .pivoting = true};
+}
+
 double tightest_radius_m(const Rover& rover, SteeringMode mode) noexcept {
   const Vec2 pivot_m = pivot_of(rover, mode);
   // Skidding, the inner wheels then run at a third of the speed of the outer.

@@ -48,25 +48,37 @@ std::string stl_of(const multibody::Shape& shape) {
 
 class UrdfWriter {
  public:
-  UrdfWriter(const RoverFile& file, const std::string& origin, const std::filesystem::path& out)
-      : file_(file), tree_(build_link_tree(file, origin)), out_(out), robot_(document_.append_child("robot")) {}
+  UrdfWriter(const RoverFile& file, const std::string& origin, std::filesystem::path out)
+      : file_(file), tree_(build_link_tree(file, origin)), out_(std::move(out)), robot_(document_.append_child("robot")) {}
 
-  void write() {
-    robot_.append_attribute("name") = out_.stem().c_str();
+  std::string text(const std::string& name) {
+    robot_.append_attribute("name") = name.c_str();
     for (std::size_t i = 0; i < tree_.mechanism.size(); ++i) {
       add_link(tree_.mechanism[i]);
       if (i > 0) add_joint(tree_.mechanism[i], *tree_.entries[i]);
     }
     std::ostringstream text;
     document_.save(text, "  ");
-    core::write_text(out_, text.str());
-    for (const std::string& loss : losses_) core::warn(fmt::format("{}: {}", out_.string(), loss));
+    return text.str();
+  }
+  const std::set<std::string>& losses() const { return losses_; }
+
+  // On /tf the root link is base_link, whatever the file calls it.
+  void hang_from_base_link() {
+    const std::string& root = tree_.mechanism.front().name;
+    if (std::ranges::count(tree_.mechanism, "base_link", &multibody::Link::name) > 0) return;
+    robot_.append_child("link").append_attribute("name") = "base_link";
+    pugi::xml_node joint = robot_.append_child("joint");
+    joint.append_attribute("name") = "base_link_mount";
+    joint.append_attribute("type") = "fixed";
+    joint.append_child("parent").append_attribute("link") = "base_link";
+    joint.append_child("child").append_attribute("link") = root.c_str();
   }
 
  private:
   void add_geometry(pugi::xml_node parent, multibody::Shape shape) {
     using enum multibody::ShapeKind;
-    if (shape.kind == kMesh && shape.faces.empty()) {
+    if (shape.kind == kMesh && (shape.faces.empty() || out_.empty())) {
       losses_.insert("a mesh without faces is written as the box round it");
       Eigen::AlignedBox3d box_m;
       for (const Vec3& vertex_m : shape.vertices_m) box_m.extend(vertex_m);
@@ -151,7 +163,7 @@ class UrdfWriter {
 
   const RoverFile& file_;
   LinkTree tree_;
-  const std::filesystem::path& out_;
+  std::filesystem::path out_;  // empty if no file may be written
   pugi::xml_document document_;
   pugi::xml_node robot_;
   std::set<std::string> losses_;
@@ -161,7 +173,15 @@ class UrdfWriter {
 }  // namespace
 
 void export_urdf(const RoverFile& file, const std::string& origin, const std::filesystem::path& out) {
-  UrdfWriter(file, origin, out).write();
+  UrdfWriter writer(file, origin, out);
+  core::write_text(out, writer.text(out.stem()));
+  for (const std::string& loss : writer.losses()) core::warn(fmt::format("{}: {}", out.string(), loss));
+}
+
+std::string robot_description(const RoverFile& file, const std::string& name) {
+  UrdfWriter writer(file, name, {});
+  writer.hang_from_base_link();
+  return writer.text(name);
 }
 
 }  // namespace hadley::vehicle::urdf

@@ -11,4 +11,7 @@ namespace hadley::vehicle::urdf {
 // hold. `origin` names the rover's file in messages.
 void export_urdf(const RoverFile& file, const std::string& origin, const std::filesystem::path& out);
 
+// The same as one text, for ROS tools, with a box in place of each mesh.
+std::string robot_description(const RoverFile& file, const std::string& name);
+
 }  // namespace hadley::vehicle::urdf

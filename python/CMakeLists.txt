@@ -1,0 +1,24 @@
+# The package `hadley`, in build/python. Without pybind11 it is left out.
+find_package(Python3 QUIET COMPONENTS Interpreter Development.Module)
+if(Python3_FOUND)
+  find_package(pybind11 CONFIG QUIET)
+endif()
+if(NOT pybind11_FOUND)
+  message(WARNING "Python's headers or pybind11 are missing, so the Python package will not be built")
+  return()
+endif()
+
+set(package ${PROJECT_BINARY_DIR}/python/hadley)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+Python3_add_library(hadley_python MODULE WITH_SOABI ${sources})
+set_target_properties(hadley_python PROPERTIES OUTPUT_NAME _engine LIBRARY_OUTPUT_DIRECTORY ${package}
+                                               CXX_VISIBILITY_PRESET hidden)
+target_link_libraries(hadley_python PRIVATE ${HADLEY_LIBRARIES} pybind11::headers)
+target_compile_definitions(hadley_python PRIVATE HADLEY_VERSION="${PROJECT_VERSION}")
+# Nothing here is hot, and pybind11 is slow to optimise.
+target_compile_options(hadley_python PRIVATE -O1 -Wno-attributes)
+
+file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/hadley hadley/*.py hadley/*.pyi hadley/py.typed)
+foreach(module IN LISTS modules)
+  configure_file(hadley/${module} ${package}/${module} COPYONLY)
+endforeach()

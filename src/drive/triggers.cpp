@@ -1,0 +1,92 @@
+#include "drive/triggers.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace hadley::drive {
+namespace {
+
+double worst_wheel(const messages::VehicleState& state, double messages::WheelState::* field) noexcept {
+  double worst = 0;
+  for (int i = 0; i < state.wheel_count; ++i) worst = std::max(worst, std::abs(state.wheels[i].*field));
+  return worst;
+}
+
+double value_of(Quantity quantity, const messages::VehicleState& state) noexcept {
+  switch (quantity) {
+    case Quantity::kSpeed:
+      return state.velocity_B_m_s.norm();
+    case Quantity::kTilt:
+      return core::degrees(std::atan2(state.ride.gravity_B_m_s2.head<2>().norm(), -state.ride.gravity_B_m_s2.z()));
+    case Quantity::kSlip:
+      return worst_wheel(state, &messages::WheelState::slip);
+    case Quantity::kSinkage:
+      return worst_wheel(state, &messages::WheelState::sinkage_m);
+    case Quantity::kBattery:
+      return state.battery_share;
+    case Quantity::kDistance:
+      return state.totals.distance_m;
+    case Quantity::kEnergy:
+      return state.totals.energy_wh;
+    case Quantity::kNone:
+      break;
+  }
+  return 0;
+}
+
+bool holds(const When& when, messages::Tick tick, const messages::VehicleState& state) noexcept {
+  if (when.time_s && tick < messages::tick_at(*when.time_s)) return false;
+  if (when.near_m && (state.pose.position_m.head<2>() - *when.near_m).norm() > when.within_m) return false;
+  if (when.outcome != messages::Outcome::kRunning && state.outcome != when.outcome) return false;
+  const double value = value_of(when.quantity, state);
+  return (!when.above || value > *when.above) && (!when.below || value < *when.below);
+}
+
+// A negative number stands for all.
+template <std::size_t kCount>
+void break_part(std::bitset<kCount>& parts, double number, int count) noexcept {
+  for (int part = 0; part < count; ++part) parts[part] = parts[part] || number < 0 || number == part;
+}
+
+}  // namespace
+
+void Triggers::check(std::span<const Trigger> triggers, messages::Tick tick,
+                     std::span<const messages::VehicleState> states, std::vector<messages::Command>& fired) noexcept {
+  if (tick % messages::kTicksPerFrame != 0) return;
+  for (std::size_t i = 0; i < triggers.size(); ++i) {
+    const Trigger& trigger = triggers[i];
+    Watch& watch = watches_[i];
+    if (watch.fired != kNever && !trigger.when.repeat) continue;
+    const bool allowed = !trigger.after || watches_[*trigger.after].fired != kNever;
+    if (!allowed || !holds(trigger.when, tick, states[trigger.watched])) {
+      watch.held_from = kNever;
+      continue;
+    }
+    // One that follows a repeating event starts afresh with it.
+    const messages::Tick cue = trigger.after ? watches_[*trigger.after].fired : kNever;
+    if (watch.held_from == kNever || (watch.fired >= watch.held_from && cue > watch.fired)) watch.held_from = tick;
+    if (watch.fired >= watch.held_from || tick - watch.held_from < messages::tick_at(trigger.when.for_s)) continue;
+    watch.fired = tick;
+    fired.push_back(trigger.command);
+  }
+}
+
+void Triggers::hash(core::Hash& hash) const {
+  for (const Watch& watch : watches_) hash.add(watch.held_from).add(watch.fired);
+}
+
+void afflict(const messages::Command& command, std::span<messages::VehicleState> states) noexcept {
+  using enum messages::CommandKind;
+  messages::VehicleState& target = states[command.vehicle];
+  const auto [first, second] = command.values;
+  if (command.kind == kFailMotor) break_part(target.faults.motors, first, target.wheel_count);
+  if (command.kind == kLockWheel) break_part(target.faults.locks, first, target.wheel_count);
+  if (command.kind == kFailSensor) break_part(target.faults.sensors, first, std::ssize(messages::kSensorNames));
+  if (command.kind == kRepair) target.faults = {};
+  for (messages::VehicleState& state : states) {
+    if (command.kind == kSetSun) state.conditions = {true, first, second, state.conditions.visibility_m};
+    if (command.kind == kSetFog) state.conditions.visibility_m = first;
+  }
+}
+
+}  // namespace hadley::drive

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/hash.hpp"
+#include "drive/event.hpp"
+
+namespace hadley::drive {
+
+// How near each of a scenario's events has come to firing. A copy is a snapshot.
+class Triggers {
+ public:
+  explicit Triggers(std::size_t count) : watches_(count) {}
+
+  // Before the step from `tick`. Adds the commands of those that fire, for which `fired` must have room.
+  void check(std::span<const Trigger> triggers, messages::Tick tick, std::span<const messages::VehicleState> states,
+             std::vector<messages::Command>& fired) noexcept;
+  void hash(core::Hash& hash) const;
+
+ private:
+  static constexpr messages::Tick kNever = -1;
+  struct Watch {
+    messages::Tick held_from = kNever, fired = kNever;
+  };
+
+  std::vector<Watch> watches_;
+};
+
+// Obeys the commands that break and mend a vehicle, and those that change the sky over all of them.
+void afflict(const messages::Command& command, std::span<messages::VehicleState> states) noexcept;
+
+}  // namespace hadley::drive

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <vector>
+
+#include "recording/scanner.hpp"
+#include "recording/topics.hpp"
+
+namespace hadley::recording {
+
+// A recording that plays from any moment. Opening it unpacks nothing, and a seek only a few chunks. It ends at the last
+// whole chunk. A message's `topic` is its index in topics_of(info()); topics of a later release are left out.
+class Reel {
+ public:
+  using Visit = std::function<void(const Message&)>;
+
+  explicit Reel(const std::filesystem::path& path);
+
+  const messages::RunInfo& info() const { return scanner_.info(); }
+  // Of the first vehicle's last pose.
+  std::uint64_t end_ns() const { return end_ns_; }
+
+  // Visits the last message of each topic up to that time, in the order of the file.
+  void seek(std::uint64_t time_ns, const Visit& visit);
+  // Visits what follows, up to that time, and perhaps a few messages from just after it.
+  void play_to(std::uint64_t time_ns, const Visit& visit);
+
+ private:
+  struct Kept {
+    int topic = 0;
+    std::uint64_t time_ns = 0;
+    std::vector<std::uint8_t> payload;
+  };
+  // A chunk that holds a topic, and from when.
+  struct Holding {
+    std::uint64_t first_ns = 0;
+    std::size_t chunk = 0;
+  };
+
+  std::vector<Kept> read_chunk(std::size_t chunk);
+
+  Scanner scanner_;
+  std::map<int, int> topics_;                   // by channel
+  std::vector<std::uint64_t> offsets_;          // of each chunk
+  std::vector<std::vector<Holding>> holdings_;  // by topic
+  std::uint64_t end_ns_ = 0;
+
+  std::vector<Kept> open_;
+  std::size_t next_message_ = 0, next_chunk_ = 0;
+  std::optional<std::uint64_t> sought_ns_;
+};
+
+}  // namespace hadley::recording

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <limits>
+#include <optional>
+
+#include "messages/command.hpp"
+
+namespace hadley::session {
+
+// Holds a live run's clock back: for a pause, and between the steps of a controller in lockstep. It shuts only at a
+// frame, so that whoever waits has seen the state at which the run stands.
+class Gate {
+ public:
+  // Each cmd_vel lets `lockstep` ticks through, unless that is 0.
+  explicit Gate(messages::Tick lockstep) : lockstep_(lockstep), shut_at_(lockstep > 0 ? 0 : kOpen) {}
+
+  void obey(const messages::Command& command, messages::Tick now) noexcept {
+    using enum messages::CommandKind;
+    if (command.kind == kPause || command.kind == kSeek) shut_from(now);
+    if (command.kind == kAdvance) shut_from(now + messages::tick_at(command.values[0]));
+    if (command.kind == kCmdVel && lockstep_ > 0) shut_from(now + lockstep_);
+    if (command.kind == kResume || command.kind == kTakeOver) {
+      shut_at_ = kOpen;
+      sought_s_.reset();
+    }
+    if (command.kind == kSeek) sought_s_ = command.values[0];
+  }
+
+  bool shut(messages::Tick now) const noexcept { return now >= shut_at_; }
+  bool lockstep() const noexcept { return lockstep_ > 0; }
+  // The moment that someone has asked to see.
+  const std::optional<double>& sought_s() const noexcept { return sought_s_; }
+
+ private:
+  static constexpr messages::Tick kOpen = std::numeric_limits<messages::Tick>::max();
+
+  void shut_from(messages::Tick tick) noexcept {
+    shut_at_ = (tick + messages::kTicksPerFrame - 1) / messages::kTicksPerFrame * messages::kTicksPerFrame;
+  }
+
+  messages::Tick lockstep_, shut_at_;
+  std::optional<double> sought_s_;
+};
+
+}  // namespace hadley::session

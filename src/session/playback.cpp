@@ -1,0 +1,190 @@
+#include "session/playback.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/log.hpp"
+#include "recording/encoder.hpp"
+#include "recording/event_encoder.hpp"
+#include "recording/navigation_encoder.hpp"
+#include "recording/reel.hpp"
+
+namespace hadley::session {
+namespace {
+
+using recording::Stream;
+using TimelineState = recording::Timeline::State;
+
+constexpr std::uint64_t kTick_ns = 1'000'000;
+// A still picture is sent again, for whoever has just joined.
+constexpr messages::Tick kTicksPerStill = 200;
+constexpr messages::Tick kTicksPerRigReport = 20;
+
+class Playback {
+ public:
+  Playback(Stage& stage, const std::filesystem::path& path, Rewinder& rewinder)
+      : stage_(stage),
+        rewinder_(rewinder),
+        reel_(path),
+        end_(static_cast<messages::Tick>(reel_.end_ns() / kTick_ns)),
+        encoder_(reel_.info()),
+        events_(reel_.info()),
+        encode_rig_(stage.rig_encoder()),
+        send_([link = stage.options().link](const recording::Message& message) { link->publish(message); }) {}
+
+  std::shared_ptr<const Moment> run(double from_s, bool playing) {
+    stage_.open();
+    encoder_.encode_scene(send_);
+    sought_ = messages::tick_at(from_s);
+    state_ = playing ? TimelineState::kPlaying : TimelineState::kStill;
+    Pacer pacer;
+    for (messages::Tick beat = 0; !stage_.stopped(); ++beat, pacer.wait()) {
+      const TimelineState before = state_;
+      for (messages::Command command; stage_.hear(command);) obey(command);
+      const bool jumping = sought_.has_value();
+      if (jumping) jump(*std::exchange(sought_, std::nullopt));
+      if (state_ == TimelineState::kPlaying && tick_ >= end_) state_ = TimelineState::kStill;
+      if (state_ == TimelineState::kPlaying) reel_.play_to(++tick_ * kTick_ns, [this](const auto& seen) { show(seen); });
+      move_rig(beat, state_ == TimelineState::kPlaying && !jumping);
+      if (jumping || state_ != before || beat % kTicksPerStill == 0) show_timeline();
+      if (state_ != TimelineState::kPlaying && beat % kTicksPerStill == 0) show_still();
+      if (auto moment = state_ == TimelineState::kPreparing ? prepare() : nullptr) return moment;
+    }
+    return nullptr;
+  }
+
+ private:
+  void obey(const messages::Command& command) {
+    using enum messages::CommandKind;
+    if (MotionLoop* motion = stage_.motion(); motion != nullptr && command.kind != kRecover) motion->obey(command);
+    if (!moves_clock(command.kind)) return;
+    if (command.kind == kSeek) sought_ = messages::tick_at(command.values[0]);
+    if (command.kind == kAdvance) sought_ = sought_.value_or(tick_) + messages::tick_at(command.values[0]);
+    if (command.kind == kResume && !sought_ && tick_ >= end_) sought_ = 0;
+    state_ = command.kind == kResume     ? TimelineState::kPlaying
+             : command.kind == kTakeOver ? TimelineState::kPreparing
+                                         : TimelineState::kStill;
+  }
+
+  void jump(messages::Tick tick) {
+    tick_ = std::clamp<messages::Tick>(tick, 0, end_);
+    ++stage_.jumps;
+    show_timeline();
+    forget_plans();
+    reel_.seek(tick_ * kTick_ns, [this](const recording::Message& message) {
+      const Stream stream = recording::place_of(message.topic).stream;
+      if (stream != Stream::kCommand && stream != Stream::kEvent) show(message);
+    });
+    ride_before_ = frame_.state.ride;
+  }
+
+  // These are latched, and the moment may be from before their first message.
+  void forget_plans() {
+    recording::NavigationEncoder navigation;
+    for (int vehicle = 0; vehicle < std::ssize(reel_.info().vehicles); ++vehicle) {
+      encoder_.encode_route(vehicle, tick_, {}, send_);
+      send_(navigation.encode(vehicle, tick_, messages::HazardMap{}));
+      send_(navigation.encode(vehicle, tick_, messages::SafeReturn{}));
+    }
+  }
+
+  void show(const recording::Message& message) {
+    const recording::TopicPlace place = recording::place_of(message.topic);
+    // The rig that people see is the one they sit on.
+    const bool of_rig = place.stream == Stream::kMotion || place.stream == Stream::kRig;
+    if (place.stream == Stream::kSummary || place.stream == Stream::kScene || (of_rig && stage_.motion() != nullptr)) {
+      return;
+    }
+    send_(message);
+    if (place.stream == Stream::kOdom || place.stream == Stream::kJointStates || place.stream == Stream::kVehicle ||
+        place.stream == Stream::kClock) {
+      stills_[message.topic] = {message.time_ns, {message.payload.begin(), message.payload.end()}};
+    }
+    if (place.vehicle != 0) return;
+    if (place.stream == Stream::kImu) {
+      ride_before_ = frame_.state.ride;
+      ridden_ = tick_;
+    }
+    recording::update(frame_, place.stream, message);
+  }
+
+  void show_still() {
+    for (const auto& [topic, still] : stills_) send_({topic, still.time_ns, still.payload});
+  }
+
+  void show_timeline() {
+    events_.encode(recording::Timeline{state_, messages::time_at(tick_), messages::time_at(end_), stage_.jumps}, send_);
+  }
+
+  // The recorded ride is a mean over each frame, so the rig is led from one to the next.
+  rig::VehicleMotion ride() const {
+    const messages::VehicleState& state = frame_.state;
+    const double share = std::min(1.0, static_cast<double>(tick_ - ridden_) / messages::kTicksPerFrame);
+    const auto between = [&](Vec3 messages::Ride::* part) -> Vec3 {
+      return ride_before_.*part + share * (state.ride.*part - ride_before_.*part);
+    };
+    const Vec3 down_m_s2(0, 0, -stage_.setup().plan.world.gravity_m_s2);
+    return {tick_,
+            state.pose,
+            state.velocity_B_m_s,
+            {between(&messages::Ride::specific_force_B_m_s2), between(&messages::Ride::angular_rate_B_rad_s),
+             state.pose.orientation.conjugate() * down_m_s2}};
+  }
+
+  void move_rig(messages::Tick beat, bool riding) {
+    MotionLoop* motion = stage_.motion();
+    if (motion == nullptr) return;
+    riding ? motion->feed(ride()) : motion->suspend();
+    if (beat % kTicksPerRigReport != 0) return;
+    const messages::Frame frame{.time_s = messages::time_at(tick_), .rig = motion->state()};
+    encode_rig_(frame, send_);
+    encoder_.encode_rig(frame.time_s, frame.rig, send_);
+  }
+
+  std::shared_ptr<const Moment> prepare() {
+    // The last pose may be that of a failed step, or fall between frames.
+    const messages::Tick last = std::max<messages::Tick>(0, std::min(tick_, end_ - 1));
+    try {
+      auto moment = rewinder_.reach(last - last % messages::kTicksPerFrame);
+      return stage_.rig_moving() ? nullptr : moment;
+    } catch (const std::exception& error) {
+      const std::string why = fmt::format("This moment cannot be taken over: {}", error.what());
+      core::warn(why);
+      messages::Command message{messages::CommandKind::kMessage, messages::Source::kEvent};
+      message.note = messages::Note(why);
+      events_.encode(messages::TimedCommand{tick_, message}, send_);
+      state_ = TimelineState::kStill;
+      return nullptr;
+    }
+  }
+
+  struct Still {
+    std::uint64_t time_ns = 0;
+    std::vector<std::uint8_t> payload;
+  };
+
+  Stage& stage_;
+  Rewinder& rewinder_;
+  recording::Reel reel_;
+  const messages::Tick end_;
+  recording::Encoder encoder_;
+  recording::EventEncoder events_;
+  recording::FrameEncoder encode_rig_;
+  recording::Sink send_;
+
+  TimelineState state_ = TimelineState::kStill;
+  messages::Tick tick_ = 0, ridden_ = 0;
+  std::optional<messages::Tick> sought_;
+  std::map<int, Still> stills_;  // by topic
+  messages::Frame frame_;        // of the first vehicle
+  messages::Ride ride_before_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Moment> play_back(Stage& stage, const std::filesystem::path& path, Rewinder& rewinder,
+                                        double from_s, bool playing) {
+  return Playback(stage, path, rewinder).run(from_s, playing);
+}
+
+}  // namespace hadley::session

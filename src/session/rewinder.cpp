@@ -1,0 +1,93 @@
+#include "session/rewinder.hpp"
+
+#include <algorithm>
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "core/error.hpp"
+#include "session/clock.hpp"
+#include "session/replay.hpp"
+
+namespace hadley::session {
+namespace {
+
+// That of a recording's state hashes, so that each is checked.
+constexpr messages::Tick kRewindSlice = 100;
+constexpr messages::Tick kClosestSnapshots = 10'000, kMostSnapshots = 400;
+constexpr int kBackgroundNiceness = 10;
+
+}  // namespace
+
+void Rewinder::load(const std::filesystem::path& path, messages::Tick shared) {
+  rest();
+  snapshots_.erase(snapshots_.upper_bound(shared), snapshots_.end());
+  if (simulation_ && !snapshots_.empty()) simulation_->restore(snapshots_.rbegin()->second);
+  if (parted_ > shared) parted_.reset();
+  wanted_ = kNone;
+  reached_ = nullptr;
+  failure_ = nullptr;
+  thread_ = std::jthread([this, path](const std::stop_token& stop) {
+    prepare_thread("hadley-rewind", false);
+    setpriority(PRIO_PROCESS, gettid(), kBackgroundNiceness);
+    try {
+      work(stop, path);
+    } catch (const std::exception&) {
+      const std::scoped_lock lock(mutex_);
+      failure_ = std::current_exception();
+    }
+  });
+}
+
+std::shared_ptr<const Moment> Rewinder::reach(messages::Tick tick) {
+  wanted_ = tick;
+  const std::scoped_lock lock(mutex_);
+  if (reached_ && reached_->tick == tick) return reached_;
+  if (failure_) std::rethrow_exception(failure_);
+  return nullptr;
+}
+
+void Rewinder::work(const std::stop_token& stop, const std::filesystem::path& path) {
+  const auto recording = recordings_.emplace_back(std::make_shared<recording::Recording>(path));
+  const messages::Tick end = recording->checkpoints().empty() ? 0 : recording->checkpoints().back().tick;
+  spacing_ = kClosestSnapshots * (1 + end / (kClosestSnapshots * kMostSnapshots));
+  if (!simulation_) simulation_ = std::make_unique<drive::Simulation>(plan_);
+  if (snapshots_.empty()) snapshots_[0] = simulation_->snapshot();
+
+  for (messages::Tick served = kNone; !stop.stop_requested();) {
+    const messages::Tick wanted = wanted_, furthest = snapshots_.rbegin()->first;
+    const messages::Tick next_snapshot = furthest - furthest % spacing_ + spacing_;
+    if (wanted == served && (next_snapshot > end || !simulation_->fault().empty())) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    } else if (wanted == served) {
+      go_towards(next_snapshot);
+    } else if (simulation_->tick() != wanted) {
+      go_towards(wanted);
+      if (!simulation_->fault().empty()) throw core::RunError("the run broke down there: {}", simulation_->fault());
+    } else {
+      auto moment =
+          std::make_shared<Moment>(wanted, simulation_->snapshot(), path, recording, !parted_ || *parted_ > wanted);
+      const std::scoped_lock lock(mutex_);
+      reached_ = std::move(moment);
+      served = wanted;
+    }
+  }
+}
+
+// By one slice, from the nearest snapshot if that is quicker.
+void Rewinder::go_towards(messages::Tick goal) {
+  const auto& [saved, snapshot] = *std::prev(snapshots_.upper_bound(goal));
+  if (simulation_->tick() > goal || simulation_->tick() < saved) simulation_->restore(snapshot);
+  const recording::Recording& recording = *recordings_.back();
+  const messages::Tick from = simulation_->tick();
+  step_to(*simulation_, recording.commands(), std::min(goal, from - from % kRewindSlice + kRewindSlice));
+
+  const messages::Tick now = simulation_->tick();
+  const auto check = std::ranges::lower_bound(recording.checkpoints(), now, {}, &recording::Checkpoint::tick);
+  if (check != recording.checkpoints().end() && check->tick == now && check->state_hash != simulation_->state_hash()) {
+    parted_ = std::min(parted_.value_or(now), now);
+  }
+  if (now % spacing_ == 0 && simulation_->fault().empty()) snapshots_.try_emplace(now, simulation_->snapshot());
+}
+
+}  // namespace hadley::session

@@ -1,0 +1,57 @@
+#include "session/stage.hpp"
+
+#include <utility>
+
+#include "devices/hardware.hpp"
+#include "recording/rig_encoder.hpp"
+
+namespace hadley::session {
+namespace {
+
+constexpr std::size_t kWaitingCommands = 256;
+
+}  // namespace
+
+Stage::Stage(const scenario::Setup& setup, const Options& options)
+    : setup_(setup),
+      options_(options),
+      // Predictive cueing costs several times the physics, which a run that nobody can feel should not pay unasked.
+      cueing_(setup.scenario.motion.resolved(options.paced ? cueing::AlgorithmKind::kPredictive
+                                                           : cueing::AlgorithmKind::kWashout)),
+      people_(kWaitingCommands) {
+  if (!setup.rig) return;
+  MotionLoop::Options motion{.paced = options.paced, .head_B_m = setup.plan.vehicles.front().rover->eye_m};
+  motion.output = options.hardware;
+  if (cueing_.preview_s() > 0) {
+    motion.forecaster = [this] {
+      const std::scoped_lock lock(preview_mutex_);
+      return preview_ ? preview_->forecast() : nullptr;
+    };
+  }
+  motion_.emplace(*setup.rig, cueing_, motion);
+}
+
+void Stage::foresee_with(std::shared_ptr<const Preview> preview) {
+  const std::scoped_lock lock(preview_mutex_);
+  preview_.swap(preview);
+}
+
+void Stage::open() {
+  if (std::exchange(open_, true)) return;
+  if (options_.link != nullptr) options_.link->open([this](const auto& command) { people_.try_enqueue(command); });
+  if (options_.on_start) options_.on_start();
+}
+
+bool Stage::hear(messages::Command& command) noexcept {
+  return people_.try_dequeue(command) || (options_.terminal && options_.terminal(command));
+}
+
+recording::FrameEncoder Stage::rig_encoder() const {
+  return [encoder = std::make_shared<recording::RigEncoder>(), hardware = options_.hardware](
+             const messages::Frame& frame, const recording::Sink& sink) {
+    const char* fault = hardware != nullptr ? hardware->fault() : nullptr;
+    encoder->encode(frame, hardware != nullptr ? hardware->activity() : "", fault != nullptr ? fault : "", sink);
+  };
+}
+
+}  // namespace hadley::session

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "session/motion_loop.hpp"
+#include "session/preview.hpp"
+#include "session/session.hpp"
+
+namespace hadley::session {
+
+// What outlasts a rewind: the people, their link and the rig. Takes and playbacks use it in turn.
+class Stage {
+ public:
+  // Both must outlast it.
+  Stage(const scenario::Setup& setup, const Options& options);
+
+  const scenario::Setup& setup() const { return setup_; }
+  const Options& options() const { return options_; }
+  const cueing::Settings& cueing() const { return cueing_; }
+  // Null with cueing off.
+  MotionLoop* motion() { return motion_ ? &*motion_ : nullptr; }
+  // Null for no forecast.
+  void foresee_with(std::shared_ptr<const Preview> preview);
+
+  // Lets people in. Later calls do nothing.
+  void open();
+  // The next command from the link or the terminal. It neither locks nor allocates.
+  bool hear(messages::Command& command) noexcept;
+  bool watched() const noexcept { return options_.link != nullptr && options_.link->watched(); }
+  bool stopped() const noexcept { return options_.stop != nullptr && *options_.stop; }
+  // Whether real hardware is away from rest, so that an emergency stop must not go unheard for a moment.
+  bool rig_moving() const noexcept { return options_.hardware != nullptr && motion_ && !motion_->state().at_rest; }
+
+  // The state of the rig and its device, for each of the first vehicle's frames.
+  recording::FrameEncoder rig_encoder() const;
+
+  // How often time has jumped.
+  std::uint32_t jumps = 0;
+
+ private:
+  const scenario::Setup& setup_;
+  const Options& options_;
+  cueing::Settings cueing_;
+  bool open_ = false;
+  Queue<messages::Command> people_;
+  std::mutex preview_mutex_;
+  std::shared_ptr<const Preview> preview_;
+  std::optional<MotionLoop> motion_;
+};
+
+}  // namespace hadley::session

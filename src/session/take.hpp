@@ -1,0 +1,99 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "drive/simulation.hpp"
+#include "session/ending.hpp"
+#include "session/gate.hpp"
+#include "session/publisher.hpp"
+#include "session/rewinder.hpp"
+#include "session/route_service.hpp"
+#include "session/sensor_service.hpp"
+#include "session/stage.hpp"
+
+namespace hadley::session {
+
+// One unbroken stretch of a drive: the tick, and the workers round it.
+class Take {
+ public:
+  // From tick 0, or else from a moment of another recording, with which its own then begins.
+  explicit Take(Stage& stage, const Moment* from = nullptr);
+  ~Take();
+
+  // On a thread of its own, until the run is over or someone seeks another moment.
+  void run();
+  std::optional<double> sought_s() const { return leaving_ ? gate_.sought_s() : std::nullopt; }
+
+  // In place of `run`, a caller may step a headless take itself. `step` gives false when the run is over.
+  void begin();
+  // False if too many commands are waiting.
+  bool give(const messages::Command& command) noexcept;
+  bool step() noexcept;
+  const drive::Simulation& simulation() const { return *simulation_; }
+  messages::Outcome outcome() const { return summary_.outcome; }
+  // With the planners and what they have sensed, for any take of the same setup that is not recorded.
+  struct Snapshot;
+  std::shared_ptr<const Snapshot> snapshot();
+  void restore(const Snapshot& snapshot);
+  // So far. The figures of the rig come only with `finish`.
+  Summary summary() const;
+
+  // Closes the recording and, unless someone has sought another moment, parks the rig.
+  Summary finish();
+
+ private:
+  void start_publisher(const Moment* from);
+  void go_on_from(const Moment& moment);
+  void look_ahead();
+  void loop() noexcept;
+  void listen() noexcept;
+  bool hold() noexcept;
+  bool tick() noexcept;
+  void gather_commands() noexcept;
+  void pass_on(const messages::Command& command) noexcept;
+  void move_rig(const messages::VehicleState& first) noexcept;
+  void sense() noexcept;
+  void wait_for_worker() noexcept;
+  bool deserted() const noexcept;
+
+  template <class Item>
+  void post(const Item& item, bool last) noexcept;
+  void show_timeline(recording::Timeline::State state) noexcept;
+  void sum_rides() noexcept;
+  void publish_between_frames() noexcept;
+  void publish_frames(bool last) noexcept;
+  messages::Tick park_rig();
+
+  Stage& stage_;
+  const scenario::Setup& setup_;
+  const Options& options_;
+  MotionLoop* const motion_;
+  const bool every_tick_;
+  const messages::Tick last_tick_;
+  const std::vector<messages::TimedCommand> script_;
+  std::size_t scripted_ = 0;
+
+  // In this order, so that each worker has stopped before what it points into goes.
+  std::unique_ptr<drive::Simulation> simulation_;
+  Worker<terrain::Tile*> tiles_;
+  RouteService routes_;
+  std::optional<Publisher> publisher_;
+  SensorService sensors_;
+  std::shared_ptr<Preview> preview_;
+
+  Gate gate_;
+  bool leaving_ = false;
+  std::vector<messages::Command> heard_, commands_;
+  const messages::Route* route_ = nullptr;
+  std::vector<messages::Ride> ride_sums_;
+  int summed_rides_ = 0;
+  Ending ending_;
+  Clock::time_point tick_start_;
+  TickTimes times_;
+  std::int64_t longest_ns_ = 0;
+  Summary summary_;
+};
+
+}  // namespace hadley::session
