@@ -75,6 +75,7 @@ void declare(core::Keys& keys, Scenario& scenario) {
     motion.built_in_or_path("rig", "rig", scenario.rig, "A built-in rig or a file");
     declare(motion, scenario.motion);
   });
+  declare(keys, scenario.assessment);
 }
 
 Scenario load(const std::string& name, const std::vector<std::string>& overrides, const std::string& dem) {

@@ -9,6 +9,7 @@
 #include "drive/event.hpp"
 #include "drive/settings.hpp"
 #include "messages/run_info.hpp"
+#include "scenario/assessment.hpp"
 #include "scenario/track.hpp"
 #include "sensors/settings.hpp"
 #include "terrain/settings.hpp"
@@ -39,6 +40,7 @@ struct Scenario {
   sensors::Settings sensors;
   std::string rig = "hexapod";
   cueing::Settings motion;
+  Assessment assessment;
 
   vehicle::ModelAccess model_access;
 

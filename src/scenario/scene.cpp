@@ -86,6 +86,12 @@ json track_json(const Track& track) {
   return object;
 }
 
+json corridor_json(const Setup& setup) {
+  json object{{"width_m", *setup.scenario.assessment.corridor.width_m}};
+  for (const Vec2& point_m : setup.best_route_m) object["points_m"].push_back({point_m.x(), point_m.y()});
+  return object;
+}
+
 json patches_json(const Setup& setup) {
   json patches = json::array();
   for (const terrain::Patch& patch : setup.scenario.terrain.patches) {
@@ -106,6 +112,7 @@ std::string scene_json(const Setup& setup) {
              {"rig", setup.rig ? rig_json(setup.scenario.rig, *setup.rig) : json()}};
   for (const drive::VehiclePlan& vehicle : setup.plan.vehicles) scene["vehicles"].push_back(vehicle_json(vehicle));
   if (setup.scenario.has_track()) scene["track"] = track_json(setup.scenario.track);
+  if (!setup.best_route_m.empty()) scene["corridor"] = corridor_json(setup);
   scene["patches"] = patches_json(setup);
   return scene.dump(-1, ' ', false, json::error_handler_t::replace);
 }

@@ -7,6 +7,7 @@
 #include "autonomy/waypoints.hpp"
 #include "core/error.hpp"
 #include "core/log.hpp"
+#include "scenario/best_route.hpp"
 #include "scenario/build_id.hpp"
 #include "scenario/events.hpp"
 #include "scenario/scene.hpp"
@@ -36,24 +37,30 @@ Settings resolve_settings(Scenario& scenario, const std::string& key, std::strin
 }
 
 // The file is read once. A recording keeps the places, in metres.
+std::shared_ptr<const std::vector<Vec2>> waypoints_in(Scenario& scenario, const terrain::Terrain& terrain,
+                                                      const std::string& key, const std::filesystem::path& file) {
+  if (file.empty()) return nullptr;
+  const auto open = [&] {
+    const auto& site_deg = scenario.sensors.sky.site_lat_lon_deg;
+    const autonomy::Itinerary itinerary{autonomy::read_waypoints(file, terrain, site_deg)};
+    return core::Document::parse(core::to_toml(itinerary), file.string());
+  };
+  const auto read = [](core::Document& document) { return core::read<autonomy::Itinerary>(document); };
+  return std::make_shared<std::vector<Vec2>>(resolve(scenario, key, open, read).places_m);
+}
+
 std::shared_ptr<const std::vector<Vec2>> waypoints_of(Scenario& scenario, const terrain::Terrain& terrain,
                                                       const drive::VehicleSettings& vehicle) {
   if (!vehicle.driver.waypoints_m.empty()) {
     auto places_m = std::make_shared<std::vector<Vec2>>();
     for (const std::vector<double>& row : vehicle.driver.waypoints_m) {
       const Vec2& place_m = places_m->emplace_back(row[0], row[1]);
-      autonomy::require_on_map(terrain, place_m, fmt::format("row {} of {}'s driver.waypoints_m", places_m->size(), vehicle.name));
+      autonomy::require_on_map(terrain, place_m,
+                               fmt::format("row {} of {}'s driver.waypoints_m", places_m->size(), vehicle.name));
     }
     return places_m;
   }
-  if (vehicle.driver.route.empty()) return nullptr;
-  const auto open = [&] {
-    const auto& site_deg = scenario.sensors.sky.site_lat_lon_deg;
-    const autonomy::Itinerary itinerary{autonomy::read_waypoints(vehicle.driver.route, terrain, site_deg)};
-    return core::Document::parse(core::to_toml(itinerary), vehicle.driver.route.string());
-  };
-  const auto read = [](core::Document& document) { return core::read<autonomy::Itinerary>(document); };
-  return std::make_shared<std::vector<Vec2>>(resolve(scenario, "route/" + vehicle.name, open, read).places_m);
+  return waypoints_in(scenario, terrain, "route/" + vehicle.name, vehicle.driver.route);
 }
 
 bool is_hole(const terrain::Terrain& terrain, const Vec2& place_m) {
@@ -160,6 +167,10 @@ Setup set_up(Scenario scenario) {
   setup.sensors = plan_sensors(scenario.sensors, lidar, setup.plan, scenario.seed);
   if (scenario.motion.algorithm != cueing::AlgorithmKind::kOff) {
     setup.rig = resolve_settings<rig::Rig>(scenario, "rig", "rig", scenario.rig);
+  }
+  if (const Corridor& corridor = scenario.assessment.corridor; corridor.width_m) {
+    const auto own_m = waypoints_in(scenario, *setup.plan.terrain, "corridor", corridor.route);
+    setup.best_route_m = best_route_m(setup.plan, (own_m ? own_m : setup.plan.vehicles.front().waypoints_m).get());
   }
   setup.scenario = std::move(scenario);
   setup.info = {.title = setup.scenario.title,

@@ -18,6 +18,7 @@ struct Setup {
   sensors::Plan sensors;
   std::optional<rig::Rig> rig;  // none with cueing off
   messages::RunInfo info;
+  std::vector<Vec2> best_route_m;  // empty without a corridor
 };
 
 Setup set_up(Scenario scenario);

@@ -1,0 +1,105 @@
+#include "scenario/assessment.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <iterator>
+#include <sstream>
+
+#include <fmt/core.h>
+
+#include "core/text.hpp"
+#include "messages/command.hpp"
+
+namespace hadley::scenario {
+namespace {
+
+struct PassKey {
+  const char *name, *measure, *help;
+};
+
+constexpr auto kPassKeys = std::to_array<PassKey>({
+    {"max_time_s", "time_s", "From setting off to the goal, or to the end"},
+    {"max_energy_wh", "energy_wh", "Drawn from the battery"},
+    {"max_speed_m_s", "top_speed_m_s", "At any moment"},
+    {"max_tilt_deg", "top_tilt_deg", "Of the body against the vertical, at any moment"},
+    {"max_mean_slip", "mean_slip", "Over time and wheels"},
+    {"max_vibration_m_s2", "vibration_m_s2", "At the seat, weighted as in ISO 2631-1"},
+    {"max_off_route_m", "most_off_route_m", "From the corridor's best route, at any moment"},
+    {"max_outside_corridor_m", "outside_corridor_m", "Driven outside the corridor"},
+    {"max_collisions", "collisions", "Times that the chassis meets ground or rock"},
+    {"max_recoveries", "recoveries", "Times that the rover is set back on its wheels"},
+});
+
+void require_command(core::Keys& keys, std::string_view key, const std::string& name) {
+  if (messages::named<messages::CommandKind>(messages::kCommandNames, name)) return;
+  const std::vector<std::string> known(messages::kCommandNames.begin(), messages::kCommandNames.end());
+  keys.require(false, key,
+               fmt::format("has {:.60}, which is no command; did you mean {}?", name,
+                           *core::nearest_word(name.substr(0, 60), known)));
+}
+
+void declare_pass(core::Keys& keys, Assessment& assessment) {
+  keys.flag("goal", assessment.needs_goal, "Whether a drive must reach its goal to pass");
+  for (const auto& [name, measure, help] : kPassKeys) {
+    std::optional<double> limit;
+    keys.number(name, limit, {0, 1e9}, help);
+    if (limit) assessment.limits[measure] = *limit;
+    keys.require(!limit || !std::string_view(name).ends_with("_m") || assessment.corridor.width_m, name,
+                 "needs a corridor; give corridor.width_m");
+  }
+}
+
+}  // namespace
+
+bool is_plain_name(std::string_view name) {
+  const auto plain = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_' || letter == '-'; };
+  return !name.empty() && name.size() <= 40 && std::isalpha(static_cast<unsigned char>(name[0])) != 0 &&
+         std::ranges::all_of(name, plain);
+}
+
+bool Assessment::has_criteria() const {
+  return needs_goal || !limits.empty() ||
+         std::ranges::any_of(tasks, [](const Task& task) { return task.max_s.has_value(); });
+}
+
+void declare(core::Keys& keys, Task& task) {
+  keys.text("name", task.name, "Its time is reported as task_NAME_s");
+  keys.require(is_plain_name(task.name), "name", "must be a letter followed by up to 39 letters, digits, - and _");
+  std::vector<std::string> steps;
+  keys.texts("steps", steps, "Commands to give in this order. Those in one text, between spaces, go in any order");
+  for (const std::string& step : steps) {
+    std::istringstream words(core::lower_case(step));
+    for (const std::string& name :
+         task.steps.emplace_back(std::istream_iterator<std::string>(words), std::istream_iterator<std::string>())) {
+      require_command(keys, "steps", name);
+    }
+  }
+  keys.require(!steps.empty() && std::ranges::none_of(task.steps, &std::vector<std::string>::empty), "steps",
+               R"(must name commands, as in ["power_on", "levelling_on lidar_on", "start_rover"])");
+  keys.text("after", task.after, "The command that starts the clock, such as message. By default the task's first");
+  task.after = core::lower_case(task.after);
+  if (!task.after.empty()) require_command(keys, "after", task.after);
+  keys.number("max_s", task.max_s, {0, 1e7}, "To pass, the task is done within this time");
+}
+
+void declare(core::Keys& keys, Assessment& assessment) {
+  keys.flag("end_at_goal", assessment.end_at_goal, "A drive ends at its goal even while a cockpit is open");
+  keys.table("corridor", [&](core::Keys& corridor) {
+    corridor.number("width_m", assessment.corridor.width_m, {0.1, 1000},
+                    "Of the driving area shown round the best route");
+    corridor.path("route", assessment.corridor.route,
+                  "The best route, as for driver.route. By default that route, or else the planner's to driver.goal_m");
+    corridor.require(assessment.corridor.route.empty() || assessment.corridor.width_m, "route",
+                     "needs corridor.width_m; give it");
+  });
+  keys.table("pass", [&](core::Keys& pass) { declare_pass(pass, assessment); });
+  constexpr std::size_t kMostTasks = 20;
+  keys.tables_of("tasks", assessment.tasks, kMostTasks);
+  for (const Task& task : assessment.tasks) {
+    keys.require(std::ranges::count(assessment.tasks, task.name, &Task::name) == 1, "tasks",
+                 fmt::format("has two named {}; rename one", task.name));
+  }
+}
+
+}  // namespace hadley::scenario

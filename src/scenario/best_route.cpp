@@ -1,0 +1,51 @@
+#include "scenario/best_route.hpp"
+
+#include <algorithm>
+
+#include "autonomy/grid_path.hpp"
+#include "autonomy/way.hpp"
+#include "core/error.hpp"
+
+namespace hadley::scenario {
+namespace {
+
+std::vector<Vec2> evenly_spaced(const std::vector<Vec2>& path_m) {
+  constexpr double kSpacing_m = 0.5, kMostSteps = 1999;
+  const double length_m = autonomy::length_of(path_m);
+  const int steps = static_cast<int>(std::clamp(std::ceil(length_m / kSpacing_m), 1.0, kMostSteps));
+  std::vector<Vec2> points_m{path_m.front()};
+  double behind_m = 0;
+  for (std::size_t i = 1; i < path_m.size(); ++i) {
+    const Vec2 leg_m = path_m[i] - path_m[i - 1];
+    while (std::ssize(points_m) < steps) {
+      const double along_m = length_m * static_cast<double>(points_m.size()) / steps - behind_m;
+      if (along_m >= leg_m.norm()) break;
+      points_m.emplace_back(path_m[i - 1] + along_m * leg_m.normalized());
+    }
+    behind_m += leg_m.norm();
+  }
+  points_m.push_back(path_m.back());
+  return points_m;
+}
+
+}  // namespace
+
+std::vector<Vec2> best_route_m(const drive::Plan& plan, const std::vector<Vec2>* waypoints_m) {
+  const drive::VehicleSettings& vehicle = plan.vehicles.front().settings;
+  std::vector<Vec2> path_m{vehicle.rover.start_m};
+  if (waypoints_m != nullptr) {
+    path_m.insert(path_m.end(), waypoints_m->begin(), waypoints_m->end());
+    return evenly_spaced(path_m);
+  }
+  if (!vehicle.driver.goal_m)
+    throw core::InputError("a corridor leads somewhere; give driver.goal_m or corridor.route");
+  const autonomy::Chart chart(*plan.terrain, plan.mobility(0));
+  const autonomy::GridPath found = autonomy::find_grid_path(chart, path_m.front(), *vehicle.driver.goal_m);
+  if (found.points_m.empty()) {
+    throw core::InputError("the corridor has no route to driver.goal_m: {}; move the goal, or give corridor.route",
+                           found.reason);
+  }
+  return evenly_spaced(found.points_m);
+}
+
+}  // namespace hadley::scenario
