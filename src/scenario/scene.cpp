@@ -5,6 +5,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "vehicle/link_tree.hpp"
+
 namespace hadley::scenario {
 namespace {
 
@@ -49,6 +51,50 @@ json link_json(const multibody::Link& link) {
   return placed(link.pose, std::move(object));
 }
 
+json piece_json(const vehicle::Trim& piece) {
+  return placed({piece.position_m, Quat(core::rotation_of(core::radians(1) * piece.roll_pitch_yaw_deg))},
+                {{"type", vehicle::kTrimTypeNames.at(static_cast<std::size_t>(piece.type))},
+                 {"finish", vehicle::kFinishNames.at(static_cast<std::size_t>(piece.finish))},
+                 {"colour", piece.colour},
+                 {"size_m", list_of(piece.size_m.value_or(Vec3::Zero()))},
+                 {"radius_m", piece.radius_m},
+                 {"points_m", piece.points_m},
+                 {"profile_m", piece.profile_m},
+                 {"sweep_deg", piece.sweep_deg},
+                 {"copies", piece.copies},
+                 {"paired", piece.paired}});
+}
+
+// Each set of pieces is listed once. A link names the sets that it wears: its own, and those of links fixed to it.
+void add_trim(const vehicle::Rover& rover, json& object) {
+  const vehicle::LinkTree tree = vehicle::build_link_tree(rover.file, "the rover");
+  for (int link = 0; link < std::ssize(tree.mechanism); ++link) {
+    const vehicle::LinkEntry& entry = *tree.entries[link];
+    if (entry.trim.empty()) continue;
+    json pieces = json::array();
+    for (const vehicle::Trim& piece : entry.trim) pieces.push_back(piece_json(piece));
+    object["trim"][entry.name] = std::move(pieces);
+    core::Pose pose;
+    int host = link;
+    while (host > 0 && tree.mechanism[host].joint.kind == multibody::JointKind::kFixed) {
+      pose = tree.mechanism[host].pose * pose;
+      host = tree.mechanism[host].parent;
+    }
+    object["links"][multibody::find_link(rover.mechanism, tree.mechanism[host].name)]["trim"].push_back(
+        placed(pose, {{"name", entry.name}, {"signs", list_of(tree.signs[link])}}));
+  }
+}
+
+json handling_json(const vehicle::RoverFile& file) {
+  return {{"acceleration_m_s2", file.motors.acceleration_m_s2},
+          {"braking_m_s2", file.motors.braking_m_s2},
+          {"power_w", file.motors.power_w},
+          {"hub_motors", file.motors.layout == vehicle::Layout::kHubs},
+          {"steering", vehicle::steering_mode_names().at(static_cast<std::size_t>(file.steering.mode))},
+          {"turning_radius_m", file.steering.turning_radius_m},
+          {"steering_rate_rad_s", file.steering.rate_rad_s}};
+}
+
 json vehicle_json(const drive::VehiclePlan& vehicle) {
   const vehicle::Rover& rover = *vehicle.rover;
   const double top_speed_m_s = rover.file.motors.top_speed_m_s;
@@ -56,9 +102,19 @@ json vehicle_json(const drive::VehiclePlan& vehicle) {
               {"model", short_name(vehicle.settings.rover.model)},
               {"cruise_speed_m_s", std::min(vehicle.settings.driver.speed_m_s, top_speed_m_s)},
               {"max_speed_m_s", top_speed_m_s},
-              {"eye_m", list_of(rover.eye_m)}};
-  for (const vehicle::RoverWheel& wheel : rover.wheels) object["wheels"].push_back(rover.mechanism[wheel.link].name);
+              {"eye_m", list_of(rover.eye_m)},
+              {"start_m", {vehicle.settings.rover.start_m.x(), vehicle.settings.rover.start_m.y()}},
+              {"handling", handling_json(rover.file)}};
+  for (const vehicle::RoverWheel& wheel : rover.wheels) {
+    object["wheels"].push_back(rover.mechanism[wheel.link].name);
+    object["tyres"].push_back({{"radius_m", wheel.tyre.radius_m},
+                               {"width_m", wheel.tyre.width_m},
+                               {"hub_m", list_of(wheel.hub_in_link_m)},
+                               {"axle", list_of(wheel.axle_in_link)},
+                               {"forward_sign", wheel.forward_sign}});
+  }
   for (const multibody::Link& link : rover.mechanism) object["links"].push_back(link_json(link));
+  add_trim(rover, object);
   return object;
 }
 
@@ -109,6 +165,8 @@ std::string scene_json(const Setup& setup) {
              {"gravity_m_s2", setup.plan.world.gravity_m_s2},
              {"to_sun", list_of(setup.sensors.sky.to_sun(0))},
              {"to_earth", list_of(setup.sensors.sky.to_earth(0))},
+             {"north_rad", setup.plan.terrain->placement().north_rad},
+             {"stereo", setup.sensors.settings.stereo.enabled},
              {"rig", setup.rig ? rig_json(setup.scenario.rig, *setup.rig) : json()}};
   for (const drive::VehiclePlan& vehicle : setup.plan.vehicles) scene["vehicles"].push_back(vehicle_json(vehicle));
   if (setup.scenario.has_track()) scene["track"] = track_json(setup.scenario.track);

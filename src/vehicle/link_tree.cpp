@@ -127,7 +127,7 @@ LinkTree build_link_tree(const RoverFile& file, const std::string& origin) {
     throw core::InputError("{}: the first link, {}, is the root; give it no parent, joint or mirror", origin,
                            root.name);
   }
-  LinkTree tree{{link_on({}, root, -1)}, {&root}};
+  LinkTree tree{{link_on({}, root, -1)}, {&root}, {}};
   tree.mechanism.front().pose = {};
   std::vector<Side> sides(1);
   for (const LinkEntry& entry : std::span(file.links).subspan(1)) {
@@ -150,6 +150,7 @@ LinkTree build_link_tree(const RoverFile& file, const std::string& origin) {
     }
   }
   for (int index = 0; index < std::ssize(sides); ++index) check_link(tree.mechanism, index, origin);
+  for (const Side side : sides) tree.signs.push_back(side.signs());
   return tree;
 }
 

@@ -11,6 +11,7 @@ namespace hadley::vehicle {
 struct LinkTree {
   multibody::Mechanism mechanism;
   std::vector<const LinkEntry*> entries;
+  std::vector<Vec3> signs;  // -1 along each axis in which the link is a mirror image
 };
 
 // `origin` names the file in messages.

@@ -113,7 +113,7 @@ void declare(core::Keys& keys, ShapeEntry& shape) {
   keys.number("length_m", shape.length_m, kSize_m, "Of a cylinder");
   keys.rows("vertices_m", shape.vertices_m, {kOffset_m, kOffset_m, kOffset_m}, "Of a mesh");
   keys.rows("faces", shape.faces, {{0, 1e7}, {0, 1e7}, {0, 1e7}}, "Triangles of a mesh: vertex numbers from 0");
-  keys.text("colour", shape.colour, "As #rrggbb");
+  declare_colour(keys, shape.colour);
 
   const auto has_vertices = [&](const std::vector<double>& face) {
     return std::ranges::all_of(face, [&](double i) { return i == std::floor(i) && i < std::ssize(shape.vertices_m); });
@@ -124,9 +124,6 @@ void declare(core::Keys& keys, ShapeEntry& shape) {
   keys.require(shape.type != kMesh || shape.vertices_m.size() >= (shape.use == ShapeUse::kVisual ? 3 : 4), "vertices_m",
                "has too few rows for a solid");
   keys.require(std::ranges::all_of(shape.faces, has_vertices), "faces", "names a vertex that is not in vertices_m");
-  keys.require(shape.colour.size() == 7 && shape.colour[0] == '#' &&
-                   shape.colour.find_first_not_of("0123456789abcdefABCDEF", 1) == std::string::npos,
-               "colour", "must be # and six hexadecimal digits");
 }
 
 void declare(core::Keys& keys, LinkEntry& link) {
@@ -142,6 +139,7 @@ void declare(core::Keys& keys, LinkEntry& link) {
   keys.numbers("inertia_products_kg_m2", link.inertia_products_kg_m2, {-1e8, 1e8}, "xy, xz and yz of that tensor");
   declare_joint(keys, link);
   keys.tables_of("shapes", link.shapes, kMaxShapes);
+  keys.tables_of("trim", link.trim, kMaxShapes);
   keys.require(!link.name.empty(), "name", "is missing; every link needs one");
 }
 

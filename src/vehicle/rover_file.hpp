@@ -9,6 +9,7 @@
 #include "core/keys.hpp"
 #include "multibody/mechanism.hpp"
 #include "soil/tyre.hpp"
+#include "vehicle/trim.hpp"
 
 // A rover as its TOML file gives it. Every rover, whatever it was read from, passes through this form.
 namespace hadley::vehicle {
@@ -109,6 +110,7 @@ struct LinkEntry {
   double follow_ratio = 1, follow_offset = 0;
 
   std::vector<ShapeEntry> shapes;
+  std::vector<Trim> trim;
 };
 
 struct RoverFile {
