@@ -12,6 +12,7 @@
 #include "recording/cdr.hpp"
 #include "recording/ros_messages.hpp"
 #include "server/commands.hpp"
+#include "server/rut_service.hpp"
 #include "server/services.hpp"
 #include "server/sockets.hpp"
 
@@ -143,6 +144,10 @@ Server::Server(int port, const messages::RunInfo& run, std::vector<recording::To
   Broadcast broadcast{.session_id = new_session_id(), .services = terrain_services(terrain)};
   for (recording::Topic& topic : topics) add_topic(broadcast, std::move(topic));
   listener_ = std::make_unique<Listener>(port, std::move(broadcast), terrain);
+  if (terrain != nullptr) {
+    ruts_ = std::make_unique<session::RutMirror>();
+    add(rut_service(*ruts_));
+  }
 
   const auto vehicles = static_cast<int>(run.vehicles.size());
   add(Inlet{std::string(kCommandTopic), {"json"}, Access::kAnyone,

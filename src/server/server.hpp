@@ -39,10 +39,12 @@ class Server : public session::Link {
   void publish(const recording::Message& message) override;
   bool watched() const noexcept override;
   bool wants(int topic) const noexcept override;
+  session::RutMirror* ruts() noexcept override { return ruts_.get(); }
   void close() override;
 
  private:
   class Listener;
+  std::unique_ptr<session::RutMirror> ruts_;
   std::unique_ptr<Listener> listener_;
 };
 

@@ -7,6 +7,8 @@
 
 namespace hadley::session {
 
+class RutMirror;
+
 // The way that people watch and steer a session. The server implements it.
 class Link {
  public:
@@ -22,6 +24,8 @@ class Link {
   virtual bool watched() const noexcept = 0;
   // Whether any client has subscribed to the topic, which is asked before making a costly message. It must not lock.
   virtual bool wants(int /*topic*/) const noexcept { return watched(); }
+  // Where a drive keeps a copy of its ruts, if the link shows them.
+  virtual RutMirror* ruts() noexcept { return nullptr; }
   // Sends what is still queued, within a moment, and says goodbye.
   virtual void close() = 0;
 };

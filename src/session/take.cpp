@@ -7,6 +7,7 @@
 
 #include "core/log.hpp"
 #include "session/recorded_topics.hpp"
+#include "session/rut_mirror.hpp"
 #include "vehicle/urdf/export.hpp"
 
 namespace hadley::session {
@@ -27,6 +28,8 @@ constexpr Tick kBeatsPerEcho = 100;
 bool steers(const messages::Command& command) {
   return command.kind == messages::CommandKind::kDrive || command.kind == messages::CommandKind::kCmdVel;
 }
+
+RutMirror* mirror_of(const Options& options) { return options.link != nullptr ? options.link->ruts() : nullptr; }
 
 }  // namespace
 
@@ -49,7 +52,8 @@ Take::Take(Stage& stage, const Moment* from)
       every_tick_(setup_.info.every_tick && !options_.recording.empty()),
       last_tick_(messages::tick_at(setup_.scenario.duration_s)),
       script_(scenario::scripted_commands(setup_.scenario)),
-      simulation_(std::make_unique<drive::Simulation>(setup_.plan, [this](terrain::Tile& tile) { tiles_.post(&tile); })),
+      simulation_(
+          std::make_unique<drive::Simulation>(setup_.plan, [this](terrain::Tile& tile) { tiles_.post(&tile); })),
       tiles_("hadley-tiles", kQueuedTiles,
              [this](terrain::Tile* tile) { terrain::fill_tile(*setup_.plan.terrain, *tile); }),
       routes_(setup_),
@@ -61,6 +65,7 @@ Take::Take(Stage& stage, const Moment* from)
   sensors_.listen(routes_);
   if (!options_.recording.empty() || options_.link != nullptr) start_publisher(from);
   if (from != nullptr) go_on_from(*from);
+  if (RutMirror* mirror = mirror_of(options_)) mirror->restart(simulation_->ruts());
   look_ahead();
 }
 
@@ -177,7 +182,9 @@ bool Take::give(const messages::Command& command) noexcept {
 
 // In lockstep, commands are heard only between steps, so that their timing changes nothing.
 void Take::listen() noexcept {
-  const auto attentive = [&] { return gate_.shut(simulation_->tick()) || (!gate_.lockstep() && heard_.size() < kCommandsPerTick); };
+  const auto attentive = [&] {
+    return gate_.shut(simulation_->tick()) || (!gate_.lockstep() && heard_.size() < kCommandsPerTick);
+  };
   for (messages::Command command; attentive() && stage_.hear(command);) give(command);
 }
 
@@ -267,7 +274,10 @@ void Take::move_rig(const messages::VehicleState& first) noexcept {
   summary_.max_leg_use = std::max(summary_.max_leg_use, motion_->state().leg_use);
 }
 
-void Take::sense() noexcept { sensors_.follow(simulation_->tick(), simulation_->state(), simulation_->ruts()); }
+void Take::sense() noexcept {
+  sensors_.follow(simulation_->tick(), simulation_->state(), simulation_->ruts());
+  if (RutMirror* mirror = mirror_of(options_)) mirror->follow(simulation_->tick(), simulation_->ruts());
+}
 
 // That is not part of the tick's own time.
 void Take::wait_for_worker() noexcept {
@@ -291,8 +301,8 @@ void Take::post(const Item& item, bool last) noexcept {
 void Take::show_timeline(recording::Timeline::State state) noexcept {
   if (options_.link == nullptr) return;
   const double now_s = time_at(simulation_->tick());
-  publisher_->try_post(
-      Publisher::Standing{{state, now_s, now_s, stage_.jumps}, motion_ != nullptr ? motion_->state() : messages::RigState{}});
+  publisher_->try_post(Publisher::Standing{{state, now_s, now_s, stage_.jumps},
+                                           motion_ != nullptr ? motion_->state() : messages::RigState{}});
 }
 
 void Take::sum_rides() noexcept {
