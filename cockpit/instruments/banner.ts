@@ -1,3 +1,4 @@
+import type { Link } from "../link/link";
 import type { Telemetry } from "../link/telemetry";
 import { byId, clockText, distanceText, setAttributes, show } from "./dom";
 
@@ -20,6 +21,21 @@ const OUTCOMES: Partial<Record<string, Notice>> = {
   fault: { tone: "alarm", title: "Fault", advice: "The physics has failed. The terminal says why." },
 };
 
+const POWER: Partial<Record<string, Notice>> = {
+  off: { tone: "plain", title: "Power off", advice: "Press K for power, then G to start the rover." },
+  on: { tone: "plain", title: "Rover stopped", advice: "Press G to start it." },
+  emergency: { tone: "alarm", title: "Emergency stop", advice: "To go on, switch off and on with K, then press G." },
+};
+
+// The states of the timeline in which time stands still.
+const HALTS: Partial<Record<string, Notice>> = {
+  paused: { tone: "plain", title: "Paused", advice: "" },
+  still: { tone: "plain", title: "Playback paused", advice: "" },
+  preparing: { tone: "plain", title: "Winding", advice: "" },
+};
+
+const LOW_BATTERY: Notice = { tone: "warning", title: "Turn back", advice: "The battery may not last the way home." };
+
 function aboutRig({ rig }: Telemetry): Notice | undefined {
   if (rig?.mode === "stopped") return { tone: "alarm", title: "Platform stopped", advice: "Park it to go on." };
   if (!rig?.device_fault) return undefined;
@@ -31,12 +47,31 @@ function aboutRig({ rig }: Telemetry): Notice | undefined {
 export class Banner {
   // Why the window shows nothing, while it does not.
   viewNotice?: Notice = { tone: "plain", title: "Loading the ground", advice: "" };
+  // Told of each new notice that is not plain.
+  onRaised?: (tone: Notice["tone"]) => void;
   private grounded_s = 0;
+  private title?: string;
+  private halt?: Notice;
+  private batteryLow = false;
+
+  constructor(link: Link) {
+    link.subscribe("/hadley/timeline", ({ state }) => (this.halt = HALTS[state]));
+    link.subscribe("/hadley/safe_return", ({ warning }) => (this.batteryLow = warning));
+  }
 
   update(telemetry: Telemetry, connected: boolean): void {
-    if (!telemetry.vehicle?.airborne) this.grounded_s = telemetry.time_s;
+    if (!telemetry.vehicle?.airborne || telemetry.time_s < this.grounded_s) this.grounded_s = telemetry.time_s;
+    const power = POWER[telemetry.console?.power ?? ""];
     const notice =
-      this.aboutDrive(telemetry, connected) ?? aboutRig(telemetry) ?? this.aboutRover(telemetry) ?? this.viewNotice;
+      this.aboutDrive(telemetry, connected) ??
+      (power?.tone === "alarm" ? power : undefined) ??
+      aboutRig(telemetry) ??
+      this.aboutRover(telemetry) ??
+      this.viewNotice ??
+      power ??
+      (this.batteryLow ? LOW_BATTERY : undefined);
+    if (notice && notice.title !== this.title && notice.tone !== "plain") this.onRaised?.(notice.tone);
+    this.title = notice?.title;
     setAttributes(byId("banner"), { "data-tone": notice?.tone ?? "none" });
     show("banner-title", notice?.title ?? "");
     show("banner-advice", notice?.advice ?? "");
@@ -52,6 +87,7 @@ export class Banner {
     const silent = performance.now() - heard_ms > SILENCE_MS;
     if (!odometry && !silent) return { tone: "plain", title: "Connecting", advice: "" };
     if (!connected) return { tone: "alarm", title: "Link lost", advice: "Trying again. Is Hadley still running?" };
+    if (this.halt) return this.halt;
     return silent ? { tone: "warning", title: "No data", advice: "The simulation is not advancing." } : undefined;
   }
 

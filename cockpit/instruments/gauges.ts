@@ -5,7 +5,12 @@ import type { Instrument } from "./instrument";
 
 const DIAL_SWEEP_DEG = 240;
 const LOW_BATTERY_SHARE = 0.15;
-const DRIVERS: Partial<Record<string, string>> = { autopilot: "Autopilot", script: "Script", human: "Manual" };
+const DRIVERS: Partial<Record<string, string>> = {
+  autopilot: "Autopilot",
+  script: "Script",
+  human: "Manual",
+  external: "External",
+};
 
 export const speedometer: Instrument = ({ vehicles: [{ max_speed_m_s }] }) => {
   const shareOf = (speed_m_s: number): number => Math.min(Math.abs(speed_m_s) / max_speed_m_s, 1);
@@ -35,12 +40,13 @@ export const supplies: Instrument =
 export const status: Instrument = ({ title, vehicles: [{ model }], gravity_m_s2 }) => {
   document.title = `${title} · Hadley`;
   show("title", `${title} · ${model} · ${fixed(gravity_m_s2, 2)} m/s²`);
-  return ({ vehicle, clock, time_s, summary }) => {
+  return ({ vehicle, clock, time_s, summary, console: switches }) => {
     if (!vehicle || !clock) return;
     show("driver", DRIVERS[vehicle.mode] ?? vehicle.mode);
     setAttributes(byId("driver"), { "data-mode": vehicle.mode });
     const hint = vehicle.mode === "human" ? "P for the autopilot" : "Press an arrow key to take over";
     show("driver-hint", summary ? "" : hint);
+    show("delay", switches?.delay_s ? `Delay ${fixed(switches.delay_s, 1)} s each way` : "");
     show("time", clockText(time_s));
     show("tick", `${fixed(clock.longest_tick_us)} µs`);
     show("overruns", String(clock.overruns));

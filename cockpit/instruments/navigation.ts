@@ -1,6 +1,8 @@
 import { Euler, MathUtils, Quaternion } from "three";
 
+import type { Link } from "../link/link";
 import type { Odometry } from "../link/messages";
+import type { SafeReturn } from "../map/messages";
 import { addSvg, byId, distanceText, fixed, setAttributes, show } from "./dom";
 import type { Instrument } from "./instrument";
 
@@ -51,6 +53,20 @@ export const compass: Instrument = () => {
     show("goal-distance", distanceText(Math.hypot(east_m, north_m)));
   };
 };
+
+// The range home, along the safe way where there is one. It is marked when the battery may not last.
+export function homeward(link: Link): Instrument {
+  let way: SafeReturn | undefined;
+  link.subscribe("/hadley/safe_return", (message) => (way = message));
+  return ({ vehicles: [{ start_m = [0, 0] }] }) =>
+    ({ odometry }) => {
+      if (!odometry) return;
+      const { x, y } = odometry.pose.pose.position;
+      show("home", distanceText(way?.length_m ?? Math.hypot(x - start_m[0], y - start_m[1])));
+      byId("home").classList.toggle("caution", way?.warning ?? false);
+      byId("home").title = way ? `It takes ${fixed(way.energy_wh)} Wh, of ${fixed(way.battery_wh)} Wh left` : "";
+    };
+}
 
 export const horizon: Instrument =
   () =>

@@ -88,7 +88,7 @@ export interface Rotation extends Point {
 
 export interface Odometry {
   pose: { pose: { position: Point; orientation: Rotation } };
-  twist: { twist: { linear: Point } };
+  twist: { twist: { linear: Point; angular: Point } };
 }
 
 export interface JointState {

@@ -2,7 +2,7 @@ import type { Link } from "../link/link";
 import type { Odometry, Route, SceneDescription, TrackDescription } from "../link/messages";
 import { Chart, type Layer } from "./chart";
 import { furniture } from "./furniture";
-import { hazardLayer } from "./hazards";
+import { hazardLayer, isCurrent } from "./hazards";
 import type { HazardMap, SafeReturn } from "./messages";
 import { COLOURS, label, strokeEdged, trace } from "./pen";
 import { Relief } from "./relief";
@@ -19,6 +19,14 @@ function roadLayer({ lanes, lane_width_m, cones_m }: TrackDescription, scene: Sc
     }
     pen.fillStyle = COLOURS.caution;
     for (const [x, y] of cones_m.map((cone_m) => chart.toPixel(...cone_m))) pen.fillRect(x - 1.5, y - 1.5, 3, 3);
+  };
+}
+
+function corridorLayer({ corridor }: SceneDescription): Layer {
+  const [x_m, y_m] = [0, 1].map((axis) => corridor?.points_m.map((point) => point[axis]) ?? []);
+  return (pen, chart) => {
+    trace(pen, chart, x_m, y_m);
+    Object.assign(pen, { strokeStyle: "#7fe0a048", lineWidth: (corridor?.width_m ?? 0) / chart.metresPerPixel }).stroke();
   };
 }
 
@@ -97,11 +105,13 @@ function roverLayer(link: Link, { vehicles }: SceneDescription, chart: Chart): L
 // The overhead map of a live drive.
 export function driveMap(canvas: HTMLCanvasElement, link: Link, scene: SceneDescription): Chart {
   const chart = new Chart(canvas);
-  let hazards: HazardMap | undefined;
-  link.subscribe("/hadley/hazards", (message) => (hazards = message));
+  let [hazards, sensed_s, now_s]: [HazardMap | undefined, number, number] = [undefined, 0, 0];
+  link.subscribe("/hadley/hazards", (message, time_s) => ([hazards, sensed_s] = [message, time_s]));
+  link.subscribe("/odom", (_, time_s) => (now_s = time_s));
   chart.layers.push(
     scene.track ? roadLayer(scene.track, scene) : new Relief(link, scene.bounds_m).layer,
-    hazardLayer(() => hazards),
+    corridorLayer(scene),
+    hazardLayer(() => (isCurrent(sensed_s, now_s) ? hazards : undefined)),
     wayLayer(link),
     roverLayer(link, scene, chart),
     furniture,

@@ -2,6 +2,7 @@ import type { Layer } from "./chart";
 import type { HazardMap } from "./messages";
 
 const BYPASS = 2;
+const STALE_S = 3;
 const PATTERN_PX = 10;
 
 export interface Mark {
@@ -32,7 +33,12 @@ export function markOf({ slope_class, hazard }: HazardMap, cell: number): number
   return Math.abs(slope) <= SAFE ? slope + SAFE : undefined;
 }
 
-export function drawMark(pen: CanvasRenderingContext2D, mark: Mark, x: number, y: number, half_px: number): void {
+// A map is latched, and outlasts the sensor that made it. It is of no use once old, or from a future that was rewound.
+export const isCurrent = (made_s: number, now_s: number): boolean => Math.abs(now_s - made_s) < STALE_S;
+
+type Pen = CanvasPath & CanvasDrawPath;
+
+export function drawMark(pen: Pen, mark: Mark, x: number, y: number, half_px: number): void {
   pen.beginPath();
   for (const [right, up] of mark.outline) pen.lineTo(x + half_px * right, y - half_px * up);
   pen.closePath();

@@ -11,9 +11,12 @@ export interface Quality {
   finestCell_m: number;
   finest: Layout;
   coarser: Layout;
+  // How many of the finest levels show ruts.
+  ruttedLevels: number;
   // Further out, only larger rocks are drawn.
   rockAreas: { side_m: number; min_diameter_m: number }[];
   maxRocks: number;
+  dustGrains: number;
   shadowMaps: { reach_m: number; texels: number }[];
 }
 
@@ -26,12 +29,14 @@ const HIGH: Quality = {
   finestCell_m: FINE_CELL_M,
   finest: { cells: 576, stride: 1, blocks: 6 },
   coarser: { cells: 512, stride: 2, blocks: 4 },
+  ruttedLevels: 3,
   rockAreas: [
     { side_m: 80, min_diameter_m: 0 },
     { side_m: 240, min_diameter_m: 0.3 },
     { side_m: 640, min_diameter_m: 1 },
   ],
   maxRocks: 2500,
+  dustGrains: 24_000,
   shadowMaps: [
     { reach_m: 14, texels: 2048 },
     { reach_m: 90, texels: 2048 },
@@ -44,11 +49,13 @@ const LOW: Quality = {
   finestCell_m: 2 * FINE_CELL_M,
   finest: { cells: 256, stride: 2, blocks: 4 },
   coarser: { cells: 256, stride: 4, blocks: 4 },
+  ruttedLevels: 1,
   rockAreas: [
     { side_m: 48, min_diameter_m: 0.15 },
     { side_m: 160, min_diameter_m: 0.6 },
   ],
   maxRocks: 400,
+  dustGrains: 3000,
   shadowMaps: [{ reach_m: 11, texels: 512 }],
 };
 

@@ -47,30 +47,38 @@ function scatter(field: Float32Array, count: number, radii: [number, number], pr
 }
 
 // Grains, clods and pits, too small for a wheel to feel. It only shades: the ground's shape is the engine's.
-// Red and green hold the slope, blue the share of sunlight, and alpha a mottle.
-export function regolithTexture(quality: Quality): DataTexture {
-  MathUtils.seededRandom(15);
-  const relief = new Float32Array(SIDE * SIDE);
-  const mottle = new Float32Array(SIDE * SIDE);
-  for (const count of [13, 29, 61, 127, 251]) addNoise(relief, count, 9 * count ** -0.62);
-  for (const count of [5, 11, 23, 47, 97, 211]) addNoise(mottle, count, 0.5 * count ** -0.2);
-  scatter(relief, 70, [3, 16], (r) => 0.22 * (0.25 * Math.exp(-9 * (r - 1) ** 2) - Math.max(1 - r * r, 0)));
-  scatter(relief, 3000, [0.7, 3.6], (r) => 0.75 * Math.sqrt(Math.max(1 - r * r, 0)));
+export class Regolith {
+  // Red and green hold the slope, blue the share of sunlight, and alpha a mottle.
+  readonly texture: DataTexture;
+  private readonly texels = new Uint8ClampedArray(4 * SIDE * SIDE);
+  private readonly relief = new Float32Array(SIDE * SIDE);
 
-  const tops = sweepShadows(relief, SIDE, 1, (x, y) => relief[wrapped(x, y)]);
-  const drop = shadowDrop_m(1);
-  const texels = new Uint8ClampedArray(4 * SIDE * SIDE);
-  for (let y = 0, i = 0; y < SIDE; ++y) {
-    for (let x = 0; x < SIDE; ++x, ++i) {
-      texels[4 * i] = 127.5 + 64 * (relief[wrapped(x + 1, y)] - relief[wrapped(x - 1, y)]);
-      texels[4 * i + 1] = 127.5 + 64 * (relief[wrapped(x, y + 1)] - relief[wrapped(x, y - 1)]);
-      texels[4 * i + 2] = 160 + (160 * (relief[i] - tops[i])) / drop;
-      texels[4 * i + 3] = 127.5 + 255 * mottle[i];
+  constructor(quality: Quality) {
+    const { relief, texels } = this;
+    MathUtils.seededRandom(15);
+    const mottle = new Float32Array(SIDE * SIDE);
+    for (const count of [7, 13, 29, 61, 127, 251]) addNoise(relief, count, 15 * count ** -0.68);
+    for (const count of [5, 11, 23, 47, 97, 211]) addNoise(mottle, count, 0.5 * count ** -0.2);
+    scatter(relief, 46, [5, 30], (r) => 0.24 * (0.3 * Math.exp(-7 * (r - 1) ** 2) - Math.max(1 - r * r, 0) ** 1.5));
+    scatter(relief, 1500, [0.45, 5], (r) => 0.9 * Math.sqrt(Math.max(1 - r * r, 0)));
+    for (let y = 0, i = 0; y < SIDE; ++y) {
+      for (let x = 0; x < SIDE; ++x, ++i) {
+        texels[4 * i] = 127.5 + 64 * (relief[wrapped(x + 1, y)] - relief[wrapped(x - 1, y)]);
+        texels[4 * i + 1] = 127.5 + 64 * (relief[wrapped(x, y + 1)] - relief[wrapped(x, y - 1)]);
+        texels[4 * i + 3] = 127.5 + 255 * mottle[i];
+      }
     }
+    this.texture = filtered(new DataTexture(new Uint8Array(texels.buffer), SIDE, SIDE), quality);
+    this.texture.wrapS = this.texture.wrapT = RepeatWrapping;
   }
-  const texture = filtered(new DataTexture(new Uint8Array(texels.buffer), SIDE, SIDE), quality);
-  texture.wrapS = texture.wrapT = RepeatWrapping;
-  return texture;
+
+  relight(): void {
+    const { relief, texels } = this;
+    const tops = sweepShadows(relief, SIDE, 1, (x, y) => relief[wrapped(x, y)]);
+    const drop = shadowDrop_m(1);
+    for (let i = 0; i < relief.length; ++i) texels[4 * i + 2] = 190 + (190 * (relief[i] - tops[i])) / drop;
+    this.texture.needsUpdate = true;
+  }
 }
 
 export function filtered(texture: DataTexture, quality: Quality): DataTexture {

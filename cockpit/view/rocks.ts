@@ -13,10 +13,10 @@ import type { Rock } from "../link/messages";
 import type { Ground } from "./ground/ground";
 import type { Quality } from "./quality";
 import { polyhedron } from "./shapes";
-import { solidMaterial } from "./solid";
+import { stoneMaterial } from "./solid";
 import { CASTS_SHADOW, type Sunlight } from "./sunlight";
 
-const CREASE_RAD = 0.7;
+const CREASE_RAD = 0.9;
 const NEAR_M = 4;
 // An area is fetched again when the rover has gone this share of its side.
 const STALE_SHARE = 0.1;
@@ -40,14 +40,14 @@ export class Rocks {
     sunlight: Sunlight,
     private readonly ground: Ground,
   ) {
-    this.material = solidMaterial(sunlight, { stone: { value: true } });
+    this.material = stoneMaterial(sunlight);
   }
 
-  async follow(focus_m: Vector3): Promise<void> {
+  async follow(focus_m: Vector3, relight: boolean): Promise<void> {
     this.shapes ??= (await this.link.call("/hadley/terrain/rock_shapes", {})).shapes.map(({ vertices, faces }) =>
       polyhedron(vertices, faces, CREASE_RAD),
     );
-    let changed = false;
+    let changed = relight;
     for (const [i, { side_m, min_diameter_m }] of this.quality.rockAreas.entries()) {
       if ((this.areas[i]?.centre_m.distanceTo(focus_m) ?? Infinity) < STALE_SHARE * side_m) continue;
       const request = { x_m: focus_m.x - side_m / 2, y_m: focus_m.y - side_m / 2, side_m, min_diameter_m };
@@ -82,8 +82,8 @@ export class Rocks {
     rocks.forEach(({ centre_m, half_size_m, yaw_rad }, i) => {
       matrix.makeRotationZ(yaw_rad).scale(scratch.fromArray(half_size_m));
       mesh.setMatrixAt(i, matrix.setPosition(scratch.fromArray(centre_m).sub(this.root.position)));
-      const grey = 0.25 + 0.05 * Math.sin(1000 * yaw_rad);
-      colours.set([grey, 0.97 * grey, 0.92 * grey], 3 * i);
+      const grey = 0.4 + 0.08 * Math.sin(1000 * yaw_rad);
+      colours.set([grey, 0.965 * grey, 0.91 * grey], 3 * i);
       shadowTops_m[i] = this.ground.shadowTop_m(centre_m[0], centre_m[1]) - this.root.position.z;
     });
     mesh.geometry.setAttribute("colour", new InstancedBufferAttribute(colours, 3));

@@ -2,46 +2,81 @@ import { Box3, type BufferGeometry, type Group, MathUtils, Mesh, Quaternion, Vec
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 
 import type { Link } from "../link/link";
-import type { JointState, Odometry, VehicleDescription } from "../link/messages";
+import type { ConsoleStatus, JointState, Odometry, Vehicle, VehicleDescription } from "../link/messages";
 import type { Ground } from "./ground/ground";
-import { geometriesOf } from "./shapes";
+import { geometriesOf, placed } from "./shapes";
 import { skeletonOf } from "./skeleton";
-import { solidMaterial } from "./solid";
+import { cleanWear, vehicleMaterial } from "./solid";
 import { CASTS_SHADOW, type Sunlight } from "./sunlight";
 import { Samples } from "./timeline";
+import { geometryOfTrim, reflected } from "./trim";
+
+// A wheel as it is drawn, on the map.
+export interface Tread {
+  hub_m: Vector3;
+  left: Vector3;
+  radius_m: number;
+  width_m: number;
+  rim_m_s: number; // about the hub; positive as it rolls forwards
+  slip: number;
+  sinkage_m: number;
+  loaded: boolean;
+}
+
+// For each link, its trim or else its shapes.
+function looksOf({ links, wheels, trim = {} }: VehicleDescription, fine: boolean): BufferGeometry[][] {
+  const sets = new Map(Object.entries(trim).map(([name, pieces]) => [name, geometryOfTrim(pieces, fine)]));
+  return links.map(
+    ({ name, shapes, trim: worn }) =>
+      worn?.map((set) => placed(reflected(sets.get(set.name) as BufferGeometry, set.signs), set)) ??
+      shapes.flatMap((shape) => geometriesOf(shape, wheels.includes(name))),
+  );
+}
 
 // A vehicle, drawn from its description and moved by its topics.
 export class Rover {
   readonly root: Group;
+  readonly meshes: Mesh[] = [];
+  // In its own frame, at rest.
+  readonly bounds_m: Box3;
   readonly length_m: number;
   readonly poses = new Samples<Odometry>();
+  // As drawn: the first on the map, the others in its own frame.
+  readonly velocity_m_s = new Vector3();
+  speed_m_s = 0;
+  yawRate_rad_s = 0;
+  state?: Vehicle;
+  console?: ConsoleStatus;
   private readonly joints = new Samples<JointState>();
+  private readonly jointRates: number[] = [];
   private readonly nodes: Group[];
-  private sinkages_m?: Float32Array;
-  private readonly shadowTop_m = { value: 0 };
+  private readonly wear = cleanWear();
 
   constructor(
     readonly description: VehicleDescription,
     link: Link,
-    first: boolean,
     sunlight: Sunlight,
+    { first, fine, dusty }: { first: boolean; fine: boolean; dusty: boolean },
   ) {
     this.nodes = skeletonOf(description);
     this.root = this.nodes[0];
-    const material = solidMaterial(sunlight, { shadowTop_m: this.shadowTop_m });
-    description.links.forEach(({ name, shapes }, i) => {
-      const parts: BufferGeometry[] = shapes.flatMap((shape) => geometriesOf(shape, description.wheels.includes(name)));
+    this.wear.dustiness.value = Number(dusty);
+    const material = vehicleMaterial(sunlight, this.wear);
+    looksOf(description, fine).forEach((parts, i) => {
       if (parts.length === 0) return;
       const mesh = new Mesh(mergeGeometries(parts), material);
       mesh.layers.enable(CASTS_SHADOW);
+      this.meshes.push(mesh);
       this.nodes[i].add(mesh);
     });
-    this.length_m = Math.max(new Box3().setFromObject(this.root).getSize(new Vector3()).x, 0.2);
+    this.bounds_m = new Box3().setFromObject(this.root);
+    this.length_m = Math.max(this.bounds_m.getSize(new Vector3()).x, 0.2);
 
     const prefix = first ? undefined : description.name;
     link.subscribe("/odom", (odometry, time_s) => this.poses.add(odometry, time_s), prefix);
     link.subscribe("/joint_states", (joints, time_s) => this.joints.add(joints, time_s), prefix);
-    link.subscribe("/hadley/vehicle", ({ wheel_sinkage_m }) => (this.sinkages_m = wheel_sinkage_m), prefix);
+    link.subscribe("/hadley/vehicle", (state) => (this.state = state), prefix);
+    link.subscribe("/hadley/console", (status) => (this.console = status), prefix);
   }
 
   moveTo(time_s: number): void {
@@ -53,6 +88,9 @@ export class Rover {
       this.root.position.copy(before.position).lerp(after.position, poses.share);
       const [from, to] = [before, after].map(({ orientation: { x, y, z, w } }) => new Quaternion(x, y, z, w));
       this.root.quaternion.slerpQuaternions(from, to, poses.share);
+      const { linear, angular } = poses.before.twist.twist;
+      this.velocity_m_s.copy(linear).applyQuaternion(this.root.quaternion);
+      [this.speed_m_s, this.yawRate_rad_s] = [linear.x, angular.z];
     }
     if (!joints) return;
     this.description.links.forEach(({ joint, parent, position_m, orientation }, i) => {
@@ -64,24 +102,36 @@ export class Rover {
       node.quaternion.fromArray(orientation);
       if (joint.type === "hinge") node.rotateOnAxis(new Vector3(...joint.axis), position);
       else node.translateOnAxis(new Vector3(...joint.axis), position);
+      this.jointRates[i] = joints.before.velocity[index];
     });
   }
 
-  // Each wheel's hub, and from there to its left edge, on the map. It is `sunk` if the engine says so.
-  treads(): { hub_m: Vector3; across_m: Vector3; sunk: boolean }[] {
-    this.root.updateMatrixWorld(true);
-    const toMap = this.root.matrix.clone().multiply(this.root.matrixWorld.clone().invert());
-    return this.description.wheels.map((wheel, i) => {
-      const index = this.description.links.findIndex(({ name }) => name === wheel);
-      const { joint, shapes } = this.description.links[index];
+  treads(): Tread[] {
+    const { state, root } = this;
+    const { wheels, links, tyres = [] } = this.description;
+    if (!state || !root.visible) return [];
+    root.updateMatrixWorld(true);
+    const toMap = root.matrix.clone().multiply(root.matrixWorld.clone().invert());
+    return tyres.map(({ radius_m, width_m, hub_m, axle, forward_sign }, i) => {
+      const index = links.findIndex(({ name }) => name === wheels[i]);
       const frame = toMap.clone().multiply(this.nodes[index].matrixWorld);
-      const halfWidth_m = shapes.find(({ type }) => type === "cylinder")?.half_size_m[2] ?? 0.03 * this.length_m;
-      const across_m = new Vector3(...(joint?.axis ?? [0, 1, 0])).transformDirection(frame).multiplyScalar(halfWidth_m);
-      return { hub_m: new Vector3().setFromMatrixPosition(frame), across_m, sunk: (this.sinkages_m?.[i] ?? 0) > 0 };
+      return {
+        hub_m: new Vector3(...hub_m).applyMatrix4(frame),
+        left: new Vector3(...axle).transformDirection(frame),
+        radius_m,
+        width_m,
+        rim_m_s: forward_sign * radius_m * (this.jointRates.at(index) ?? 0),
+        slip: state.wheel_slip[i],
+        sinkage_m: state.wheel_sinkage_m[i],
+        loaded: state.wheel_load_n[i] > 0,
+      };
     });
   }
 
   shade(ground: Ground, origin_m: Vector3): void {
-    this.shadowTop_m.value = ground.shadowTop_m(this.root.position.x, this.root.position.y) - origin_m.z;
+    const { x, y } = this.root.position;
+    this.wear.shadowTop_m.value = ground.shadowTop_m(x, y) - origin_m.z;
+    this.wear.floor_m.value = ground.height_m(x, y) - origin_m.z;
+    this.wear.lampsOn.value = Number(this.console?.headlights ?? false);
   }
 }

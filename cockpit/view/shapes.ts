@@ -5,15 +5,14 @@ import {
   CylinderGeometry,
   Float32BufferAttribute,
   LatheGeometry,
-  Matrix4,
   Quaternion,
   SphereGeometry,
   Vector2,
-  Vector3,
 } from "three";
 import { toCreasedNormals } from "three/addons/utils/BufferGeometryUtils.js";
 
-import type { Shape } from "../link/messages";
+import type { Quadruple, Shape, Triple } from "../link/messages";
+import { type Finish, FINISHES } from "./messages";
 
 const TREADS = 24;
 const SPOKES = 6;
@@ -62,12 +61,21 @@ function wheel({ half_size_m: [radius, , half] }: Shape): { geometry: BufferGeom
 // A shape in its link's frame, as geometries that can be merged with any other's.
 export function geometriesOf(shape: Shape, onWheel: boolean): BufferGeometry[] {
   const isTyre = onWheel && shape.type === "cylinder" && shape.half_size_m[0] > 1.5 * shape.half_size_m[2];
-  const pose = new Matrix4().makeRotationFromQuaternion(new Quaternion(...shape.orientation));
-  pose.setPosition(new Vector3(...shape.position_m));
-  return (isTyre ? wheel(shape) : [{ geometry: plain(shape), brightness: 1 }]).map(({ geometry, brightness }) => {
-    const part = (geometry.index ? geometry.toNonIndexed() : geometry).deleteAttribute("uv").applyMatrix4(pose);
-    const colour = new Color(shape.colour).multiplyScalar(brightness).toArray();
-    const colours = Array.from({ length: 3 * part.getAttribute("position").count }, (_, i) => colour[i % 3]);
-    return part.setAttribute("colour", new Float32BufferAttribute(colours, 3));
-  });
+  return (isTyre ? wheel(shape) : [{ geometry: plain(shape), brightness: 1 }]).map(({ geometry, brightness }) =>
+    painted(placed(geometry, shape), new Color(shape.colour).multiplyScalar(brightness)),
+  );
+}
+
+export function placed(geometry: BufferGeometry, pose: { position_m: Triple; orientation: Quadruple }): BufferGeometry {
+  return geometry.applyQuaternion(new Quaternion(...pose.orientation)).translate(...pose.position_m);
+}
+
+// Makes a geometry fit for a vehicle's material.
+export function painted(geometry: BufferGeometry, colour: Color | string, finish: Finish = "paint"): BufferGeometry {
+  const part = (geometry.index ? geometry.toNonIndexed() : geometry).deleteAttribute("uv");
+  const { count } = part.getAttribute("position");
+  const parts = new Color(colour).toArray();
+  return part
+    .setAttribute("colour", new Float32BufferAttribute(new Float32Array(3 * count).map((_, i) => parts[i % 3]), 3))
+    .setAttribute("finish", new Float32BufferAttribute(new Float32Array(count).fill(FINISHES.indexOf(finish)), 1));
 }

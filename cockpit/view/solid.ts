@@ -1,23 +1,30 @@
 import type { IUniform, ShaderMaterial } from "three";
 
+import { FINISHES } from "./messages";
 import type { Sunlight } from "./sunlight";
 
-// Rocks are instanced, each with its own colour and shadowTop_m; a rover has a colour at each vertex.
-const VERTEX_GLSL = /* glsl */ `
+const VARYINGS_GLSL = /* glsl */ `
+  varying vec3 point, surfaceNormal, albedo, onSurface, ownNormal;
+  varying float aboveShadow_m;
+`;
+
+// Rocks are instanced, each with its own colour and shadowTop_m; a rover has a colour and finish at each vertex.
+const VERTEX_GLSL = /* glsl */ `${VARYINGS_GLSL}
   attribute vec3 colour;
   #ifdef USE_INSTANCING
     attribute float shadowTop_m;
   #else
     uniform float shadowTop_m;
+    attribute float finish;
+    flat varying int finishNumber;
   #endif
-  varying vec3 point, surfaceNormal, albedo, onSurface, ownNormal;
-  varying float aboveShadow_m;
 
   void main() {
     #ifdef USE_INSTANCING
       mat4 toScene = modelMatrix * instanceMatrix;
     #else
       mat4 toScene = modelMatrix;
+      finishNumber = int(finish);
     #endif
     point = (toScene * vec4(position, 1.0)).xyz;
     mat3 m = mat3(toScene);
@@ -35,33 +42,89 @@ const VERTEX_GLSL = /* glsl */ `
   }
 `;
 
-const FRAGMENT_GLSL = /* glsl */ `
-  uniform bool stone;
-  varying vec3 point, surfaceNormal, albedo, onSurface, ownNormal;
-  varying float aboveShadow_m;
-
-  void main() {
-    vec3 normal = normalize(surfaceNormal), toEye = normalize(cameraPosition - point), paint = albedo;
-    float sun = smoothstep(-0.05, 0.05, aboveShadow_m) * unshadowed(point, 2.0 * normal);
+const SURFACE_GLSL = /* glsl */ `${VARYINGS_GLSL}
+  // The regolith's texture about 0, laid on whichever side the surface faces.
+  vec4 grainAt(float repeats_per_m) {
     vec3 lean = abs(ownNormal);
     vec2 across = lean.z > max(lean.x, lean.y) ? onSurface.xy : lean.x > lean.y ? onSurface.yz : onSurface.xz;
-    vec4 grain = texture(regolith, 0.4 * across) - 0.5;
-    float gloss = 0.0;
-    if (stone) {
-      normal = normalize(normal + 1.8 * vec3(grain.xy, grain.x - grain.y));
-      paint *= 1.0 + grain.a;
-    } else {
-      // Dust settles on a rover.
-      paint = mix(paint, vec3(0.16, 0.15, 0.14), clamp(0.16 + 0.08 * normal.z + 0.45 * grain.a, 0.0, 1.0));
-      gloss = 0.3 * pow(max(dot(normal, normalize(toSun + toEye)), 0.0), 40.0);
-    }
-    float incidence = max(dot(normal, toSun), 0.0);
-    // The sky is black, so all other light comes up from the sunlit ground, most of it from down-Sun.
-    float bounce = (stone ? 0.13 : 0.22) * (1.0 - 0.35 * normal.z - 0.3 * dot(normal, toSun));
-    gl_FragColor = develop(paint * (2.2 * sun * incidence + bounce) + sun * gloss * step(0.001, incidence));
+    return texture(regolith, repeats_per_m * across) - 0.5;
+  }
+  vec3 bumpOf(vec4 grain) { return vec3(grain.xy, grain.x - grain.y); }
+  float sunOn(vec3 normal) { return smoothstep(-0.05, 0.05, aboveShadow_m) * unshadowed(point, 2.0 * normal); }
+
+  // From the sky, and up from the sunlit ground, which is brightest down-Sun.
+  vec3 ambient(vec3 normal) {
+    return skyGlow * (0.6 + 0.4 * normal.z) + groundGlow * (0.55 - 0.33 * normal.z - 0.2 * dot(normal, toSun));
   }
 `;
 
-export function solidMaterial(sunlight: Sunlight, uniforms: Record<string, IUniform>): ShaderMaterial {
-  return sunlight.material(VERTEX_GLSL, FRAGMENT_GLSL, { stone: { value: false }, ...uniforms });
+const STONE_GLSL = /* glsl */ `${SURFACE_GLSL}
+  void main() {
+    vec3 normal = normalize(surfaceNormal), toEye = normalize(cameraPosition - point);
+    float sun = sunOn(normal);
+    vec4 grain = grainAt(0.45), lumps = grainAt(0.09);
+    vec3 paint = mix(albedo * (1.0 + 0.7 * grain.a + 0.8 * lumps.a), DUST, 0.7 * smoothstep(0.6, 1.0, normal.z));
+    normal = normalize(normal + 1.3 * bumpOf(grain) + 1.5 * bumpOf(lumps));
+    float direct = sun * dustPhase(toEye) * max(dot(normal, toSun), 0.0) * 1.15 / (0.45 + toSun.z);
+    gl_FragColor = develop(fogged(paint * (direct * sunGlow + 0.45 * ambient(normal) + headlight(point, normal)), point));
+  }
+`;
+
+const VEHICLE_GLSL = /* glsl */ `${SURFACE_GLSL}
+  ${FINISHES.map((name, i) => `const int ${name.toUpperCase()} = ${i};`).join("\n")}
+  uniform float floor_m, dustiness, lampsOn;
+  flat varying int finishNumber;
+
+  vec3 scatterOf(vec3 cell) { return fract(43758.5 * sin(mat3(12.9, 78.2, 37.7, 39.3, 11.1, 83.2, 73.2, 52.2, 9.2) * cell)); }
+
+  void main() {
+    vec3 normal = normalize(surfaceNormal), toEye = normalize(cameraPosition - point);
+    float sun = sunOn(normal), height_m = point.z - floor_m;
+    vec4 grain = grainAt(0.5), folds = grainAt(0.11);
+    // How much of its colour it mirrors, how much it mirrors as glass does, and how sharply.
+    float metal = 0.0, gloss = 0.3, sharpness = 30.0;
+    if (finishNumber == METAL || finishNumber == WIRE) {
+      metal = 0.45;
+      sharpness = 18.0;
+    } else if (finishNumber == FOIL) {
+      metal = 0.7;
+      sharpness = 12.0;
+      normal = normalize(normal + 0.55 * (scatterOf(floor(mod(26.0 * onSurface + 5.0 * folds.a, 64.0))) - 0.5));
+    } else if (finishNumber == FABRIC) {
+      gloss = 0.0;
+      float crease = sin(55.0 * onSurface.z + 21.0 * onSurface.x + 16.0 * folds.a);
+      normal = normalize(normal + 0.9 * bumpOf(folds) + vec3(0.0, 0.0, 0.3 * crease * (0.5 + grain.a)));
+    } else if (finishNumber == GLASS) {
+      gloss = 1.0;
+      sharpness = 300.0;
+    }
+    // Dust clings most to what is low, and to what faces up.
+    float dust = dustiness * clamp(0.5 * exp(-1.2 * height_m) + 0.08 * normal.z + 0.5 * folds.a + 0.3 * grain.a, 0.0, 1.0);
+    vec3 paint = mix(albedo, 0.45 * DUST, dust);
+    metal *= 1.0 - dust;
+
+    float incidence = max(dot(normal, toSun), 0.0);
+    vec3 light = paint * (1.0 - metal) * (2.1 * sun * incidence * sunGlow + ambient(normal) + headlight(point, normal));
+    vec3 around = mix(groundGlow, 2.0 * skyGlow, smoothstep(-4.0, 4.0, sqrt(sharpness) * reflect(-toEye, normal).z));
+    float glint = 0.16 * sharpness * pow(max(dot(normal, normalize(toSun + toEye)), 0.0), sharpness);
+    float fresnel = 0.05 + 0.5 * pow(1.0 - clamp(dot(normal, toEye), 0.0, 1.0), 4.0);
+    light += (metal * paint + gloss * (1.0 - dust) * fresnel) * (around + sun * min(4.0 * incidence, 1.0) * glint * sunGlow);
+    if (finishNumber == LAMP) light += 6.0 * lampsOn * albedo;
+    gl_FragColor = develop(fogged(light, point));
+  }
+`;
+
+export function stoneMaterial(sunlight: Sunlight): ShaderMaterial {
+  return sunlight.material(VERTEX_GLSL, STONE_GLSL);
+}
+
+// The heights are in the scene's coordinates.
+export type Wear = Record<"shadowTop_m" | "floor_m" | "dustiness" | "lampsOn", IUniform<number>>;
+
+export function cleanWear(): Wear {
+  return { shadowTop_m: { value: -1e4 }, floor_m: { value: 0 }, dustiness: { value: 0 }, lampsOn: { value: 0 } };
+}
+
+export function vehicleMaterial(sunlight: Sunlight, wear = cleanWear()): ShaderMaterial {
+  return sunlight.material(VERTEX_GLSL, VEHICLE_GLSL, wear);
 }

@@ -1,16 +1,20 @@
 import { MathUtils, Vector3 } from "three";
 
-// A driver must be able to see by night and at the poles, and shadows need a direction to fall in.
-const [LOWEST_RAD, HIGHEST_RAD] = [MathUtils.degToRad(5), MathUtils.degToRad(80)];
+// Shadows need a direction to fall in, and a finite length.
+const [LOWEST_RAD, HIGHEST_RAD] = [MathUtils.degToRad(0.3), MathUtils.degToRad(88)];
 
-// Until it is aimed, it is 12 degrees up in the south.
+// Towards what casts the shadows: the Sun, or by night the Earth. Until it is aimed, it is 12 degrees up in the south.
 export const TO_SUN = new Vector3(-0.1, -0.973, 0.208).normalize();
 
-// Before anything is drawn: shadows are baked into the ground as it loads.
-export function aimSun([x, y, z]: [number, number, number]): void {
-  const azimuth_rad = Math.atan2(y, x);
+// Shadows are baked into the ground, which must be relit after this.
+export function aimSun({ x, y, z }: Vector3): void {
   const elevation_rad = MathUtils.clamp(Math.atan2(z, Math.hypot(x, y)), LOWEST_RAD, HIGHEST_RAD);
-  TO_SUN.set(Math.cos(azimuth_rad), Math.sin(azimuth_rad), Math.tan(elevation_rad)).normalize();
+  TO_SUN.copy(directionOf(Math.atan2(y, x), elevation_rad));
+}
+
+export function directionOf(yaw_rad: number, elevation_rad: number): Vector3 {
+  const level = Math.cos(elevation_rad);
+  return new Vector3(level * Math.cos(yaw_rad), level * Math.sin(yaw_rad), Math.sin(elevation_rad));
 }
 
 // For each node of a square grid, the height up to which the ground towards the Sun hides the Sun. The sweep runs away

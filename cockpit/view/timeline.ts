@@ -2,12 +2,16 @@
 const DELAY_S = 0.05;
 const CATCH_UP_S = 0.4;
 const MAX_SAMPLES = 64;
+// Samples further apart than this have a seek between them, not a motion.
+const MAX_GAP_S = 2;
 
 // The recent samples of one topic.
 export class Samples<Sample> {
   private readonly recent: { time_s: number; sample: Sample }[] = [];
 
   add(sample: Sample, time_s: number): void {
+    const gap_s = time_s - (this.newest_s ?? time_s);
+    if (gap_s < 0 || gap_s > MAX_GAP_S) this.recent.length = 0;
     if (this.recent.push({ time_s, sample }) > MAX_SAMPLES) this.recent.shift();
   }
 
@@ -31,6 +35,8 @@ export class Playhead {
   time_s = 0;
 
   advance(passed_s: number, newest_s: number): void {
+    // The run has been rewound.
+    if (newest_s < this.time_s) this.time_s = newest_s;
     const ahead_s = Math.min(this.time_s + passed_s, newest_s);
     const error_s = newest_s - DELAY_S - ahead_s;
     const share = error_s > CATCH_UP_S ? 1 : 1 - Math.exp(-passed_s / CATCH_UP_S);

@@ -4,16 +4,24 @@ import {
   type BufferGeometry,
   Color,
   CylinderGeometry,
-  Float32BufferAttribute,
   Group,
+  IcosahedronGeometry,
+  MathUtils,
   Mesh,
   Vector4,
 } from "three";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 
 import type { Quadruple, TrackDescription } from "../link/messages";
-import { solidMaterial } from "./solid";
+import { painted } from "./shapes";
+import { vehicleMaterial } from "./solid";
 import { CASTS_SHADOW, type Sunlight } from "./sunlight";
+
+const SHOULDER_M = 1.5;
+// Left of the road there is room to turn.
+const APRON_M = 160;
+const [POST_SPACING_M, TREE_SPACING_M] = [25, 17];
+const MAX_OF_A_KIND = 130;
 
 // A box round the eye. The ground is level, so each ray finds its own point on it.
 const VERTEX_GLSL = /* glsl */ `
@@ -30,7 +38,9 @@ const FRAGMENT_GLSL = /* glsl */ `
   uniform float lanes, laneWidth_m;
   uniform vec4 bounds_m;
   varying vec3 ray, mapOrigin;
-  const vec3 HAZE = vec3(0.72, 0.84, 1.0);
+
+  float noise(vec2 place) { return texture(regolith, place).a - 0.5; }
+  vec3 haze() { return vec3(1.75, 1.6, 1.35) * skyGlow; }
 
   // The share of a pixel, blur wide, that is within reach of a line.
   float paint(float from, float reach, float blur) {
@@ -38,43 +48,93 @@ const FRAGMENT_GLSL = /* glsl */ `
   }
 
   vec3 sky(vec3 towards) {
-    vec3 light = mix(HAZE, vec3(0.1, 0.27, 0.9), sqrt(max(towards.z, 0.0)));
-    light += vec3(9.0, 8.0, 6.0) * smoothstep(0.9992, 0.9998, dot(towards, toSun));
-    // Hills on the horizon give the eye something to turn against.
-    float bearing = atan(towards.y, towards.x);
-    float ridge = 0.016 + 0.008 * sin(5.0 * bearing) + 0.005 * sin(13.0 * bearing + 1.0) + 0.002 * sin(37.0 * bearing);
-    return mix(vec3(0.2, 0.33, 0.36), light, smoothstep(-0.001, 0.001, towards.z - ridge));
+    float height = max(towards.z, 0.0);
+    vec3 light = mix(haze(), vec3(0.25, 0.55, 1.25) * skyGlow, 1.0 - exp(-5.0 * height));
+    // The layer of cloud is flat, and its far sides are in shade.
+    vec2 aloft = 0.035 * towards.xy / (height + 0.08);
+    float cloud = noise(aloft) + 0.6 * noise(0.31 * aloft + 0.4), thicker = noise(aloft + 0.004 * toSun.xy);
+    vec3 white = 0.9 * haze() + sunGlow * clamp(0.6 - 3.0 * thicker, 0.0, 1.0);
+    light = mix(light, white, smoothstep(0.04, 0.24, cloud) * smoothstep(0.01, 0.1, height));
+    // Hills and woods on the horizon give the eye something to turn against.
+    vec2 bearing = normalize(towards.xy + 1e-6);
+    float edge = fwidth(towards.z), ragged = noise(0.25 * bearing);
+    float hills = 0.03 + 0.011 * sin(4.0 * bearing.x + 1.0) + 0.009 * sin(7.0 * bearing.y) + 0.03 * noise(0.02 * bearing);
+    light = mix(vec3(0.78, 0.8, 0.72) * skyGlow, light, smoothstep(-edge, edge, towards.z - hills));
+    vec3 woods = vec3(0.3, 0.36, 0.22) * (1.0 + ragged) * skyGlow;
+    return mix(woods, light, smoothstep(-edge, edge, towards.z - 0.009 - 0.008 * ragged));
+  }
+
+  vec3 surface(vec2 place) {
+    vec2 blur = fwidth(place) + 1e-4;
+    float fine = noise(0.5 * place), broad = noise(0.013 * place), fields = noise(0.0011 * place);
+    float lane = place.y / laneWidth_m, line = clamp(floor(lane + 1.0), 0.0, lanes);
+    float dash = line == 0.0 || line == lanes ? 1.0 : paint(mod(place.x, 9.0) - 4.5, 1.5, min(blur.x, 9.0));
+    float white = dash * paint(place.y - (line - 0.5) * laneWidth_m, 0.075, blur.y);
+    // Tyres polish two strips in each lane.
+    float worn = 0.09 * cos(12.566 * lane) * smoothstep(0.6, 0.1, blur.y);
+    vec3 road = mix(vec3(0.075, 0.076, 0.08) * (1.0 + 0.7 * fine + 0.6 * broad + worn), vec3(0.7), white);
+    vec2 slab = mod(place, 6.0) - 3.0;
+    float joints = paint(slab.x, 0.025, min(blur.x, 6.0)) + paint(slab.y, 0.025, min(blur.y, 6.0));
+    vec3 apron = vec3(0.2, 0.192, 0.175) * (1.0 + 0.3 * fine + 0.7 * broad - 0.6 * min(joints, 1.0));
+    vec3 grass = mix(vec3(0.06, 0.13, 0.025), vec3(0.17, 0.18, 0.05), 0.4 + 1.5 * broad + 1.5 * fields) * (1.0 + 1.2 * fine);
+
+    float half_m = 0.5 * lanes * laneWidth_m + ${SHOULDER_M}, off_m = place.y - 0.5 * (lanes - 1.0) * laneWidth_m;
+    float along = float(place.x > bounds_m.x && place.x < bounds_m.z);
+    vec3 beside = mix(grass, apron, along * paint(off_m - ${APRON_M / 2}.0, ${APRON_M / 2}.0, blur.y));
+    return mix(beside, road, paint(off_m + 0.15 * fine, half_m, blur.y));
   }
 
   void main() {
     vec3 towards = normalize(ray);
     float range_m = (cameraPosition.z - mapOrigin.z) / max(-towards.z, 1e-4);
-    vec3 point = cameraPosition + range_m * towards;
-    vec2 place = point.xy - mapOrigin.xy, blur = fwidth(place) + 1e-4;
-
-    float grain = texture(regolith, 0.4 * place).a + texture(regolith, 0.013 * place).a - 1.0;
-    float line = clamp(floor(place.y / laneWidth_m + 1.0), 0.0, lanes);
-    float dash = line == 0.0 || line == lanes ? 1.0 : paint(mod(place.x, 9.0) - 4.5, 1.5, min(blur.x, 9.0));
-    float white = dash * paint(place.y - (line - 0.5) * laneWidth_m, 0.075, blur.y);
-    bool paved = all(greaterThan(place, bounds_m.xy)) && all(lessThan(place, bounds_m.zw));
-    vec3 light = paved ? mix(vec3(0.105, 0.107, 0.115) * (1.0 + 0.7 * grain), vec3(1.1), white) : vec3(0.1, 0.22, 0.05);
-    light *= mix(vec3(0.42, 0.46, 0.58), vec3(1.0), unshadowed(point, vec3(0.0)));
-    light = mix(light, 0.5 * HAZE, 0.6 * (1.0 - exp(-range_m / 2500.0)));
-    gl_FragColor = develop(towards.z < 0.0 ? light : sky(towards));
+    vec3 point = cameraPosition + range_m * towards, up = vec3(0.0, 0.0, 1.0);
+    vec3 light = surface(point.xy - mapOrigin.xy);
+    light *= 1.9 * toSun.z * sunGlow * unshadowed(point, vec3(0.0)) + 0.75 * skyGlow + 2.0 * headlight(point, up);
+    light = mix(light, 0.45 * haze(), 0.6 * (1.0 - exp(-range_m / 2500.0)));
+    // Fog lies low, so the sky shows through it overhead.
+    vec3 above = mix(fog.rgb, sky(towards), exp(-fog.a * 150.0 / max(towards.z, 0.03)));
+    gl_FragColor = develop(towards.z < 0.0 ? fogged(light, point) : above);
   }
 `;
 
-function band(low_m: number, high_m: number, colour: string): BufferGeometry {
-  const radius_m = (height_m: number): number => 0.15 - 0.25 * height_m;
-  const geometry = new CylinderGeometry(radius_m(high_m), radius_m(low_m), high_m - low_m, 10);
-  geometry.rotateX(Math.PI / 2).translate(0, 0, (low_m + high_m) / 2);
-  const parts = new Color(colour).multiplyScalar(2).toArray();
-  const colours = Array.from({ length: 3 * geometry.getAttribute("position").count }, (_, i) => parts[i % 3]);
-  return geometry.setAttribute("colour", new Float32BufferAttribute(colours, 3));
+function upright(low_m: number, high_m: number, radii_m: [number, number], sides: number, colour: string): BufferGeometry {
+  const geometry = new CylinderGeometry(radii_m[1], radii_m[0], high_m - low_m, sides);
+  return painted(geometry.rotateX(Math.PI / 2).translate(0, 0, (low_m + high_m) / 2), colour);
 }
 
-// A test track on the Earth: asphalt, lane lines, cones and the sky. It stands in for the lunar ground.
-export function trackOf(track: TrackDescription, bounds_m: Quadruple, sunlight: Sunlight): Group {
+function tree(fine: boolean): BufferGeometry {
+  const spread = (size: number): number => size * (MathUtils.seededRandom() - 0.5);
+  const leaves = new Color().setHSL(0.26 + spread(0.07), 0.6, 0.045 + spread(0.025));
+  const boughs = Array.from({ length: fine ? 7 : 3 }, (_, i) => {
+    const bough = new IcosahedronGeometry((fine ? 1.9 : 2.5) + spread(1), fine ? 1 : 0).rotateZ(spread(6));
+    return painted(bough.translate(spread(4), spread(4), 4.4 + i * (fine ? 0.6 : 1.5)), leaves, "fabric");
+  });
+  const size = 1 + spread(0.6);
+  return mergeGeometries([upright(0, 4, [0.3, 0.2], 5, "#3d3328"), ...boughs]).scale(size, size, size);
+}
+
+// What stands beside the road, to show its speed. Nothing collides with it.
+function roadside({ lane_width_m }: TrackDescription, [west, , east]: Quadruple, fine: boolean): BufferGeometry[] {
+  const verge_m = -lane_width_m / 2 - SHOULDER_M - 0.5;
+  const row = (spacing_m: number): number[] => {
+    const count = Math.min(Math.floor((east - west) / spacing_m), MAX_OF_A_KIND);
+    return Array.from({ length: count }, (_, i) => west + ((east - west) * (i + 0.5)) / count);
+  };
+  const post = mergeGeometries([upright(0, 0.7, [0.06, 0.06], 4, "#f0f0f0"), upright(0.7, 0.95, [0.06, 0.06], 4, "#181818")]);
+  MathUtils.seededRandom(3);
+  const scattered = (x_m: number): [number, number, number] => [
+    x_m + 12 * MathUtils.seededRandom(),
+    verge_m - 8 - 40 * MathUtils.seededRandom() ** 2,
+    0,
+  ];
+  return [
+    ...row(POST_SPACING_M).map((x_m) => post.clone().translate(x_m, verge_m, 0)),
+    ...row(TREE_SPACING_M).map((x_m) => tree(fine).translate(...scattered(x_m))),
+  ];
+}
+
+// A test track on the Earth: a road with its cones and surroundings, under a sky. It stands in for the lunar ground.
+export function trackOf(track: TrackDescription, bounds_m: Quadruple, sunlight: Sunlight, fine: boolean): Group {
   const material = sunlight.material(VERTEX_GLSL, FRAGMENT_GLSL, {
     lanes: { value: track.lanes },
     laneWidth_m: { value: track.lane_width_m },
@@ -83,12 +143,15 @@ export function trackOf(track: TrackDescription, bounds_m: Quadruple, sunlight: 
   Object.assign(material, { side: BackSide, depthWrite: false });
   const backdrop = new Mesh(new BoxGeometry(2, 2, 2), material);
   Object.assign(backdrop, { frustumCulled: false, renderOrder: -1 });
-  const root = new Group().add(backdrop);
-  if (track.cones_m.length === 0) return root;
 
-  const cone = mergeGeometries([band(0, 0.22, "#ff5a0a"), band(0.22, 0.34, "#ffffff"), band(0.34, 0.5, "#ff5a0a")]);
-  const all = mergeGeometries(track.cones_m.map(([x_m, y_m]) => cone.clone().translate(x_m, y_m, 0)));
-  const cones = new Mesh(all, solidMaterial(sunlight, { shadowTop_m: { value: -1 } }));
-  cones.layers.enable(CASTS_SHADOW);
-  return root.add(cones);
+  const bands: [number, number, string][] = [[0, 0.22, "#ff5a0a"], [0.22, 0.34, "#ffffff"], [0.34, 0.5, "#ff5a0a"]];
+  const cone = mergeGeometries(
+    bands.map(([low_m, high_m, colour]) => upright(low_m, high_m, [0.15 - low_m / 4, 0.15 - high_m / 4], 10, colour)),
+  );
+  const things = [...track.cones_m.map(([x_m, y_m]) => cone.clone().translate(x_m, y_m, 0)), ...roadside(track, bounds_m, fine)];
+  const root = new Group().add(backdrop);
+  if (things.length === 0) return root;
+  const scenery = new Mesh(mergeGeometries(things), vehicleMaterial(sunlight));
+  scenery.layers.enable(CASTS_SHADOW);
+  return root.add(scenery);
 }

@@ -1,29 +1,29 @@
 import { Link } from "../link/link";
-import { Cameras } from "./cameras";
+import { Cameras, type Look } from "./cameras";
+import { type Layout, panesOf } from "./layout";
 import type { Order, Report } from "./port";
 import { chooseQuality } from "./quality";
 import { isSoftware, Screen } from "./screen";
-import { aimSun } from "./sun";
 import { World } from "./world";
 
 const REPORT_MS = 500;
 
-const cameras = new Cameras();
+const wishes: { look?: Look; marks?: boolean } = {};
 const size = { width_px: 1, height_px: 1 };
 let ordered = false;
 const report = (message: Report): void => postMessage(message);
 
-async function draw(canvas: OffscreenCanvas, wantedQuality: string | null): Promise<never> {
+async function draw(canvas: OffscreenCanvas, wantedQuality: string | null, layout: Layout): Promise<never> {
   const software = isSoftware();
   const quality = chooseQuality(wantedQuality, software);
   const screen = new Screen(canvas, quality, software);
   const link = new Link();
   const scene = await link.scene();
-  // A test track is not on the Moon.
-  if (!scene.track) aimSun(scene.to_sun);
+  const cameras = new Cameras(layout);
   const world = new World(link, scene, quality);
   // For the browser's console and for tests.
-  Object.assign(self, { hadley: { world, renderer: screen.renderer } });
+  const hadley = { world, cameras, renderer: screen.renderer, frames: 0 };
+  Object.assign(self, { hadley });
 
   let frames = 0;
   let counted_ms = 0;
@@ -39,7 +39,10 @@ async function draw(canvas: OffscreenCanvas, wantedQuality: string | null): Prom
     ordered = false;
     if (frames++ === 0) counted_ms = now_ms;
     screen.resize(size.width_px, size.height_px);
-    world.draw(screen.renderer, cameras, size.width_px / size.height_px);
+    cameras.look = wishes.look ?? cameras.look;
+    world.marks.visible = wishes.marks ?? layout.marks;
+    world.draw(screen.renderer, cameras, panesOf(layout, size.width_px / size.height_px));
+    ++hadley.frames;
   }
 }
 
@@ -47,7 +50,7 @@ onmessage = ({ data: order }: MessageEvent<Order>) => {
   ordered = true;
   switch (order.kind) {
     case "start":
-      draw(order.canvas, order.quality).catch((error: unknown) => {
+      draw(order.canvas, order.quality, order.layout).catch((error: unknown) => {
         console.error(error);
         report({ kind: "failed", reason: error instanceof Error ? error.message : String(error) });
       });
@@ -56,7 +59,10 @@ onmessage = ({ data: order }: MessageEvent<Order>) => {
       size.width_px = Math.max(order.width_px, 1);
       size.height_px = Math.max(order.height_px, 1);
       break;
-    case "camera":
-      cameras.chosen = order.camera;
+    case "look":
+      wishes.look = order.look;
+      break;
+    case "marks":
+      wishes.marks = order.shown;
   }
 };

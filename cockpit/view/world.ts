@@ -1,51 +1,84 @@
-import { Group, Scene, Vector3, type WebGLRenderer } from "three";
+import { CullFaceBack, CullFaceFront, Group, Scene, Vector2, Vector3, type WebGLRenderer } from "three";
 
 import type { Link } from "../link/link";
 import type { SceneDescription } from "../link/messages";
 import type { Cameras } from "./cameras";
+import { type Daylight, daylightOf } from "./daylight";
+import { Dust } from "./dust";
+import { Ghost } from "./ghost";
 import { Ground } from "./ground/ground";
-import { SoilPatches, WheelTracks } from "./marks";
+import type { Pane } from "./layout";
+import { SoilPatches } from "./patches";
+import { pause } from "./pause";
+import { Prints } from "./prints";
 import type { Quality } from "./quality";
 import { REPEAT_M } from "./regolith";
 import { Rocks } from "./rocks";
-import { RouteMarks } from "./route";
+import { CorridorBand, RouteMarks } from "./route";
 import { Rover } from "./rover";
+import { Sky } from "./sky";
+import { SlopeMarks } from "./slopes";
+import { aimSun, TO_SUN } from "./sun";
 import { Sunlight } from "./sunlight";
 import { Playhead } from "./timeline";
 import { trackOf } from "./track";
+
+// The headlights reach as far as this many of the vehicle's lengths, and this many seconds at its top speed.
+const [BEAM_LENGTHS, BEAM_S] = [2.5, 0.8];
 
 // Everything in the picture.
 export class World {
   readonly ground: Ground;
   readonly rovers: Rover[];
+  // What is not really there: the route and the slope marks.
+  readonly marks = new Group();
+  readonly ghost: Ghost;
+  readonly dust: Dust;
   private readonly scene = new Scene();
   // Its children are in the map's coordinates, which are too large for a GPU's floats. It is moved so that the rover
   // stays near the scene's origin, and three.js adds the two in double precision.
   private readonly map = new Group();
   private readonly sunlight: Sunlight;
+  private readonly sky: Sky;
   private readonly rocks: Rocks;
   private readonly route: RouteMarks;
-  private readonly tracks: WheelTracks;
-  private readonly patches: SoilPatches;
+  private readonly slopes: SlopeMarks;
+  private readonly prints: Prints;
+  private readonly draped: { drape: () => void }[];
   private readonly playhead = new Playhead();
+  // A change of light that is yet to be shown.
+  private daylight?: Daylight;
   private now_s = 0;
   private passed_s = 0;
   private loading = false;
   private loaded = false;
   private failure?: Error;
 
-  constructor(link: Link, { vehicles, bounds_m, track, patches }: SceneDescription, quality: Quality) {
-    this.sunlight = new Sunlight(quality);
-    this.ground = new Ground(link, bounds_m, quality, this.sunlight);
-    this.rocks = new Rocks(link, quality, this.sunlight, this.ground);
-    this.route = new RouteMarks(link, this.ground);
-    this.rovers = vehicles.map((vehicle, i) => new Rover(vehicle, link, i === 0, this.sunlight));
-    this.map.add(this.ground.root, this.rocks.root, this.route.root, ...this.rovers.map(({ root }) => root));
-    this.tracks = new WheelTracks(this.ground);
-    this.patches = new SoilPatches(patches ?? [], this.ground);
-    this.map.add(this.tracks.root, this.patches.root);
-    if (track) this.map.remove(this.ground.root).add(trackOf(track, bounds_m, this.sunlight));
-    this.scene.add(this.map);
+  constructor(link: Link, scene: SceneDescription, quality: Quality) {
+    const { vehicles, bounds_m, track } = scene;
+    const sunlight = (this.sunlight = new Sunlight(quality));
+    const ground = (this.ground = new Ground(link, bounds_m, quality, sunlight));
+    const looks = { fine: quality.name === "high", dusty: !track };
+    this.rovers = vehicles.map((vehicle, i) => new Rover(vehicle, link, sunlight, { ...looks, first: i === 0 }));
+    this.sky = new Sky(sunlight, !track);
+    this.rocks = new Rocks(link, quality, sunlight, ground);
+    this.route = new RouteMarks(link, ground, this.rovers[0].length_m);
+    this.slopes = new SlopeMarks(link, ground, sunlight);
+    this.prints = new Prints(ground, sunlight, track !== undefined);
+    this.dust = new Dust(quality.dustGrains, scene.gravity_m_s2, ground, sunlight);
+    this.ghost = new Ghost(link, this.rovers[0], ground);
+    const areas = [new SoilPatches(scene.patches ?? [], ground), new CorridorBand(scene.corridor, ground)];
+    this.draped = [this.route, this.slopes, ...areas];
+
+    this.marks.add(this.route.root, this.slopes.root);
+    const parts = [this.rocks, this.prints, this.dust, this.ghost, ...areas, ...this.rovers];
+    this.map.add(track ? trackOf(track, bounds_m, sunlight, looks.fine) : ground.root);
+    this.map.add(this.marks, ...parts.map(({ root }) => root));
+    this.scene.add(this.map, this.sky.root);
+
+    this.daylight = daylightOf(scene);
+    link.subscribe("/hadley/conditions", (conditions) => (this.daylight = daylightOf(scene, conditions)));
+    if (!track && link.offers("/hadley/terrain/ruts")) this.watchRuts(link, quality).catch(this.fail);
   }
 
   // Returns whether there is anything to draw yet.
@@ -57,31 +90,101 @@ export class World {
     if (newest_s === undefined) return false;
     this.playhead.advance(this.passed_s, newest_s);
     for (const rover of this.rovers) rover.moveTo(this.playhead.time_s);
-    if (!this.loading) this.load().catch((error: unknown) => (this.failure = error as Error));
+    if (!this.loading) this.load().catch(this.fail);
     return this.loaded;
   }
 
-  draw(renderer: WebGLRenderer, cameras: Cameras, aspect: number): void {
-    const focus_m = this.rovers[0].root.position;
-    const origin_m = focus_m.clone().divideScalar(REPEAT_M).round().multiplyScalar(REPEAT_M);
+  draw(renderer: WebGLRenderer, cameras: Cameras, panes: Pane[]): void {
+    const [own] = this.rovers;
+    const origin_m = own.root.position.clone().divideScalar(REPEAT_M).round().multiplyScalar(REPEAT_M);
     this.map.position.copy(origin_m).negate();
     this.map.add(cameras.lens);
-    cameras.aim(this.rovers[0], this.ground, aspect, this.passed_s);
-    for (const rover of this.rovers) rover.shade(this.ground, origin_m);
-    this.tracks.follow(this.rovers);
+    this.follow(origin_m);
+    cameras.follow(own, this.passed_s);
 
     renderer.info.reset();
+    const size_px = renderer.getSize(new Vector2());
+    const aim = (pane: Pane): void =>
+      cameras.aim(pane, (pane.area[2] * size_px.x) / (pane.area[3] * size_px.y), own, this.ground);
+    aim(panes[Math.min(1, panes.length - 1)]);
     const ahead = cameras.lens.getWorldDirection(new Vector3());
-    this.sunlight.castShadows(renderer, this.scene, focus_m.clone().sub(origin_m), ahead);
-    renderer.render(this.scene, cameras.lens);
+    this.sunlight.castShadows(renderer, this.scene, own.root.position.clone().sub(origin_m), ahead);
+    renderer.setScissorTest(false);
+    if (panes[0].channel) renderer.clear();
+    renderer.setScissorTest(true);
+    for (const pane of panes) {
+      aim(pane);
+      this.drawPane(renderer, cameras, pane, size_px);
+    }
   }
+
+  private drawPane(renderer: WebGLRenderer, { lens }: Cameras, { area, channel }: Pane, size_px: Vector2): void {
+    const [left, right] = [area[0], area[0] + area[2]].map((share) => Math.round(share * size_px.x));
+    const [bottom, top] = [area[1], area[1] + area[3]].map((share) => Math.round(share * size_px.y));
+    renderer.setViewport(left, bottom, right - left, top - bottom);
+    renderer.setScissor(left, bottom, right - left, top - bottom);
+    this.sunlight.focal_px.value = 0.5 * (top - bottom) * lens.projectionMatrix.elements[5];
+    // A mirror turns every triangle round.
+    renderer.state.setCullFace(channel?.mirror ? CullFaceFront : CullFaceBack);
+    this.rovers[0].root.visible = !channel;
+    renderer.render(this.scene, lens);
+    this.rovers[0].root.visible = true;
+    renderer.state.setCullFace(CullFaceBack);
+  }
+
+  // Brings up to date all that goes with the rovers.
+  private follow(origin_m: Vector3): void {
+    const { rovers, ground } = this;
+    const { time_s } = this.playhead;
+    const { root, bounds_m, length_m, description, console: switches } = rovers[0];
+    for (const rover of rovers) rover.shade(ground, origin_m);
+    const treads = rovers.map((rover) => rover.treads());
+    this.prints.follow(treads.flat(), time_s);
+    this.dust.follow(rovers, treads, time_s);
+    ground.ruts.follow(root.position, origin_m);
+    this.route.follow(root.position);
+    this.slopes.follow(root.position, time_s);
+    this.ghost.follow();
+
+    const { place_m, beam } = this.sunlight.headlights;
+    place_m.set(bounds_m.max.x, 0, 0.1 * length_m).applyQuaternion(root.quaternion).add(root.position).sub(origin_m);
+    const reach_m = switches?.headlights ? BEAM_LENGTHS * length_m + BEAM_S * description.max_speed_m_s : 0;
+    beam.set(1, 0, -0.08).applyQuaternion(root.quaternion).setLength(reach_m);
+  }
+
+  private readonly fail = (error: unknown): void => {
+    this.failure = error as Error;
+  };
 
   private async load(): Promise<void> {
     this.loading = true;
     const focus_m = this.rovers[0].root.position.clone();
-    if (await this.ground.follow(focus_m)) for (const mark of [this.route, this.patches]) mark.drape();
-    await this.rocks.follow(focus_m);
+    const relight = this.relight();
+    if (await this.ground.follow(focus_m, relight)) for (const mark of this.draped) mark.drape();
+    await this.rocks.follow(focus_m, relight);
     this.loaded = true;
     this.loading = false;
+  }
+
+  // Says if the shadows must be cast anew.
+  private relight(): boolean {
+    const { daylight } = this;
+    if (!daylight) return false;
+    this.daylight = undefined;
+    const before = TO_SUN.clone();
+    aimSun(daylight.toLight);
+    const moved = !this.loaded || !before.equals(TO_SUN);
+    this.sunlight.relight(daylight, moved);
+    this.sky.relight(daylight);
+    return moved;
+  }
+
+  // Under a delay the ruts are held back as long as the topics are, or they would run ahead of the wheels.
+  private async watchRuts(link: Link, { name }: Quality): Promise<never> {
+    for (let version = 0; ; await pause(name === "high" ? 40 : 150)) {
+      const changes = await link.call("/hadley/terrain/ruts", { version });
+      ({ version } = changes);
+      setTimeout(() => this.ground.ruts.take(changes), 1000 * (this.rovers[0].console?.delay_s ?? 0));
+    }
   }
 }

@@ -6,6 +6,7 @@ import type { Quality } from "../quality";
 import type { Sunlight } from "../sunlight";
 import { Level } from "./level";
 import { type Relief, reliefOf } from "./relief";
+import { Ruts } from "./ruts";
 import { Sheet, type Square } from "./sheet";
 
 // A level moves in steps of this many cells, once the rover is three quarters of a step from its centre.
@@ -27,6 +28,7 @@ export class Ground {
   readonly root = new Group();
   // Where the rover was when the ground last moved.
   readonly centre_m = new Vector3();
+  readonly ruts: Ruts;
   private readonly levels: Level[] = []; // coarsest first
   private finestFirst: Relief[] = [];
 
@@ -36,12 +38,14 @@ export class Ground {
     quality: Quality,
     sunlight: Sunlight,
   ) {
+    this.ruts = new Ruts(quality);
     const across_m = Math.max(bounds_m[2] - bounds_m[0], bounds_m[3] - bounds_m[1]);
     const reach_m = MathUtils.clamp(across_m, MIN_REACH_M, MAX_REACH_M);
     const doublings = Math.ceil(Math.log2((2 * reach_m) / (quality.coarser.cells * quality.finestCell_m)));
     for (let i = doublings; i >= 0; --i) {
       const layout = i === 0 ? quality.finest : quality.coarser;
-      this.levels.push(new Level(quality.finestCell_m * 2 ** i, layout, quality, sunlight, this.levels.at(-1)));
+      const ruts = i < quality.ruttedLevels ? this.ruts : undefined;
+      this.levels.push(new Level(quality.finestCell_m * 2 ** i, layout, quality, sunlight, this.levels.at(-1), ruts));
     }
     this.root.add(...this.levels.map(({ root }) => root));
   }
@@ -65,7 +69,8 @@ export class Ground {
   }
 
   // Moves the levels that the focus has left behind, all at one moment, so that they always fit. Says if any moved.
-  async follow(focus_m: Vector3): Promise<boolean> {
+  // With `relight`, the shadows of all are cast anew.
+  async follow(focus_m: Vector3, relight = false): Promise<boolean> {
     const sheets = await Promise.all(
       this.levels.map(async (level) => {
         const [square, old] = [squareAround(focus_m, level), level.relief?.sheet];
@@ -75,7 +80,7 @@ export class Ground {
     );
     const reliefs: Relief[] = [];
     for (const [i, { relief, layout }] of this.levels.entries()) {
-      const stays = relief?.sheet === sheets[i];
+      const stays = relief?.sheet === sheets[i] && !relight;
       reliefs.push(stays ? relief : await reliefOf(sheets[i], layout, this.bounds_m, reliefs.at(-1)));
     }
     const moved = this.levels.map(({ relief }, i) => relief !== reliefs[i]);

@@ -5,6 +5,7 @@ import { filtered } from "../regolith";
 import type { Sunlight } from "../sunlight";
 import { groundMaterial, type Shading } from "./material";
 import type { Relief } from "./relief";
+import type { Ruts } from "./ruts";
 import type { Square } from "./sheet";
 
 // Over this many cells from its edge, a level bends to meet the next coarser one.
@@ -24,11 +25,12 @@ export class Level {
     quality: Quality,
     sunlight: Sunlight,
     coarser?: Level,
+    ruts?: Ruts,
   ) {
     const side = layout.cells + 1;
     const texture = filtered(new DataTexture(new Uint8Array(4 * side * side), side, side), quality);
     this.shading = { texture, cell_m, side, corner_m: this.root.position };
-    const material = groundMaterial(sunlight, this.shading, coarser?.shading);
+    const material = groundMaterial(sunlight, this.shading, coarser?.shading, ruts);
     this.blockQuads = layout.cells / layout.stride / layout.blocks;
     for (let i = 0; i < layout.blocks ** 2; ++i) {
       const block = new BufferGeometry();

@@ -2,6 +2,7 @@ import { type DataTexture, type ShaderMaterial, Vector2, type Vector3 } from "th
 
 import { REPEAT_M } from "../regolith";
 import type { Sunlight } from "../sunlight";
+import { type Ruts, RUTS_GLSL } from "./ruts";
 
 // A level's texture (see Relief), and where it lies.
 export interface Shading {
@@ -52,34 +53,46 @@ const FRAGMENT_GLSL = /* glsl */ `
     #endif
     vec3 normal = vec3((255.0 * relief.xy - 128.0) / 127.0, 0.0);
     normal.z = sqrt(max(1.0 - dot(normal.xy, normal.xy), 0.0));
+    vec3 toEye = normalize(cameraPosition - point);
 
     vec4 grain = grainAt(GRAIN_REPEATS);
-    vec2 slope = 0.6 * (2.0 * grain.xy - 1.0);
-    float lit = mix(1.0, grain.b, 0.85), mottle = 0.24 * (grain.a - 0.5);
+    vec2 slope = 0.55 * (2.0 * grain.xy - 1.0);
+    float lit = mix(1.0, grain.b, 0.8), mottle = 0.2 * (grain.a - 0.5);
     #ifdef HIGH_QUALITY
-      vec4 clods = grainAt(131.0);
-      slope += 0.3 * (2.0 * clods.xy - 1.0);
-      lit *= mix(1.0, clods.b, 0.25);
-      mottle += 0.16 * (clods.a - 0.5) + 0.16 * (grainAt(17.0).a - 0.5) + 0.2 * (grainAt(2.0).a - 0.5);
+      vec4 clods = grainAt(113.0), powder = grainAt(1601.0), patches = grainAt(19.0);
+      // Smooth drifts lie between cloddy patches.
+      float cloddy = smoothstep(0.25, 0.7, 0.5 * (patches.a + clods.a));
+      slope = mix(0.45, 1.15, cloddy) * slope + 0.34 * (2.0 * clods.xy - 1.0) + 0.4 * (2.0 * powder.xy - 1.0);
+      slope += 0.1 * (2.0 * patches.xy - 1.0);
+      lit = mix(1.0, lit, 0.35 + 0.65 * cloddy) * mix(1.0, clods.b, 0.45) * mix(1.0, powder.b, 0.4);
+      mottle += 0.16 * (clods.a + patches.a + powder.a - 1.5) + 0.26 * (grainAt(2.0).a - 0.5);
+    #endif
+    float sun = smoothstep(0.42, 0.62, relief.b) * unshadowed(point, vec3(0.0));
+    #ifdef RUTS
+      // A wheel turns up darker soil.
+      Rut rut = rutSeen(point.xy + 0.12 * rutCell_m * slope, toEye);
+      slope = slope * (1.0 - 0.3 * rut.share) + rut.slope;
+      mottle -= 0.27 * rut.share;
+      sun *= rut.sun;
     #endif
     // Grains shadow each other most where the light grazes, and hide those shadows from an eye that looks down-Sun.
-    vec3 toEye = normalize(cameraPosition - point);
-    float hidden = max(smoothstep(0.25, 0.7, dot(normal, toSun)), smoothstep(0.8, 1.0, dot(toSun, toEye)));
-    float sun = smoothstep(0.42, 0.62, relief.b) * unshadowed(point, vec3(0.0)) * mix(lit, 1.0, 0.1 + 0.7 * hidden);
+    float hidden = max(0.8 * smoothstep(0.3, 0.9, dot(normal, toSun)), smoothstep(0.7, 1.0, dot(toSun, toEye)));
+    sun *= mix(lit, 1.0, 0.9 * hidden);
 
     // Steep ground sheds its weathered dust, and is brighter.
-    vec3 albedo = vec3(0.4, 0.384, 0.36) * (1.0 + mottle + 0.8 * (1.0 - normal.z));
+    vec3 albedo = DUST * (1.0 + mottle + 0.8 * (1.0 - normal.z));
     vec3 rough = normalize(normal - vec3(slope, 0.0));
-    float bounce = 0.024 * (1.0 - 1.2 * dot(rough.xy, toSun.xy));
-    vec3 light = albedo * (sun * dustReflectance(rough, toEye) + bounce);
+    vec3 bounce = (0.035 * groundGlow + skyGlow) * (1.0 - 1.2 * dot(rough.xy, toSun.xy));
+    vec3 light = albedo * (sun * sunGlow * dustReflectance(rough, toEye) + bounce + headlight(point, rough));
     float stripe = step(0.5, fract(0.5 * (point.x + point.y)));
-    gl_FragColor = develop(mix(light, vec3(0.5, 0.16, 0.03), 0.5 * relief.a * stripe));
+    gl_FragColor = develop(fogged(mix(light, vec3(0.5, 0.16, 0.03), 0.5 * relief.a * stripe), point));
   }
 `;
 
-export function groundMaterial(sunlight: Sunlight, own: Shading, coarser = own): ShaderMaterial {
+export function groundMaterial(sunlight: Sunlight, own: Shading, coarser = own, ruts?: Ruts): ShaderMaterial {
   const fromCoarser_m = new Vector2();
-  return sunlight.material(VERTEX_GLSL, FRAGMENT_GLSL, {
+  return sunlight.material(VERTEX_GLSL, (ruts ? RUTS_GLSL : "") + FRAGMENT_GLSL, {
+    ...ruts?.uniforms,
     own: { value: own.texture },
     cell_m: { value: own.cell_m },
     side: { value: own.side },
