@@ -1,6 +1,7 @@
 import { Helm } from "./controls/helm";
 import { listenToKeyboard } from "./controls/keyboard";
 import { listenToRigSwitches } from "./controls/rig";
+import { mountDevices } from "./devices/mount";
 import { Displays } from "./displays";
 import { serveArticulated } from "./instruments/articulation";
 import { Banner } from "./instruments/banner";
@@ -22,13 +23,15 @@ setInterval(() => banner.update(telemetry, link.connected), READOUT_MS);
 const displays = new Displays(banner);
 
 const scene = await link.scene();
-listenToKeyboard(new Helm(link, scene.vehicles[0], () => telemetry.vehicle), {
+const helm = new Helm(link, scene.vehicles[0], () => telemetry.vehicle);
+listenToKeyboard(helm, {
   nextCamera: () => displays.nextCamera(),
   toggleHelp: () => (byId("help").hidden = !byId("help").hidden),
 });
 if (scene.rig) listenToRigSwitches(link);
 serveArticulated(link, scene);
 displays.open(link, scene, telemetry);
+mountDevices(byId("aids"), link, helm);
 
 // Figures change no faster than they can be read. Drawings keep up with the screen, if a GPU draws it.
 const readouts = [status, speedometer, supplies, wheels, homeward(link)].map((instrument) => instrument(scene));

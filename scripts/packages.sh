@@ -10,12 +10,13 @@ BUILD_PACKAGES=(
   libzstd-dev zlib1g-dev libpng-dev libfastcdr-dev
   libboost-dev libreaderwriterqueue-dev
   libnlopt-dev libembree-dev liberfa-dev libopencv-calib3d-dev
+  libsdl2-dev libpocketsphinx-dev libsphinxbase-dev pocketsphinx-en-us
 )
 # shellcheck disable=SC2034
 TEST_PACKAGES=(
   libgtest-dev libgmock-dev librapidcheck-dev python3 git
   clang-tidy-22 clang-format-19 flake8 mypy shellcheck
-  chromium
+  chromium flite
 )
 
 is_debian_12() {

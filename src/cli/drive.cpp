@@ -6,6 +6,7 @@
 #include "cli/scenario_options.hpp"
 #include "core/log.hpp"
 #include "recording/encoder.hpp"
+#include "server/host_controls.hpp"
 #include "server/server.hpp"
 
 namespace hadley::cli {
@@ -22,13 +23,19 @@ struct DriveOptions {
 Json drive_scenario(const DriveOptions& options) {
   const scenario::Setup setup = scenario::set_up(options.scenario.load());
   server::Server server(options.port, setup.info, recording::Encoder(setup.info).topics(), *setup.plan.terrain);
+  server::HostControls controls(server, setup);
   const auto announce = [&] {
     core::inform("Cockpit: " + server.url() + " (Ctrl-C ends the drive)");
     if (!options.no_browser) open_browser(server.url());
   };
   return run_with_device(options.device,
                          options.out.empty() ? new_run_folder(setup.info.title) : std::filesystem::path(options.out),
-                         setup, {.paced = true, .played = options.scenario.recording(), .link = &server, .on_start = announce});
+                         setup,
+                         {.paced = true,
+                          .played = options.scenario.recording(),
+                          .link = &server,
+                          .on_start = announce,
+                          .on_frame = [&](const messages::Frame& frame, const auto&) { controls.follow(frame); }});
 }
 
 void add_drive(CLI::App& program) {

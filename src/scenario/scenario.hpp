@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "controls/settings.hpp"
 #include "cueing/settings.hpp"
 #include "drive/event.hpp"
 #include "drive/settings.hpp"
@@ -40,6 +41,7 @@ struct Scenario {
   sensors::Settings sensors;
   std::string rig = "hexapod";
   cueing::Settings motion;
+  controls::Settings handle;
   Assessment assessment;
 
   vehicle::ModelAccess model_access;

@@ -48,6 +48,8 @@ Json parse_object(std::string_view text) {
   return object;
 }
 
+std::string text_of(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
 void allow_only(const Json& object, std::initializer_list<std::string> keys) {
   for (const auto& item : object.items()) {
     if (std::ranges::find(keys, item.key()) == keys.end()) {
@@ -68,6 +70,12 @@ std::uint32_t id_at(const Json& object, const char* key) { return as_id(field(ob
 
 std::uint32_t as_id(const Json& value, const char* key) {
   return static_cast<std::uint32_t>(as_number(value, key, {0, std::numeric_limits<std::uint32_t>::max()}, true));
+}
+
+bool flag_at(const Json& object, const char* key) {
+  const Json& value = field(object, key);
+  if (!value.is_boolean()) throw core::InputError("'{}' must be true or false", key);
+  return value.get<bool>();
 }
 
 std::string text_at(const Json& object, const char* key) {

@@ -1,0 +1,74 @@
+import { addSvg, setAttributes, setText } from "../instruments/dom";
+import type { Link } from "../link/link";
+import { followHandles, type HandleStatus } from "./messages";
+
+const WIDTH_RAD = Math.PI / 6;
+const [INNER, OUTER] = [14, 84];
+const NAMES = ["far right", "right", "ahead", "left", "far left"];
+const CAUTION = 0.12;
+const DANGER = 0.45;
+const CLEAR_LEVEL = 0.04;
+const SIGNS = { rising: "M0-6 6 5H-6Z", falling: "M0 6 6-5H-6Z", rough: "M0-6 6 0 0 6-6 0Z" };
+
+// `sector` runs from 0 on the right to 4 on the left, and may be a fraction.
+function place(sector: number, radius: number): string {
+  const angle_rad = (sector - 2) * WIDTH_RAD;
+  return `${(-radius * Math.sin(angle_rad)).toFixed(1)} ${(-radius * Math.cos(angle_rad)).toFixed(1)}`;
+}
+
+function wedge(sector: number, inner: number): string {
+  const [right, left] = [sector - 0.46, sector + 0.46];
+  const rim = `M${place(right, OUTER)}A${OUTER} ${OUTER} 0 0 0 ${place(left, OUTER)}`;
+  return `${rim}L${place(left, inner)}A${inner} ${inner} 0 0 1 ${place(right, inner)}Z`;
+}
+
+function groundOf(level: number): keyof typeof SIGNS {
+  if (Math.abs(level) < CLEAR_LEVEL) return "rough";
+  return level > 0 ? "rising" : "falling";
+}
+
+function deviceText({ devices, steerer, fault }: HandleStatus): string {
+  if (fault) return "The calibration cannot be read";
+  const device = devices.find(({ id }) => id === steerer) ?? devices.at(0);
+  if (!device) return "";
+  if (device.feedback === "force" && device.limit === 0) return `${device.name}: calibrate to feel force`;
+  return device.feedback === "none" ? device.name : `${device.name}, with ${device.feedback}`;
+}
+
+// Xie's five directions within 15 m. A hazard closes in from the rim, and its sign says which way the ground goes, so
+// colour adds nothing that size and shape do not tell.
+export function mountSectors(parent: Element, link: Link): void {
+  const figure = parent.appendChild(Object.assign(document.createElement("div"), { id: "sectors", hidden: true }));
+  const svg = addSvg(figure, "svg", { viewBox: "-86 -86 172 94", role: "img" });
+  const parts = NAMES.map((_, sector) => {
+    const group = addSvg(svg, "g");
+    addSvg(group, "path", { class: "sector", d: wedge(sector, INNER) });
+    const fill = addSvg(group, "path", { class: "threat" });
+    const sign = addSvg(group, "path", { class: "sign", transform: `translate(${place(sector, OUTER - 13)})` });
+    return { group, fill, sign };
+  });
+  const push = addSvg(svg, "path", { class: "push" });
+  const astern = addSvg(svg, "text", { x: 84, y: 4 });
+  const caption = Object.assign(document.createElement("a"), { href: "/calibrate.html", target: "_blank" });
+  figure.append(caption);
+
+  followHandles(link, (status) => {
+    // They are those of the first vehicle.
+    figure.hidden = link.seat.index !== 0;
+    const warnings: string[] = [];
+    for (const [sector, { group, fill, sign }] of parts.entries()) {
+      const [threat, ground] = [status.threat[sector], groundOf(status.level[sector])];
+      const tone = threat < CAUTION ? "safe" : threat < DANGER ? "caution" : "danger";
+      setAttributes(group, { "data-tone": tone });
+      setAttributes(fill, { d: threat < 0.02 ? "" : wedge(sector, Math.round(OUTER - threat * (OUTER - INNER))) });
+      setAttributes(sign, { d: tone === "safe" ? "" : SIGNS[ground] });
+      if (tone !== "safe") warnings.push(`${tone} ${NAMES[sector]}, ${ground}`);
+    }
+    const [length, way] = [Math.round(50 * Math.abs(status.guidance[1])), -Math.sign(status.guidance[1])];
+    setAttributes(push, { d: length < 2 ? "" : `M0 0h${way * (length + 6)}m${-5 * way}-5 ${5 * way} 5 ${-5 * way} 5` });
+    setText(astern, status.backwards ? "ASTERN" : "");
+    setAttributes(svg, { "aria-label": `Ground within 15 m: ${warnings.join("; ") || "safe"}` });
+    setText(caption, deviceText(status));
+    caption.hidden = caption.textContent === "";
+  });
+}

@@ -1,0 +1,25 @@
+#include <memory>
+
+#include "cli/subcommand.hpp"
+#include "controls/recogniser.hpp"
+
+namespace hadley::cli {
+namespace {
+
+Json understand(const std::string& file) {
+  const controls::Sound sound = controls::read_wav(file);
+  const controls::Heard heard = controls::Recogniser().hear(sound);
+  return {{"command", heard.command ? Json(name_of(*heard.command)) : Json()}, {"heard", heard.words}};
+}
+
+void add_voice(CLI::App& program) {
+  CLI::App& command = *program.add_subcommand("voice", "Say which command a recording of speech gives");
+  const auto file = std::make_shared<std::string>();
+  command.add_option("file", *file, "A WAV file of one phrase")->required()->type_name("FILE.wav");
+  on_run(command, [file] { return understand(*file); });
+}
+
+const Subcommand kVoice(add_voice);
+
+}  // namespace
+}  // namespace hadley::cli

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+
+#include "messages/state.hpp"
+#include "scenario/setup.hpp"
+#include "server/server.hpp"
+
+namespace hadley::session {
+class Ears;
+class HandleLoop;
+}  // namespace hadley::session
+
+namespace hadley::server {
+
+// Joins the handles and the voice to the live link (docs/controls.md), for one drive.
+class HostControls {
+ public:
+  // Before the server opens.
+  HostControls(Server& server, const scenario::Setup& setup);
+  // Closes the server, whose services would otherwise outlive what they ask.
+  ~HostControls();
+
+  // With each frame, from any thread.
+  void follow(const messages::Frame& frame);
+
+ private:
+  Server& server_;
+  std::unique_ptr<session::Ears> ears_;
+  std::unique_ptr<session::HandleLoop> loop_;
+};
+
+// The two halves of it. Each adds its topic and its services to the server.
+std::unique_ptr<session::Ears> serve_voice(Server& server);
+std::unique_ptr<session::HandleLoop> serve_handles(Server& server, const scenario::Setup& setup, session::Ears& ears);
+
+}  // namespace hadley::server

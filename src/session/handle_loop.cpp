@@ -1,0 +1,47 @@
+#include "session/handle_loop.hpp"
+
+#include <condition_variable>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "core/log.hpp"
+#include "session/clock.hpp"
+
+namespace hadley::session {
+namespace {
+
+constexpr double kSurveyEvery_s = 0.1, kLookForDevicesEvery_s = 0.1;
+
+// `work` returns the time until its next turn. A failure ends that thread, and not the drive.
+std::jthread repeating(const char* name, std::function<double()> work) {
+  return std::jthread([name, work = std::move(work)](const std::stop_token& stop) {
+    prepare_thread(name, false);
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    try {
+      for (std::condition_variable_any never; !stop.stop_requested();) {
+        never.wait_for(lock, stop, std::chrono::duration<double>(work()), [] { return false; });
+      }
+    } catch (const std::exception& error) {
+      core::warn(fmt::format("{} has stopped: {}", name, error.what()));
+    }
+  });
+}
+
+}  // namespace
+
+HandleLoop::HandleLoop(const drive::Plan& plan, Handles::Options options,
+                       std::function<void(const Handles::Status&)> show)
+    : handles_(plan, std::move(options)) {
+  stepper_ =
+      repeating("hadley-handle", [this] { return handles_.step(now_s()) ? Handles::kStep_s : kLookForDevicesEvery_s; });
+  surveyor_ = repeating("hadley-sectors", [this, show = std::move(show)] {
+    if (handles_.survey(now_s())) show(handles_.status());
+    return kSurveyEvery_s;
+  });
+}
+
+double HandleLoop::now_s() { return seconds_in(Clock::now().time_since_epoch()); }
+
+}  // namespace hadley::session

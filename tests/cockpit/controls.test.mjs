@@ -1,0 +1,148 @@
+import assert from "node:assert/strict";
+import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+
+import { recordingOf, sayOnce, speak } from "./speech.mjs";
+import { openCockpit, scratchFolder, startDrive, until, watch } from "./support.mjs";
+
+const BUILD = dirname(dirname(process.env.HADLEY ?? fileURLToPath(new URL("../../build/bin/hadley", import.meta.url))));
+const PARKED = ["driver.kind=human", "duration_s=900", "motion.algorithm=off"].flatMap((key) => ["--set", key]);
+
+// A drive with a settings folder of its own, and with `variables` in its environment.
+async function startWith(t, variables, ...args) {
+  const settings = scratchFolder(t);
+  const before = { ...process.env };
+  Object.assign(process.env, { XDG_CONFIG_HOME: settings, ...variables });
+  const starting = startDrive(t, "flat", ...PARKED, ...args);
+  for (const name of ["XDG_CONFIG_HOME", ...Object.keys(variables)]) delete process.env[name];
+  Object.assign(process.env, before);
+  const { url } = await starting;
+  return { url, engine: await watch(t, url), calibration: join(settings, "hadley/controls.toml") };
+}
+
+const given = (engine) => engine.personal().map(({ name }) => name);
+
+test("Xie's two tasks are done by voice", async (t) => {
+  const { url, engine } = await startWith(t, {}, "--set", "rover.cold_start=true", "--set", "lidar.enabled=true");
+  const { page, errors } = await openCockpit(t, url, { width: 800, height: 600 });
+  const panel = () => engine.last("/hadley/console");
+  const levelling = () => engine.last("/hadley/vehicle").levelling;
+  assert.equal(panel().power, "off");
+
+  const startUp = ["power on", "levelling on", "lidar on", "start rover"];
+  for (const phrase of startUp) await speak(page, phrase);
+  await until("it has started", () => panel().power === "started" && panel().lidar && levelling());
+
+  const underWay = ["speed up", "lidar off", "lidar on", "levelling off"];
+  for (const phrase of underWay) await speak(page, phrase);
+  await until("it is adjusted as it drives", () => panel().lidar && !levelling() && engine.speed_m_s() > 1);
+
+  assert.match(await sayOnce(page, "what a view"), /^✕/);
+  await speak(page, "stop");
+  await until("it stands", () => panel().power === "on" && Math.abs(engine.speed_m_s()) < 0.01);
+  assert.deepEqual(given(engine), [...startUp, ...underWay, "stop rover"].map((phrase) => phrase.replace(" ", "_")));
+  assert.deepEqual(errors, []);
+});
+
+test("a browser's gamepad drives, rumbles by the sectors, and brakes when it is unplugged", async (t) => {
+  const site = join(scratchFolder(t), "site.xml");
+  writeFileSync(site, '<terrain><craters><crater x_m="9" y_m="6" diameter_m="8" freshness="1"/></craters></terrain>');
+  const { url, engine } = await startWith(t, {}, "--set", `terrain.features=${site}`);
+  const { page, errors } = await openCockpit(t, url, { width: 800, height: 600 });
+  const warning = () => page.getAttribute("#sectors svg", "aria-label");
+  await until("the sectors show the crater", async () => /danger left/.test(await warning()));
+  assert.doesNotMatch(await warning(), /right/);
+
+  await page.evaluate(() => {
+    const buttons = Array.from({ length: 17 }, () => ({ pressed: false, value: 0 }));
+    const playEffect = async (_, effect) => (globalThis.shaken ??= effect);
+    globalThis.pad = { id: "Pad", index: 0, mapping: "standard", connected: true, axes: [0.1, 0], buttons };
+    pad.vibrationActuator = { playEffect };
+    globalThis.polls = 0;
+    navigator.getGamepads = () => ++globalThis.polls && [globalThis.pad];
+    dispatchEvent(new Event("gamepadconnected"));
+  });
+  await until("it is polled", () => page.evaluate(() => polls > 3));
+  assert.deepEqual(given(engine), [], "a resting pad must not take over");
+  await page.evaluate(() => (pad.axes = [0.575, -1]));
+  const vehicle = () => engine.last("/hadley/vehicle");
+  await until("it drives", () => vehicle().demanded_speed_m_s === 2 && Math.abs(vehicle().demanded_steer + 0.5) < 1e-6);
+  const { strongMagnitude, weakMagnitude } = await page.evaluate(() => shaken);
+  assert.ok(strongMagnitude > weakMagnitude + 0.1);
+
+  await page.evaluate(() => (pad.connected = false));
+  await until("it brakes", () => engine.personal().at(-1).values[0] === 0);
+  await page.evaluate(() => (pad.connected = pad.buttons[1].pressed = true));
+  await until("its stop works", () => engine.last("/hadley/console").power === "emergency");
+  assert.deepEqual(errors, []);
+});
+
+test("a wheel is calibrated on the page, and then drives, pushes and talks to the host's microphone", async (t) => {
+  const folder = scratchFolder(t);
+  const [wheel, air] = [join(folder, "wheel"), join(folder, "air.raw")];
+  const samples = new Int16Array(Uint8Array.from(recordingOf("headlights on").subarray(44)).buffer);
+  writeFileSync(air, Float32Array.from(samples, (sample) => sample / 32768));
+  const { url, engine, calibration } = await startWith(t, {
+    LD_PRELOAD: join(BUILD, "tests/libpreloaded_wheel.so"),
+    STAND_IN_WHEEL: wheel,
+    SDL_AUDIODRIVER: "disk",
+    SDL_DISKAUDIOFILEIN: air,
+    SDL_DISKAUDIODELAY: "2",
+  });
+  const { page, errors, reads } = await openCockpit(t, url, { width: 800, height: 600 });
+  await page.goto(new URL("calibrate.html", url).href);
+  await page.waitForSelector("#none");
+
+  const hold = (...readings) => {
+    writeFileSync(`${wheel}.new`, readings.join(" "));
+    renameSync(`${wheel}.new`, wheel);
+  };
+  // The page must see each place, and says so only through what it is sent.
+  const seen = async (...readings) => {
+    hold(...readings);
+    const near = (axes) => axes?.every((axis, i) => Math.abs(axis - readings[i]) < 0.01);
+    await until(`the page sees ${readings}`, async () => near(await page.evaluate(() => globalThis.axes)));
+  };
+  await page.evaluate(() => {
+    const parse = JSON.parse;
+    JSON.parse = (text) => {
+      const answer = parse(text);
+      globalThis.axes = answer.devices?.[0]?.axes ?? globalThis.axes;
+      return answer;
+    };
+  });
+  const sweep = async (channel, ...places) => {
+    await page.click(`#${channel} .set`);
+    for (const place of places) await seen(...place, -1);
+    await page.click("#sweep-done");
+  };
+  await seen(0, 0, 0, -1);
+  await sweep("steer", [-0.5, 0, 0], [0.5, 0, 0], [0, 0, 0]);
+  await sweep("throttle", [0, 0, -1], [0, 0, 1]);
+  await reads("#throttle .source", /axis 2/);
+  hold(0, 0, 1, 5);
+  await page.selectOption("#button-5 select", "talk");
+  hold(0, 0, 1, -1);
+  assert.ok(await page.isDisabled("#limit"));
+  await page.click("#check-steer");
+  await reads("#notice", /wrong way.*Force is on/);
+  assert.match(readFileSync(calibration, "utf8"), /invert_steer = true/);
+  assert.deepEqual(given(engine), [], "calibrating must not drive");
+  if (process.env.SHOTS) await page.screenshot({ path: process.env.SHOTS + "/cal.png", fullPage: true });
+  await page.close();
+
+  const handle = () => JSON.parse(engine.last("/hadley/handle").data);
+  const voice = () => JSON.parse(engine.last("/hadley/voice")?.data ?? "{}");
+  hold(0, 0, 1, 5);
+  await until("the host listens", () => voice().listening);
+  hold(0, 0, 1, -1);
+  await until("the phrase is obeyed", () => voice().command && given(engine).includes("headlights_on"));
+
+  hold(-0.25, 0, -1, -1);
+  await until("it drives and centres", () => engine.speed_m_s() > 0.2 && handle().force[1] < -0.05);
+  rmSync(wheel);
+  await until("it brakes", () => !handle().devices.length && !engine.last("/hadley/vehicle").demanded_speed_m_s);
+  assert.deepEqual(errors, []);
+});
