@@ -1,6 +1,7 @@
 import { Helm } from "./controls/helm";
 import { listenToKeyboard } from "./controls/keyboard";
 import { listenToRigSwitches } from "./controls/rig";
+import { mountSafety } from "./controls/safety";
 import { mountDevices } from "./devices/mount";
 import { Displays } from "./displays";
 import { serveArticulated } from "./instruments/articulation";
@@ -21,6 +22,7 @@ const telemetry = new Telemetry(link);
 const banner = new Banner(link);
 setInterval(() => banner.update(telemetry, link.connected), READOUT_MS);
 const displays = new Displays(banner);
+mountSafety(link, { "Touch console": "console.html", "New drive": "start.html" });
 
 const scene = await link.scene();
 const helm = new Helm(link, scene.vehicles[0], () => telemetry.vehicle);

@@ -13,7 +13,7 @@ ROWS = [
     ["autonomy", "controls", "devices"],
     ["drive", "capture"],
     ["scenario", "recording"],
-    ["session"],
+    ["session", "editor"],
     ["server", "report"],
     ["study"],
     ["cli"],

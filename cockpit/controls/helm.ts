@@ -1,5 +1,5 @@
 import type { Link } from "../link/link";
-import type { Vehicle, VehicleDescription } from "../link/messages";
+import type { Command, ConsoleStatus, Vehicle, VehicleDescription } from "../link/messages";
 
 // The engine brakes if a drive command is not renewed within 0.45 s.
 const RENEW_MS = 50;
@@ -13,19 +13,27 @@ export interface Demand {
   fullSpeed: boolean;
 }
 
+export type Switch = "power" | "levelling" | "lidar" | "headlights" | "autopilot";
+
 // Turns a person's wishes into commands. While nobody asks for anything, it sends nothing.
 export class Helm {
   private renewal?: number;
+  private status?: ConsoleStatus;
 
   constructor(
     private readonly link: Link,
     private readonly description: VehicleDescription,
     private readonly state: () => Vehicle | undefined,
-  ) {}
+  ) {
+    link.subscribe("/hadley/console", (status) => (this.status = status));
+  }
 
   hold({ throttle, steer, fullSpeed }: Demand): void {
-    const speed_m_s = throttle * (fullSpeed ? this.description.max_speed_m_s : this.description.cruise_speed_m_s);
-    const send = (): void => this.link.command({ name: "drive", speed_m_s, steer });
+    const send = (): void => {
+      const cruise_m_s = this.status?.cruise_m_s ?? this.description.cruise_speed_m_s;
+      const speed_m_s = throttle * (fullSpeed ? this.description.max_speed_m_s : cruise_m_s);
+      this.link.command({ name: "drive", speed_m_s, steer });
+    };
     send();
     clearInterval(this.renewal);
     this.renewal = setInterval(send, RENEW_MS);
@@ -38,20 +46,28 @@ export class Helm {
     this.link.command({ name: "drive", speed_m_s: 0, steer: 0 });
   }
 
-  engageAutopilot(): void {
-    this.link.command({ name: "autopilot_on" });
+  give(command: Command): void {
+    this.link.command(command);
   }
 
-  recover(): void {
-    this.link.command({ name: "recover" });
+  // By an emergency stop.
+  get halted(): boolean {
+    return this.status?.power === "emergency";
   }
 
-  toggleLevelling(): void {
-    this.link.command({ name: this.state()?.levelling ? "levelling_off" : "levelling_on" });
+  // As the rover last reported it.
+  isOn(name: Switch): boolean {
+    if (name === "levelling") return this.state()?.levelling ?? false;
+    if (name === "autopilot") return this.state()?.mode === "autopilot";
+    return name === "power" ? (this.status?.power ?? "off") !== "off" : (this.status?.[name] ?? false);
+  }
+
+  toggle(name: Switch): void {
+    this.give({ name: `${name}_${this.isOn(name) ? "off" : "on"}` });
   }
 
   stepLevellingGain(steps: number): void {
     const gain = (this.state()?.levelling_gain ?? 1) + steps * GAIN_STEP;
-    this.link.command({ name: "tune_levelling", gain: Math.min(Math.max(gain, 0), MAX_GAIN) });
+    this.give({ name: "tune_levelling", gain: Math.min(Math.max(gain, 0), MAX_GAIN) });
   }
 }

@@ -1,5 +1,6 @@
 import type { Link } from "../link/link";
 import type { RigCommand } from "../link/messages";
+import { onPress } from "./elements";
 
 // None is near the driving keys, so that no slip of a finger engages a rig.
 const KEYS: Partial<Record<string, RigCommand>> = {
@@ -14,9 +15,8 @@ const KEYS: Partial<Record<string, RigCommand>> = {
 export function listenToRigSwitches(link: Link): void {
   for (const button of document.querySelectorAll<HTMLElement>("[data-rig]")) {
     const name = button.dataset.rig as RigCommand;
-    button.addEventListener("click", () => link.command({ name }));
-    // With the focus, it would be pressed again by Enter. The stop does not wait for the finger to lift.
-    button.addEventListener("mousedown", (event) => event.preventDefault());
+    onPress(button, () => link.command({ name }));
+    // The stop does not wait for the finger to lift.
     if (name === "rig_stop") button.addEventListener("pointerdown", () => link.command({ name }));
   }
 

@@ -85,7 +85,7 @@ export class Gamepads {
       if (!down || before[number]) continue;
       // A stick that is still held would take over again at once.
       if (number === STOP || number === AUTOPILOT) this.letGo(index);
-      if (number === LEVELLING) this.helm.toggleLevelling();
+      if (number === LEVELLING) this.helm.toggle("levelling");
       const name = COMMANDS.get(number);
       if (name) give(this.link, name);
     }

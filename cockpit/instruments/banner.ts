@@ -47,6 +47,8 @@ function aboutRig({ rig }: Telemetry): Notice | undefined {
 export class Banner {
   // Why the window shows nothing, while it does not.
   viewNotice?: Notice = { tone: "plain", title: "Loading the ground", advice: "" };
+  // By title, for a page that has no keys to speak of.
+  otherAdvice: Partial<Record<string, string>> = {};
   // Told of each new notice that is not plain.
   onRaised?: (tone: Notice["tone"]) => void;
   private grounded_s = 0;
@@ -74,7 +76,7 @@ export class Banner {
     this.title = notice?.title;
     setAttributes(byId("banner"), { "data-tone": notice?.tone ?? "none" });
     show("banner-title", notice?.title ?? "");
-    show("banner-advice", notice?.advice ?? "");
+    show("banner-advice", this.otherAdvice[notice?.title ?? ""] ?? notice?.advice ?? "");
   }
 
   private aboutDrive({ summary, odometry, heard_ms }: Telemetry, connected: boolean): Notice | undefined {

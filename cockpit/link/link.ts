@@ -9,13 +9,16 @@ const RETRY_MS = 1000;
 const MAX_CALLS_UNDER_WAY = 8;
 const MESSAGE_DATA = 1;
 const SERVICE_CALL = 2;
+const ERROR_LEVEL = 2;
+// What of the page's address says who is looking.
+const CREDENTIALS = ["token", "watch"];
 
 type Operation =
   | { op: "serverInfo"; sessionId: string }
   | { op: "advertise"; channels: { id: number; topic: string; schema: string }[] }
   | { op: "advertiseServices"; services: { id: number; name: string; response: { encoding: string; schema: string } }[] }
   | { op: "serviceCallFailure"; callId: number; message: string }
-  | { op: "status"; message: string };
+  | { op: "status"; level: number; message: string };
 
 interface Subscription {
   topic: string;
@@ -33,6 +36,17 @@ interface Call {
   reject: (error: Error) => void;
 }
 
+interface Options {
+  // False for an operator, who is beside the vehicles and not with the driver.
+  delayed?: boolean;
+  // For a page that chooses the next drive. It keeps Hadley open, and carries on from one drive to the next.
+  choosing?: boolean;
+}
+
+function credentials(): URLSearchParams {
+  return new URLSearchParams([...new URLSearchParams(location.search)].filter(([key]) => CREDENTIALS.includes(key)));
+}
+
 const readerOf = (schema: string): MessageReader => new MessageReader(parse(schema, { ros2: true }));
 
 function binary(opcode: number, numbers: number[], payload: string | Uint8Array): ArrayBuffer {
@@ -48,7 +62,7 @@ function binary(opcode: number, numbers: number[], payload: string | Uint8Array)
 export class Link {
   connected = false;
   readonly seat = new Seat();
-  // Another drive has taken this one's port. The link has then stopped for good.
+  // Another drive has taken this one's port. Unless it is `choosing`, the link has then stopped for good.
   onNewDrive?: () => void;
 
   private socket: WebSocket;
@@ -61,8 +75,13 @@ export class Link {
   private readonly calls = new Map<number, Call>();
   private lastCallId = 0;
 
-  constructor() {
+  constructor(private readonly options: Options = {}) {
     this.socket = this.connect();
+  }
+
+  // The address of another page, for the same person.
+  pageUrl(page: string): string {
+    return `/${page}?${credentials().toString()}`.replace(/\?$/, "");
   }
 
   // A further listener to a topic is given its last message at once. `vehicle` names any vehicle but the first.
@@ -118,7 +137,10 @@ export class Link {
   }
 
   private connect(): WebSocket {
-    const socket = new WebSocket(`ws://${location.host}/`, "foxglove.sdk.v1");
+    const query = credentials();
+    if (this.options.delayed === false) query.set("delay", "none");
+    if (this.options.choosing) query.set("choosing", "");
+    const socket = new WebSocket(`ws://${location.host}/?${query.toString()}`, "foxglove.sdk.v1");
     socket.binaryType = "arraybuffer";
     socket.onmessage = ({ data }: MessageEvent<string | ArrayBuffer>) => {
       if (typeof data === "string") this.hearOperation(JSON.parse(data) as Operation);
@@ -141,10 +163,7 @@ export class Link {
     switch (operation.op) {
       case "serverInfo":
         this.sessionId ??= operation.sessionId;
-        if (this.sessionId === operation.sessionId) break;
-        this.socket.onmessage = this.socket.onclose = null;
-        this.socket.close();
-        this.onNewDrive?.();
+        if (this.sessionId !== operation.sessionId) this.meetNewDrive(operation.sessionId);
         break;
       case "advertise":
         this.channels = new Map(operation.channels.map((channel) => [channel.topic, channel]));
@@ -165,8 +184,20 @@ export class Link {
         this.finishCall(operation.callId)?.reject(new Error(operation.message));
         break;
       case "status":
-        console.error(`The engine says: ${operation.message}`);
+        console[operation.level < ERROR_LEVEL ? "info" : "error"](`The engine says: ${operation.message}`);
     }
+  }
+
+  private meetNewDrive(sessionId: string): void {
+    if (this.options.choosing) {
+      this.sessionId = sessionId;
+      // Asked again, it would end the drive that it began.
+      for (const [id, { service }] of this.calls) if (service === "/hadley/start") this.calls.delete(id);
+    } else {
+      this.socket.onmessage = this.socket.onclose = null;
+      this.socket.close();
+    }
+    this.onNewDrive?.();
   }
 
   private hearBinary(data: DataView): void {

@@ -153,6 +153,7 @@ export interface ConsoleStatus {
 
 export interface Topics {
   "/hadley/console": ConsoleStatus;
+  "/hadley/control": { data: "yours" | "other" | "watching" };
   "/odom": Odometry;
   "/joint_states": JointState;
   "/hadley/vehicle": Vehicle;

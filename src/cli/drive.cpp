@@ -1,4 +1,6 @@
+#include <chrono>
 #include <memory>
+#include <thread>
 
 #include "cli/browser.hpp"
 #include "cli/device_option.hpp"
@@ -7,10 +9,14 @@
 #include "core/log.hpp"
 #include "recording/encoder.hpp"
 #include "server/host_controls.hpp"
-#include "server/server.hpp"
+#include "server/lobby.hpp"
 
 namespace hadley::cli {
 namespace {
+
+// Long enough for a page to come back after a reload.
+constexpr std::chrono::seconds kLobbyPatience{5};
+constexpr std::chrono::milliseconds kLobbyPoll{50};
 
 struct DriveOptions {
   ScenarioOptions scenario;
@@ -18,38 +24,132 @@ struct DriveOptions {
   std::string out;
   int port = 8765;
   bool no_browser = false;
+  std::optional<server::Network> network;
 };
 
-Json drive_scenario(const DriveOptions& options) {
-  const scenario::Setup setup = scenario::set_up(options.scenario.load());
-  server::Server server(options.port, setup.info, recording::Encoder(setup.info).topics(), *setup.plan.terrain);
-  server::HostControls controls(server, setup);
-  const auto announce = [&] {
-    core::inform("Cockpit: " + server.url() + " (Ctrl-C ends the drive)");
-    if (!options.no_browser) open_browser(server.url());
-  };
-  return run_with_device(options.device,
-                         options.out.empty() ? new_run_folder(setup.info.title) : std::filesystem::path(options.out),
-                         setup,
-                         {.paced = true,
-                          .played = options.scenario.recording(),
-                          .link = &server,
-                          .on_start = announce,
-                          .on_frame = [&](const messages::Frame& frame, const auto&) { controls.follow(frame); }});
+server::Lobby::Rules lobby_rules(const DriveOptions& options, const scenario::Scenario& first) {
+  server::Lobby::Rules rules{options.scenario.access, std::nullopt, [] { catch_interrupts() = true; }};
+  if (options.device.address.empty()) return rules;
+  rules.device_keys = {"motion.rig=" + Json(first.rig).dump()};
+  for (const std::string& assignment : options.scenario.overrides) {
+    if (core::lower_case(core::trimmed(assignment)).starts_with("motion.")) rules.device_keys->push_back(assignment);
+  }
+  return rules;
 }
+
+// The drives of one command: the one that it names, and each that is then chosen on the start page.
+class Drives {
+ public:
+  explicit Drives(DriveOptions options)
+      : options_(std::move(options)),
+        present_(first_drive(options_.scenario)),
+        door_(std::make_shared<server::Door>(options_.port, options_.network)),
+        lobby_(lobby_rules(options_, present_->setup.scenario)) {}
+
+  // Returns the last one's summary.
+  Json run() {
+    for (;; ++number_) {
+      Json summary = drive();
+      // A rig that was left away from rest needs someone to look at it.
+      if (!summary.value("/device/parked"_json_pointer, true)) return summary;
+      std::unique_ptr<server::Lobby::Next> next = lobby_.take_next();
+      if (!next && choosing_) next = wait_for_choice();
+      if (!next || !resume_after_stop()) return summary;
+      present_ = std::move(next);
+      options_.device.engage = false;
+    }
+  }
+
+ private:
+  static std::unique_ptr<server::Lobby::Next> first_drive(const ScenarioOptions& options) {
+    auto first = std::make_unique<server::Lobby::Next>();
+    first->setup = scenario::set_up(options.load());
+    if (options.recording().empty())
+      first->choice = {.scenario = options.name, .dem = options.dem, .keys = options.overrides};
+    return first;
+  }
+
+  std::filesystem::path run_folder() const {
+    const std::filesystem::path out = options_.out;
+    if (out.empty()) return new_run_folder(present_->setup.info.title);
+    return number_ == 1 ? out : new_run_folder(present_->setup.info.title, out);
+  }
+
+  void announce() const {
+    if (number_ > 1) return core::inform("Driving " + present_->setup.info.title);
+    core::inform("Cockpit: " + door_->url() + " (Ctrl-C ends the drive)");
+    for (const std::string& host : door_->network_hosts()) {
+      core::inform(fmt::format("Your tablet, which shares control: {}console.html?token={}", door_->url(host),
+                               door_->tokens()->driver));
+      core::inform(fmt::format("Others, who watch: {}?token={}", door_->url(host), door_->tokens()->watcher));
+    }
+    if (!options_.no_browser) open_browser(door_->url());
+  }
+
+  Json drive() {
+    const scenario::Setup& setup = present_->setup;
+    server::Server server(door_, setup.info, recording::Encoder(setup.info).topics(), setup.plan.terrain.get());
+    server.set_delay(setup.scenario.world.delay_s);
+    lobby_.serve(server, present_->choice);
+    server::HostControls controls(server, setup);
+    const std::filesystem::path played = number_ == 1 ? options_.scenario.recording() : "";
+    Json summary =
+        run_with_device(options_.device, run_folder(), setup,
+                        {.paced = true,
+                         .played = played,
+                         .link = &server,
+                         .on_start = [this] { announce(); },
+                         .on_frame = [&](const messages::Frame& frame, const auto&) { controls.follow(frame); }});
+    choosing_ = server.choosing();
+    return summary;
+  }
+
+  // The end of a drive must not take the start page, or unsaved work in the editor, with it.
+  std::unique_ptr<server::Lobby::Next> wait_for_choice() {
+    if (!resume_after_stop()) return nullptr;
+    core::inform("Waiting while the start page or the editor is open (Ctrl-C ends this)");
+    server::Server server(door_, {}, {}, nullptr);
+    lobby_.serve(server, present_->choice);
+    server.open([](const messages::Command&) {});
+    using Clock = std::chrono::steady_clock;
+    for (auto seen = Clock::now(); !catch_interrupts() && Clock::now() - seen < kLobbyPatience;) {
+      std::this_thread::sleep_for(kLobbyPoll);
+      if (server.choosing()) seen = Clock::now();
+    }
+    server.close();
+    return lobby_.take_next();
+  }
+
+  DriveOptions options_;
+  std::unique_ptr<server::Lobby::Next> present_;
+  std::shared_ptr<const server::Door> door_;
+  server::Lobby lobby_;
+  int number_ = 1;
+  bool choosing_ = false;
+};
 
 void add_drive(CLI::App& program) {
   CLI::App& command = *program.add_subcommand("drive", "Drive a scenario in real time, from a browser cockpit");
   const auto options = std::make_shared<DriveOptions>();
+  const auto network = std::make_shared<server::Network>();
   options->scenario.add_to(command);
   command.add_option("--out", options->out, "Write the recording, summary and report here, not under runs/")
       ->type_name("DIR");
-  command.add_option("--port", options->port, "Of the cockpit, on loopback; 0 for any free one")
+  command.add_option("--port", options->port, "Of the cockpit; 0 for any free one")
       ->capture_default_str()
       ->check(within(0, 65'535));
+  CLI::Option* listen =
+      command.add_option("--listen", network->address, "Open the cockpit to the network, for those who have a token")
+          ->type_name("[ADDRESS]")
+          ->expected(0, 1);
+  command.add_option("--token", network->token, "The driver's token, in place of a random one")->needs(listen);
   command.add_flag("--no-browser", options->no_browser, "Only print the cockpit's address");
   options->device.add_to(command);
-  on_run(command, [options] { return drive_scenario(*options); });
+  on_run(command, [options, network, listen] {
+    if (network->address.empty()) network->address = "0.0.0.0";
+    if (listen->count() > 0) options->network = *network;
+    return Drives(*options).run();
+  });
 }
 
 const Subcommand kDrive(add_drive);

@@ -14,15 +14,21 @@
 namespace hadley::cli {
 namespace {
 
-std::atomic<bool> interrupted = false;
+std::atomic<bool> interrupted = false, signalled = false;
 
 }  // namespace
 
 // A second Ctrl-C changes nothing: the rig must still be parked.
 std::atomic<bool>& catch_interrupts() {
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) std::signal(signal, [](int) { interrupted = true; });
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) std::signal(signal, [](int) { interrupted = signalled = true; });
   for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
   return interrupted;
+}
+
+bool resume_after_stop() {
+  interrupted = false;
+  if (signalled) interrupted = true;
+  return !signalled;
 }
 
 void complete_run_folder(const std::filesystem::path& folder, const Json& summary,
@@ -39,7 +45,8 @@ Json run_into(const std::filesystem::path& folder, const scenario::Setup& setup,
     options.obstacles = folder / "obstacles.xml";
   }
   if (!options.played.empty() && exists(options.recording)) {
-    throw core::InputError("{} exists, and a recording is never overwritten; choose another folder", options.recording.string());
+    throw core::InputError("{} exists, and a recording is never overwritten; choose another folder",
+                           options.recording.string());
   }
   const auto result = options.played.empty() ? session::run(setup, options) : session::watch(setup, options);
   if (!result) return {{"played", options.played.string()}};
@@ -51,9 +58,9 @@ Json run_into(const std::filesystem::path& folder, const scenario::Setup& setup,
   return summary;
 }
 
-std::filesystem::path new_run_folder(const std::string& title) {
+std::filesystem::path new_run_folder(const std::string& title, const std::filesystem::path& parent) {
   const std::string name =
-      fmt::format("runs/{:%Y-%m-%d_%H%M%S}_{}", fmt::localtime(std::time(nullptr)), title.substr(0, 60));
+      parent / fmt::format("{:%Y-%m-%d_%H%M%S}_{}", fmt::localtime(std::time(nullptr)), title.substr(0, 60));
   std::filesystem::path folder = name;
   for (int copy = 2; std::filesystem::exists(folder); ++copy) folder = fmt::format("{}_{}", name, copy);
   return folder;

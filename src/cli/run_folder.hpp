@@ -12,11 +12,13 @@ Json run_into(const std::filesystem::path& folder, const scenario::Setup& setup,
 
 // From now on, Ctrl-C only sets this flag.
 std::atomic<bool>& catch_interrupts();
+// Lowers that flag, if the program itself raised it. False if a signal has come.
+bool resume_after_stop();
 // Adds summary.json and report.html to a folder that has its recording.
 void complete_run_folder(const std::filesystem::path& folder, const Json& summary,
                          const std::function<void(const std::filesystem::path&)>& write_report);
 
-// A folder under runs/ that does not exist yet, named for the time and the scenario.
-std::filesystem::path new_run_folder(const std::string& title);
+// A folder that does not exist yet, named for the time and the scenario.
+std::filesystem::path new_run_folder(const std::string& title, const std::filesystem::path& parent = "runs");
 
 }  // namespace hadley::cli

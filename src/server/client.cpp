@@ -6,6 +6,8 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "recording/cdr.hpp"
+#include "recording/ros_messages.hpp"
 
 namespace hadley::server {
 namespace {
@@ -13,7 +15,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "binary messages are little-endian");
 
 constexpr std::uint8_t kMessageData = 1, kServiceCall = 2, kServiceResponse = 3;
-constexpr int kErrorLevel = 2;
+constexpr int kWarningLevel = 1, kErrorLevel = 2;
 
 // Channels and services are numbered from 1.
 std::size_t id_of(std::size_t index) { return index + 1; }
@@ -78,7 +80,9 @@ Json describe_services(const std::vector<Service>& services) {
                     {"name", service.name},
                     {"type", type},
                     {"request", side("json", type + "_Request", "jsonschema", service.request_schema)},
-                    {"response", service.response_schema.empty() ? side("json", type + "_Response", "jsonschema", R"({"type": "object"})") : side("cdr", type + "_Response", "ros2msg", service.response_schema)}});
+                    {"response", service.response_schema.empty()
+                                     ? side("json", type + "_Response", "jsonschema", R"({"type": "object"})")
+                                     : side("cdr", type + "_Response", "ros2msg", service.response_schema)}});
   }
   return list;
 }
@@ -92,6 +96,13 @@ std::optional<std::string_view> choose_subprotocol(std::string_view offered) {
     }
   }
   return std::nullopt;
+}
+
+Publication text_publication(int topic, std::uint64_t time_ns, std::string_view text) {
+  recording::ros::String message{std::string(text)};
+  recording::cdr::Writer writer;
+  const std::span<const std::uint8_t> payload = writer.encode(message);
+  return {topic, time_ns, {payload.begin(), payload.end()}};
 }
 
 Packet ServiceCall::answer(const Service& asked, const Caller& caller) const {
@@ -110,7 +121,11 @@ Packet ServiceCall::failure(std::string_view message) const {
   return text_packet({{"op", "serviceCallFailure"}, {"serviceId", service}, {"callId", id}, {"message", message}});
 }
 
-Client::Client(const Broadcast& broadcast, Caller caller) : broadcast_(broadcast), caller_(std::move(caller)), subscriptions_(broadcast.topics.size()) {
+Client::Client(const Broadcast& broadcast, Caller caller, Visitor visitor)
+    : broadcast_(broadcast),
+      caller_(std::move(caller)),
+      visitor_(std::move(visitor)),
+      subscriptions_(broadcast.topics.size()) {
   outbox_.add_reply(text_packet({{"op", "serverInfo"},
                                  {"name", "hadley"},
                                  {"capabilities", Json::array({"clientPublish", "services"})},
@@ -127,12 +142,7 @@ std::optional<ServiceCall> Client::hear(bool text, std::string_view bytes) {
       return std::nullopt;
     }
     const auto opcode = take_number<std::uint8_t>(bytes);
-    if (opcode == kServiceCall) {
-      ServiceCall call = parse_call(bytes);
-      if (call.service >= 1 && call.service <= broadcast_.services.size()) return call;
-      outbox_.add_reply(call.failure(fmt::format("there is no service {}", call.service)));
-      return std::nullopt;
-    }
+    if (opcode == kServiceCall) return hear_call(bytes);
     if (opcode != kMessageData) throw core::InputError("unknown binary opcode {}", opcode);
     hear_message(bytes);
   } catch (const core::InputError& error) {
@@ -155,6 +165,26 @@ void Client::offer(const Publication& publication) {
   }
 }
 
+void Client::warn(std::string_view warning) {
+  outbox_.add_reply(text_packet({{"op", "status"}, {"level", kWarningLevel}, {"message", warning}}));
+}
+
+void Client::tell_standing() {
+  const Standing standing = broadcast_.control.standing(visitor_);
+  if (!control_topic_ || std::exchange(told_, standing) == standing) return;
+  offer(text_publication(*control_topic_, 0, kStandingNames.at(static_cast<std::size_t>(standing))));
+}
+
+std::optional<ServiceCall> Client::hear_call(std::string_view bytes) {
+  ServiceCall call = parse_call(bytes);
+  const std::string refusal(call.service < 1 || call.service > broadcast_.services.size()
+                                ? fmt::format("there is no service {}", call.service)
+                                : broadcast_.control.objection(visitor_, broadcast_.services[call.service - 1].access));
+  if (refusal.empty()) return call;
+  outbox_.add_reply(call.failure(refusal));
+  return std::nullopt;
+}
+
 void Client::hear_operation(const Json& operation) {
   const std::string op = text_at(operation, "op");
   if (op == "subscribe") {
@@ -174,7 +204,10 @@ void Client::hear_message(std::string_view bytes) {
   const auto id = take_number<std::uint32_t>(bytes);
   const auto channel = channels_.find(id);
   if (channel == channels_.end()) throw core::InputError("advertise channel {} before using it", id);
-  channel->second.inlet->hear(channel->second.encoding, bytes, caller_);
+  const auto& [inlet, encoding] = channel->second;
+  const std::string_view refusal = broadcast_.control.objection(visitor_, inlet->access);
+  if (!refusal.empty()) return warn(refusal);
+  inlet->hear(encoding, bytes, caller_);
 }
 
 void Client::subscribe(const Json& subscription) {
@@ -186,7 +219,11 @@ void Client::subscribe(const Json& subscription) {
   }
   subscriptions_[topic] = id;
   audiences_[id] = broadcast_.audiences[topic];
-  if (broadcast_.latched[topic]) offer(*broadcast_.latched[topic]);
+  if (const auto& last = (visitor_.delayed ? broadcast_.latched_late : broadcast_.latched)[topic]) offer(*last);
+  if (broadcast_.topics[topic].name != kControlTopic) return;
+  control_topic_ = topic;
+  told_.reset();
+  tell_standing();
 }
 
 void Client::unsubscribe(std::uint32_t id) {

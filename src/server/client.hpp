@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "recording/message.hpp"
+#include "server/control.hpp"
 #include "server/extension.hpp"
 #include "server/fields.hpp"
 #include "server/outbox.hpp"
@@ -26,15 +27,20 @@ struct Publication {
   std::string payload;
 };
 
+// Of a std_msgs/String.
+Publication text_publication(int topic, std::uint64_t time_ns, std::string_view text);
+
 // What all clients share.
 struct Broadcast {
   std::string session_id;
   std::vector<recording::Topic> topics;
-  std::vector<std::optional<Publication>> latched;  // by topic
+  // By topic: the last message, and the last that has come through the delay.
+  std::vector<std::shared_ptr<const Publication>> latched, latched_late;
   std::vector<std::shared_ptr<void>>
       audiences;  // by topic; each subscriber holds a share, so any thread can count them
   std::vector<Service> services;
   std::vector<Inlet> inlets;
+  Control control;
 };
 
 struct ServiceCall {
@@ -49,11 +55,15 @@ struct ServiceCall {
 // The server's side of one conversation.
 class Client {
  public:
-  Client(const Broadcast& broadcast, Caller caller);
+  Client(const Broadcast& broadcast, Caller caller, Visitor visitor = {});
 
   // Acts on what the client sent, and answers a fault with a status. A service call is left to the caller.
   std::optional<ServiceCall> hear(bool text, std::string_view bytes);
   void offer(const Publication& publication);
+  void warn(std::string_view warning);
+  // On /hadley/control, if it has changed.
+  void tell_standing();
+  const Visitor& visitor() const { return visitor_; }
   const Caller& caller() const { return caller_; }
   Outbox& outbox() { return outbox_; }
 
@@ -65,16 +75,20 @@ class Client {
 
   void hear_operation(const Json& operation);
   void hear_message(std::string_view bytes);
+  std::optional<ServiceCall> hear_call(std::string_view bytes);
   void subscribe(const Json& subscription);
   void unsubscribe(std::uint32_t id);
   void advertise(const Json& channel);
 
   const Broadcast& broadcast_;
   Caller caller_;
+  Visitor visitor_;
+  std::optional<int> control_topic_;  // once it has subscribed
+  std::optional<Standing> told_;
   Outbox outbox_;
   std::vector<std::optional<std::uint32_t>> subscriptions_;   // by topic
   std::map<std::uint32_t, std::shared_ptr<void>> audiences_;  // by subscription
-  std::map<std::uint32_t, Channel> channels_;  // that it publishes
+  std::map<std::uint32_t, Channel> channels_;                 // that it publishes
 };
 
 }  // namespace hadley::server

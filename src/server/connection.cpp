@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <chrono>
+#include <set>
 #include <utility>
 
 #include <boost/asio/dispatch.hpp>
@@ -8,6 +9,7 @@
 #include <boost/beast/websocket/stream.hpp>
 #include <fmt/core.h>
 
+#include "drive/console.hpp"
 #include "server/sockets.hpp"
 
 namespace hadley::server {
@@ -30,21 +32,30 @@ class RateLimit {
   double allowance_ = kMaxMessagesPerSecond;
 };
 
-Caller new_caller(Hub& hub) {
-  return {++hub.last_client, [&hub](const messages::Command& command) {
-            asio::dispatch(hub.io, [&hub, command] { hub.sink(command); });
+// A client that has set a rover off is asked this often, and is silent once so many answers are missing.
+constexpr std::chrono::milliseconds kPingEvery{80};
+constexpr int kMissedPings = 5;
+
+Caller new_caller(Hub& hub, const Visitor& visitor) {
+  const std::uint64_t id = ++hub.last_client;
+  return {id, visitor.local && !visitor.watcher, [&hub, id, visitor](const messages::Command& command) {
+            asio::dispatch(hub.io, [&hub, id, visitor, command] { hub.obey(id, visitor, command); });
           }};
 }
 
 // Carries one Client's messages. It lives for as long as a read or a write is under way.
 class WebSocket : public Connection, public std::enable_shared_from_this<WebSocket> {
  public:
-  WebSocket(Hub& hub, Socket socket) : hub_(hub), stream_(std::move(socket)), client_(hub.broadcast, new_caller(hub)) {
-    hub_.connections.insert(this);
+  WebSocket(Hub& hub, Socket socket, const Visitor& visitor)
+      : hub_(hub),
+        stream_(std::move(socket)),
+        client_(hub.broadcast, new_caller(hub, visitor), visitor),
+        pings_(hub.io) {
+    hub_.connections[client_.caller().id] = this;
     hub_.watched = true;
   }
   ~WebSocket() override {
-    hub_.connections.erase(this);
+    hub_.connections.erase(client_.caller().id);
     hub_.watched = !hub_.connections.empty();
   }
 
@@ -60,9 +71,11 @@ class WebSocket : public Connection, public std::enable_shared_from_this<WebSock
     }));
     stream_.read_message_max(kMaxMessageBytes);
     stream_.auto_fragment(false);
+    stream_.control_callback([this](websocket::frame_type, std::string_view) { missed_pings_ = 0; });
     stream_.async_accept(upgrade, [self = shared_from_this()](ErrorCode error) {
       if (error) return;
       self->busy_ = false;
+      self->enter();
       self->read();
       self->flush();
     });
@@ -73,9 +86,59 @@ class WebSocket : public Connection, public std::enable_shared_from_this<WebSock
     flush();
   }
 
+  const Visitor& visitor() const override { return client_.visitor(); }
+
+  void warn(std::string_view warning) override {
+    client_.warn(warning);
+    flush();
+  }
+
+  void tell_standing() override {
+    client_.tell_standing();
+    flush();
+  }
+
+  void keep_watch(int vehicle) override {
+    if (set_off_.empty()) ping();
+    set_off_.insert(vehicle);
+  }
+
   void finish() override { say_goodbye({websocket::close_code::going_away, "the drive has ended"}); }
 
  private:
+  void enter() {
+    hub_.broadcast.control.enter(visitor());
+    if (client_.caller().local && visitor().choosing) ++hub_.choosing;
+  }
+
+  void leave() {
+    hang_up();
+    if (hub_.closing) return;
+    let_go();
+    if (client_.caller().local && visitor().choosing) --hub_.choosing;
+    hub_.broadcast.control.leave(visitor());
+    hub_.tell_standings();
+  }
+
+  void let_go() {
+    for (const int vehicle : std::exchange(set_off_, {})) hub_.send_up(drive::let_go(vehicle), visitor().delayed);
+  }
+
+  // Counting pings, not time, does not blame the client for a stall of our own.
+  void ping() {
+    if (!goodbye_ && !std::exchange(pinging_, true)) {
+      stream_.async_ping({}, [self = shared_from_this()](ErrorCode) { self->pinging_ = false; });
+    }
+    ++missed_pings_;
+    pings_.expires_after(kPingEvery);
+    pings_.async_wait([weak = weak_from_this()](ErrorCode error) {
+      const auto self = weak.lock();
+      if (error || !self || self->set_off_.empty()) return;
+      if (self->missed_pings_ < kMissedPings) return self->ping();
+      self->let_go();
+    });
+  }
+
   void say_goodbye(const websocket::close_reason& reason) {
     if (!goodbye_) goodbye_ = reason;
     flush();
@@ -83,7 +146,7 @@ class WebSocket : public Connection, public std::enable_shared_from_this<WebSock
 
   void read() {
     stream_.async_read(heard_, [self = shared_from_this()](ErrorCode error, std::size_t) {
-      if (error) return self->hang_up();
+      if (error) return self->leave();
       if (!self->goodbye_) self->hear();
       self->heard_.clear();
       self->read();
@@ -95,6 +158,7 @@ class WebSocket : public Connection, public std::enable_shared_from_this<WebSock
       return say_goodbye(
           {websocket::close_code::policy_error, fmt::format("over {} messages a second", kMaxMessagesPerSecond)});
     }
+    missed_pings_ = 0;
     const std::string_view bytes(static_cast<const char*>(heard_.data().data()), heard_.size());
     if (std::optional<ServiceCall> call = client_.hear(stream_.got_text(), bytes)) defer(std::move(*call));
     flush();
@@ -108,12 +172,13 @@ class WebSocket : public Connection, public std::enable_shared_from_this<WebSock
     // The worker never owns the connection, which must end on the I/O thread.
     const Service& service = hub_.broadcast.services[call.service - 1];
     auto& worker = service.name.starts_with("/hadley/terrain/") ? hub_.terrain_worker : hub_.service_worker;
-    asio::post(worker, [&hub = hub_, &service, weak = weak_from_this(), caller = client_.caller(), call = std::move(call)] {
-      if (weak.expired()) return;
-      asio::post(hub.io, [weak, answer = call.answer(service, caller)]() mutable {
-        if (const auto self = weak.lock()) self->deliver(std::move(answer));
-      });
-    });
+    asio::post(worker,
+               [&hub = hub_, &service, weak = weak_from_this(), caller = client_.caller(), call = std::move(call)] {
+                 if (weak.expired()) return;
+                 asio::post(hub.io, [weak, answer = call.answer(service, caller)]() mutable {
+                   if (const auto self = weak.lock()) self->deliver(std::move(answer));
+                 });
+               });
   }
 
   void deliver(Packet answer) {
@@ -152,13 +217,18 @@ class WebSocket : public Connection, public std::enable_shared_from_this<WebSock
   std::optional<websocket::close_reason> goodbye_;
   RateLimit rate_;
   int pending_calls_ = 0;
+  asio::steady_timer pings_;
+  std::set<int> set_off_;  // the vehicles that it has told to speed up
+  int missed_pings_ = 0;
+  bool pinging_ = false;
   bool busy_ = true;  // the handshake, a write or the goodbye is under way
 };
 
 }  // namespace
 
-void serve_client(Hub& hub, Socket socket, const Request& upgrade, std::string_view subprotocol) {
-  std::make_shared<WebSocket>(hub, std::move(socket))->start(upgrade, subprotocol);
+void serve_client(Hub& hub, Socket socket, const Request& upgrade, std::string_view subprotocol,
+                  const Visitor& visitor) {
+  std::make_shared<WebSocket>(hub, std::move(socket), visitor)->start(upgrade, subprotocol);
 }
 
 }  // namespace hadley::server

@@ -38,19 +38,27 @@ class PageRequest : public std::enable_shared_from_this<PageRequest> {
  private:
   void route(const Request& request) {
     const std::string_view host = request[http::field::host];
-    if (!is_loopback_host(host)) return refuse(http::status::forbidden, "Use the host 127.0.0.1 or localhost.\n");
+    ErrorCode gone;
+    const bool from_loopback = socket_.remote_endpoint(gone).address().is_loopback();
+    const std::optional<Admission> admission = admit(
+        {from_loopback, host, request.target(), request[http::field::cookie]}, hub_.door->tokens(), hub_.door->port());
+    if (!admission) {
+      return refuse(http::status::forbidden, hub_.door->tokens()
+                                                 ? "Open the link that Hadley printed, with its token.\n"
+                                                 : "Use the host 127.0.0.1 or localhost.\n");
+    }
     if (request.count(http::field::origin) > 0 && !is_own_origin(request[http::field::origin], host)) {
       return refuse(http::status::forbidden, "Pages from other origins may not use this server.\n");
     }
     if (request.method() != http::verb::get) return refuse(http::status::method_not_allowed, "Use GET.\n");
-    if (boost::beast::websocket::is_upgrade(request)) return upgrade(request);
-    const std::optional<Page> page =
-        find_page(request.target(), hub_.terrain != nullptr ? "index.html" : "capture.html");
+    if (boost::beast::websocket::is_upgrade(request)) return upgrade(request, admission->visitor);
+    const std::optional<Page> page = find_page(request.target(), hub_.home);
     if (!page) return refuse(http::status::not_found, "There is no such page. The cockpit is at /.\n");
+    for (const std::string& cookie : admission->cookies) response_.insert(http::field::set_cookie, cookie);
     respond(http::status::ok, *page);
   }
 
-  void upgrade(const Request& request) {
+  void upgrade(const Request& request, const Visitor& visitor) {
     const auto subprotocol = choose_subprotocol(request[http::field::sec_websocket_protocol]);
     if (!subprotocol) {
       return refuse(http::status::bad_request, "Offer the subprotocol foxglove.sdk.v1 or foxglove.websocket.v1.\n");
@@ -58,7 +66,7 @@ class PageRequest : public std::enable_shared_from_this<PageRequest> {
     if (hub_.closing || hub_.connections.size() >= kMaxClients) {
       return refuse(http::status::service_unavailable, "This drive takes no more clients.\n");
     }
-    serve_client(hub_, std::move(socket_), request, *subprotocol);
+    serve_client(hub_, std::move(socket_), request, *subprotocol, visitor);
   }
 
   void refuse(http::status status, std::string_view reason) { respond(status, {"text/plain; charset=utf-8", reason}); }
@@ -70,6 +78,7 @@ class PageRequest : public std::enable_shared_from_this<PageRequest> {
     response_.set(http::field::cache_control, "no-store");
     response_.set("Content-Security-Policy", kContentSecurityPolicy);
     response_.set("Cross-Origin-Resource-Policy", "same-origin");
+    response_.set("Referrer-Policy", "same-origin");
     response_.set("X-Content-Type-Options", "nosniff");
     response_.keep_alive(false);
     response_.body() = {page.body.data(), page.body.size()};

@@ -6,6 +6,7 @@
 
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
+#include <fcntl.h>
 
 #include "core/error.hpp"
 #include "core/log.hpp"
@@ -30,6 +31,7 @@ std::string new_session_id() { return std::to_string(std::chrono::system_clock::
 int add_topic(Broadcast& broadcast, recording::Topic topic) {
   broadcast.topics.push_back(std::move(topic));
   broadcast.latched.emplace_back();
+  broadcast.latched_late.emplace_back();
   broadcast.audiences.push_back(std::make_shared<bool>());
   return static_cast<int>(broadcast.topics.size()) - 1;
 }
@@ -38,21 +40,15 @@ int add_topic(Broadcast& broadcast, recording::Topic topic) {
 
 class Server::Listener {
  public:
-  Listener(int port, Broadcast broadcast, const terrain::Terrain* terrain)
-      : hub_{terrain, std::move(broadcast)}, acceptor_(hub_.io), retry_(hub_.io) {
-    if (port < 0 || port > 65535) throw core::InputError("there is no port {}; give --port from 0 to 65535", port);
-    try {
-      acceptor_ = Acceptor(hub_.io, {asio::ip::address_v4::loopback(), static_cast<std::uint16_t>(port)});
-    } catch (const boost::system::system_error& error) {
-      const bool in_use = error.code() == asio::error::address_in_use;
-      throw core::InputError("port {} {}; choose another with --port N, or any free one with --port 0", port,
-                             in_use ? "is in use, perhaps by another drive"
-                                    : fmt::format("cannot be opened ({})", error.code().message()));
+  Listener(std::shared_ptr<const Door> door, std::string home, Broadcast broadcast)
+      : hub_{std::move(door), std::move(home), std::move(broadcast)} {
+    for (const int socket : hub_.door->sockets()) {
+      gates_.push_back(
+          {{hub_.io, asio::ip::tcp::v4(), fcntl(socket, F_DUPFD_CLOEXEC, 0)}, asio::steady_timer(hub_.io)});
     }
-    port_ = acceptor_.local_endpoint().port();
   }
 
-  int port() const { return port_; }
+  Hub& hub() { return hub_; }
   Broadcast& broadcast() { return hub_.broadcast; }
   std::uint64_t time_ns() const { return time_ns_; }
   bool watched() const noexcept { return hub_.watched; }
@@ -60,12 +56,12 @@ class Server::Listener {
 
   void open(CommandSink sink) {
     hub_.sink = std::move(sink);
-    accept();
+    for (Gate& gate : gates_) accept(gate);
     thread_ = std::thread([this] { run(); });
   }
 
   void command(const messages::Command& command) {
-    asio::post(hub_.io, [this, command] { hub_.sink(command); });
+    asio::post(hub_.io, [this, command] { hub_.send_up(command, true); });
   }
 
   void publish(const recording::Message& message) {
@@ -73,11 +69,11 @@ class Server::Listener {
     const bool latched = hub_.broadcast.topics.at(message.topic).latched;
     if (!latched && (!wants(message.topic) || posted_ >= kMaxPostedFrames)) return;
     ++posted_;
-    Publication copy{message.topic, message.time_ns, {message.payload.begin(), message.payload.end()}};
-    asio::post(hub_.io, [this, latched, publication = std::move(copy)] {
+    const auto copy = std::make_shared<const Publication>(
+        Publication{message.topic, message.time_ns, {message.payload.begin(), message.payload.end()}});
+    asio::post(hub_.io, [this, copy] {
       --posted_;
-      if (latched) hub_.broadcast.latched[publication.topic] = publication;
-      for (Connection* connection : hub_.connections) connection->offer(publication);
+      hub_.spread(copy);
     });
   }
 
@@ -95,16 +91,21 @@ class Server::Listener {
  private:
   using Acceptor = asio::basic_socket_acceptor<asio::ip::tcp, asio::io_context::executor_type>;
 
-  void accept() {
-    acceptor_.async_accept([this](ErrorCode error, Socket socket) {
+  struct Gate {
+    Acceptor acceptor;
+    asio::steady_timer retry;
+  };
+
+  void accept(Gate& gate) {
+    gate.acceptor.async_accept([this, &gate](ErrorCode error, Socket socket) {
       if (hub_.closing) return;
       if (!error) {
-        accept();
+        accept(gate);
         return serve_request(hub_, std::move(socket));
       }
       // Out of file descriptors, most likely: asking again at once would spin.
-      retry_.expires_after(kAcceptRetryTime);
-      retry_.async_wait([this](ErrorCode) { accept(); });
+      gate.retry.expires_after(kAcceptRetryTime);
+      gate.retry.async_wait([this, &gate](ErrorCode) { accept(gate); });
     });
   }
 
@@ -122,8 +123,8 @@ class Server::Listener {
     while (!hub_.closing) shielded([this] { hub_.io.run_one(); });
 
     ErrorCode ignored;
-    acceptor_.close(ignored);
-    for (Connection* connection : hub_.connections) connection->finish();
+    for (Gate& gate : gates_) gate.acceptor.close(ignored);
+    for (const auto& [id, connection] : hub_.connections) connection->finish();
     const auto deadline = std::chrono::steady_clock::now() + kGoodbyeTime;
     while (!hub_.connections.empty() && std::chrono::steady_clock::now() < deadline) {
       shielded([&] { hub_.io.run_one_until(deadline); });
@@ -131,32 +132,43 @@ class Server::Listener {
   }
 
   Hub hub_;
-  Acceptor acceptor_;
-  asio::steady_timer retry_;
-  int port_ = 0;
+  std::vector<Gate> gates_;
   std::atomic<int> posted_ = 0;
   std::atomic<std::uint64_t> time_ns_ = 0;  // of the latest message
   std::thread thread_;
 };
 
-Server::Server(int port, const messages::RunInfo& run, std::vector<recording::Topic> topics,
+Server::Server(std::shared_ptr<const Door> door, const messages::RunInfo& run, std::vector<recording::Topic> topics,
                const terrain::Terrain* terrain) {
   Broadcast broadcast{.session_id = new_session_id(), .services = terrain_services(terrain)};
   for (recording::Topic& topic : topics) add_topic(broadcast, std::move(topic));
-  listener_ = std::make_unique<Listener>(port, std::move(broadcast), terrain);
+  const char* home = terrain != nullptr ? "index.html" : broadcast.topics.empty() ? "start.html" : "capture.html";
+  listener_ = std::make_unique<Listener>(std::move(door), home, std::move(broadcast));
   if (terrain != nullptr) {
     ruts_ = std::make_unique<session::RutMirror>();
     add(rut_service(*ruts_));
   }
 
+  add_text_topic(std::string(kControlTopic), true);
   const auto vehicles = static_cast<int>(run.vehicles.size());
-  add(Inlet{std::string(kCommandTopic), {"json"}, Access::kAnyone,
+  add(Inlet{std::string(kCommandTopic),
+            {"json"},
+            Access::kAnyone,
             [vehicles](std::string_view, std::string_view json, const Caller& caller) {
               caller.command(parse_command(json, vehicles));
             }});
+  add(Inlet{std::string(kControlTopic),
+            {"json"},
+            Access::kAnyone,
+            [&hub = listener_->hub()](std::string_view, std::string_view, const Caller& caller) {
+              hub.broadcast.control.take(hub.connections.at(caller.id)->visitor());
+              hub.tell_standings();
+            }});
   for (int vehicle = 0; vehicle < vehicles && terrain != nullptr; ++vehicle) {
-    add(Inlet{(vehicle == 0 ? "" : "/" + run.vehicles[vehicle].name) + std::string(kTwistTopic), {"cdr", "json"},
-              Access::kAnyone, [vehicle](std::string_view encoding, std::string_view twist, const Caller& caller) {
+    add(Inlet{(vehicle == 0 ? "" : "/" + run.vehicles[vehicle].name) + std::string(kTwistTopic),
+              {"cdr", "json"},
+              Access::kAnyone,
+              [vehicle](std::string_view encoding, std::string_view twist, const Caller& caller) {
                 caller.command(parse_twist(encoding, twist, vehicle));
               }});
   }
@@ -164,7 +176,14 @@ Server::Server(int port, const messages::RunInfo& run, std::vector<recording::To
 
 Server::~Server() { listener_->close(); }
 
-std::string Server::url() const { return fmt::format("http://127.0.0.1:{}/", listener_->port()); }
+std::string Server::url() const { return listener_->hub().door->url(); }
+bool Server::choosing() const { return listener_->hub().choosing > 0; }
+
+void Server::set_delay(double delay_s) {
+  if (delay_s > 0) listener_->hub().uplink_topic = add_text_topic("/hadley/uplink", false);
+  listener_->hub().delay.set(std::chrono::round<std::chrono::nanoseconds>(std::chrono::duration<double>(delay_s)));
+}
+
 void Server::add(Service service) { listener_->broadcast().services.push_back(std::move(service)); }
 void Server::add(Inlet inlet) { listener_->broadcast().inlets.push_back(std::move(inlet)); }
 

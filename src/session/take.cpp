@@ -113,7 +113,7 @@ void Take::go_on_from(const Moment& moment) {
 
 void Take::look_ahead() {
   const std::optional<double> preview_s = stage_.cueing().preview_s();
-  if (motion_ == nullptr || !(preview_s > 0)) return;
+  if (motion_ == nullptr || !(preview_s > 0) || late_ride_.delays()) return;
   preview_ = std::make_shared<Preview>(setup_.plan, *preview_s, *simulation_);
   stage_.foresee_with(preview_);
 }
@@ -270,7 +270,13 @@ void Take::move_rig(const messages::VehicleState& first) noexcept {
   while (!options_.paced && !motion_->ready()) wait_for_worker();
   if (preview_) preview_->follow(*simulation_);
   while (!options_.paced && preview_ && !preview_->idle()) wait_for_worker();
-  motion_->feed({simulation_->tick(), first.pose, first.velocity_B_m_s, first.ride});
+  const bool jumped = late_ride_.delays() && std::ranges::any_of(commands_, [](const messages::Command& command) {
+                        return command.kind == messages::CommandKind::kRecover && command.vehicle == 0;
+                      });
+  const LateRide::Sample due =
+      late_ride_.pass({{simulation_->tick(), first.pose, first.velocity_B_m_s, first.ride}, jumped});
+  if (due.jumped) motion_->obey({.kind = messages::CommandKind::kRecover});
+  motion_->feed(due.motion);
   summary_.max_leg_use = std::max(summary_.max_leg_use, motion_->state().leg_use);
 }
 

@@ -7,6 +7,7 @@
 #include "drive/simulation.hpp"
 #include "session/ending.hpp"
 #include "session/gate.hpp"
+#include "session/late_ride.hpp"
 #include "session/publisher.hpp"
 #include "session/rewinder.hpp"
 #include "session/route_service.hpp"
@@ -83,6 +84,7 @@ class Take {
   SensorService sensors_;
   std::shared_ptr<Preview> preview_;
 
+  LateRide late_ride_{options_.link != nullptr ? messages::tick_at(setup_.scenario.world.delay_s) : 0};
   Gate gate_;
   bool leaving_ = false;
   std::vector<messages::Command> heard_, commands_;

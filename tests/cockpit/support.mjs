@@ -53,7 +53,7 @@ export async function startLive(t, ...args) {
     await closed;
     return JSON.parse(stdout);
   };
-  return { url, recording: join(out, "run.mcap"), interrupt };
+  return { url, out, recording: join(out, "run.mcap"), interrupt, closed, said: () => stderr };
 }
 
 // A second client, which shares no code with the cockpit. It keeps every message, by topic.
@@ -87,11 +87,14 @@ export async function watch(t, url) {
     return readerOf(response.schema).readMessage(await until(`${name} answers`, () => answers.shift()));
   };
   const personal = () => heard["/hadley/command"].filter(({ source }) => source === "person");
-  return { last, call, personal, speed_m_s: () => last("/odom").twist.twist.linear.x };
+  // As docs/live-link.md shows.
+  socket.send(JSON.stringify({ op: "advertise", channels: [{ id: 1, topic: "/hadley/command", encoding: "json" }] }));
+  const command = (json) => socket.send(Buffer.concat([Buffer.of(1, 1, 0, 0, 0), Buffer.from(JSON.stringify(json))]));
+  const all = (topic) => heard[topic];
+  return { socket, last, all, call, command, personal, speed_m_s: () => last("/odom").twist.twist.linear.x };
 }
 
-// The cockpit in Chromium, on software WebGL. `errors` collects what its console complains of.
-export async function openCockpit(t, url, viewport = { width: 900, height: 700 }) {
+export async function launchBrowser(t) {
   const executablePath = ["chromium", "chromium-browser", "google-chrome"]
     .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
     .find(existsSync);
@@ -99,16 +102,31 @@ export async function openCockpit(t, url, viewport = { width: 900, height: 700 }
   const args = ["--disable-gpu", "--enable-unsafe-swiftshader", "--disable-quic", "--disable-background-networking"];
   const browser = await chromium.launch({ executablePath, args });
   t.after(() => browser.close());
-  const page = await browser.newPage({ viewport });
+  return browser;
+}
+
+// A page of a browser or of one of its contexts. `errors` collects what its console complains of, and any request that
+// goes elsewhere.
+export async function openPage(owner, url, options) {
+  const page = await owner.newPage(options);
   page.setDefaultTimeout(PATIENCE_MS);
   const errors = [];
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   page.on("pageerror", (error) => errors.push(error.message));
+  page.on("request", (request) => {
+    if (new URL(request.url()).origin !== new URL(url).origin) errors.push(`it asked for ${request.url()}`);
+  });
   await page.goto(url);
   const reads = (selector, pattern) =>
     until(`${selector} reads ${pattern}`, async () => pattern.test(await page.textContent(selector).catch(() => "")));
-  await reads("#picture", /fps/);
   return { page, errors, reads };
+}
+
+// The cockpit in Chromium, on software WebGL.
+export async function openCockpit(t, url, viewport = { width: 900, height: 700 }) {
+  const opened = await openPage(await launchBrowser(t), url, { viewport });
+  await opened.reads("#picture", /fps/);
+  return opened;
 }
 
 // The mean and spread of brightness, from 0 to 255, in a part of the page.

@@ -19,7 +19,8 @@ TEST(LargeFrames, WaitApartAndOnlyTheNewestOfATopicIsSent) {
 }
 
 TEST(LargeFrames, ATopicHasAnAudienceOnlyWhileAClientSubscribes) {
-  const Broadcast broadcast{.topics = {{.name = "/points"}}, .latched = {{}}, .audiences = {std::make_shared<bool>()}};
+  const Broadcast broadcast{
+      .topics = {{.name = "/points"}}, .latched = {{}}, .latched_late = {{}}, .audiences = {std::make_shared<bool>()}};
   const auto listeners = [&] { return broadcast.audiences.front().use_count() - 1; };
   const std::string_view subscribe = R"({"op": "subscribe", "subscriptions": [{"id": 7, "channelId": 1}]})";
   {

@@ -29,7 +29,7 @@ Number number_in(std::string_view bytes, std::size_t offset) {
 // A bare HTTP and WebSocket client on loopback, written from RFC 6455 so that it can also misbehave.
 class Peer {
  public:
-  static constexpr int kText = 1, kBinary = 2, kClose = 8;
+  static constexpr int kText = 1, kBinary = 2, kClose = 8, kPing = 9;
   struct Frame {
     int opcode = 0;
     std::string payload;
@@ -56,8 +56,8 @@ class Peer {
   }
 
   std::string upgrade(const std::string& headers = "Host: localhost\r\n",
-                      const std::string& subprotocols = "foxglove.websocket.v1") {
-    return ask("GET / HTTP/1.1\r\n" + headers + "Connection: Upgrade\r\nUpgrade: websocket\r\n" +
+                      const std::string& subprotocols = "foxglove.websocket.v1", const std::string& target = "/") {
+    return ask("GET " + target + " HTTP/1.1\r\n" + headers + "Connection: Upgrade\r\nUpgrade: websocket\r\n" +
                "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n" +
                "Sec-WebSocket-Protocol: " + subprotocols + "\r\n");
   }
@@ -76,6 +76,7 @@ class Peer {
     write(frame + little_endian(0U) + payload);
   }
 
+  // It answers no ping.
   Frame receive() {
     const std::string head = read(2);
     std::size_t size = head[1] & 0x7f;
@@ -84,7 +85,8 @@ class Peer {
     } else if (size == 127) {
       size = ntohl(number_in<std::uint32_t>(read(8), 4));
     }
-    return {head[0] & 0xf, read(size)};
+    const Frame frame{head[0] & 0xf, read(size)};
+    return frame.opcode == kPing ? receive() : frame;
   }
 
   nlohmann::json receive_json() { return nlohmann::json::parse(receive().payload); }

@@ -192,7 +192,7 @@ TEST_F(LiveLink, AnswersMalformedMessagesAndCarriesOn) {
       {Peer::kText, std::string(60'000, '['), "nest at most 16"},
       {Peer::kText, R"({"op": 1})", "'op' must be a string"},
       {Peer::kText, R"({"op": "subscribe", "subscriptions": [3]})", "'id' is missing"},
-      {Peer::kText, R"({"op": "subscribe", "subscriptions": [{"id": 1, "channelId": 3}]})", "from 1 to 2"},
+      {Peer::kText, R"({"op": "subscribe", "subscriptions": [{"id": 1, "channelId": 4}]})", "from 1 to 3"},
       {Peer::kText, R"({"op": "advertise", "channels": [{"id": 1, "topic": "/odom"}]})", "only /hadley/command"},
       {Peer::kBinary, "", "cut short"},
       {Peer::kBinary, "\x09", "unknown binary opcode 9"},

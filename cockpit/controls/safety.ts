@@ -1,0 +1,54 @@
+import { byId, setAttributes, setText } from "../instruments/dom";
+import type { Link } from "../link/link";
+import { add, onPress } from "./elements";
+
+// By place as well as by letter, since some layouts need Shift for a digit.
+const EMERGENCY_KEYS = ["Digit0", "Numpad0", "Delete"];
+const STANDINGS: Partial<Record<string, string>> = {
+  other: "Watching: another browser has control",
+  watching: "Watching",
+};
+
+function emergencyStop(parent: HTMLElement, link: Link): void {
+  const button = add(parent, "button", { id: "emergency", textContent: "Emergency stop", title: "0 or Delete" });
+  const stop = (): void => link.command({ name: "emergency_stop" });
+  // It does not wait for the finger to lift.
+  button.addEventListener("pointerdown", stop);
+  onPress(button, stop);
+  addEventListener("keydown", ({ code, target, ctrlKey, metaKey }) => {
+    const typing = target instanceof Element && target.matches("textarea, input:not([type=range])");
+    if (EMERGENCY_KEYS.includes(code) && !typing && !ctrlKey && !metaKey) stop();
+  });
+  link.subscribe("/hadley/console", ({ power }) => setAttributes(button, { "data-power": power }));
+}
+
+// Says so when this page does not have control, and offers to take it if it may.
+export function mountStanding(parent: HTMLElement, link: Link): void {
+  const line = add(parent, "p", { id: "standing", role: "status", hidden: true });
+  const text = add(line, "span");
+  const take = add(line, "button", { id: "take-control", textContent: "Take control" });
+  onPress(take, () => link.publish("/hadley/control", "json", "{}"));
+  link.subscribe("/hadley/control", ({ data }) => {
+    document.body.dataset.standing = data;
+    setText(text, STANDINGS[data] ?? "");
+    line.hidden = data === "yours";
+    take.hidden = data !== "other";
+  });
+}
+
+// What every driving page has in view: the emergency stop, who has control, any delay, and the way to other pages.
+export function mountSafety(link: Link, pages: Record<string, string>): void {
+  const parent = byId("safety");
+  emergencyStop(parent, link);
+  mountStanding(parent, link);
+  const delay = add(parent, "p", { id: "delay", hidden: true });
+  const switches = add(parent, "p", { id: "switched" });
+  link.subscribe("/hadley/console", ({ delay_s, cruise_m_s, lidar, headlights }) => {
+    const states = [`Cruise ${Number(cruise_m_s.toFixed(2))} m/s`, lidar && "lidar", headlights && "lights"];
+    setText(switches, states.filter(Boolean).join(" · "));
+    delay.hidden = delay_s === 0;
+    setText(delay, `Delay ${delay_s} s each way`);
+  });
+  const ways = add(parent, "nav");
+  for (const [textContent, page] of Object.entries(pages)) add(ways, "a", { textContent, href: link.pageUrl(page) });
+}

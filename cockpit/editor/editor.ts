@@ -1,0 +1,158 @@
+import { byId } from "../instruments/dom";
+import type { Quadruple } from "../link/messages";
+import { tell } from "../lobby/lobby";
+import type { Chart, Pair } from "../map/chart";
+import * as drafts from "./draft";
+import { drawDraft, handleAt } from "./drawing";
+import { fieldsOf, fitEvent, SCENARIO_FIELDS, type Setting, showFields } from "./fields";
+import type { History } from "./history";
+
+const MARGIN_M = 0.5;
+const button = (id: string): HTMLButtonElement => byId(id) as HTMLButtonElement;
+
+// The tools, the map, the list and the fields, all working on one draft.
+export class Editor {
+  onChange?: () => void;
+
+  private tool: drafts.Kind | "select" = "select";
+  private selected?: drafts.Handle;
+  private readonly list = byId("things") as HTMLSelectElement;
+
+  constructor(
+    private readonly history: History,
+    private readonly chart: Chart,
+    private readonly bounds_m: Quadruple,
+    private readonly setting: Setting,
+  ) {
+    chart.layers.push((pen) => drawDraft(pen, chart, history.draft, this.selected));
+    chart.onTap = (place_m) => this.tap(place_m);
+    chart.onGrab = (place_m) => this.grab(place_m);
+    byId("tools").addEventListener("change", ({ target }) => {
+      this.tool = (target as HTMLInputElement).value as drafts.Kind;
+    });
+    this.list.addEventListener("change", () => this.pick(this.list.selectedIndex));
+    button("undo").addEventListener("click", () => this.travel(-1));
+    button("redo").addEventListener("click", () => this.travel(1));
+    button("remove").addEventListener("click", () => this.remove());
+    addEventListener("keydown", (event) => this.type(event));
+    this.showAll();
+  }
+
+  // To the centimetre, and on the map.
+  private settle(place_m: Pair): Pair {
+    const { bounds_m } = this;
+    return place_m.map((along_m, i) => {
+      const inside_m = Math.min(Math.max(along_m, bounds_m[i] + MARGIN_M), bounds_m[i + 2] - MARGIN_M);
+      return Math.round(100 * inside_m) / 100;
+    }) as Pair;
+  }
+
+  private tap(place_m: Pair): void {
+    const { tool, history: { draft } } = this;
+    if (tool === "select") {
+      this.selected = handleAt(draft, this.chart, place_m);
+    } else if (tool === "start") {
+      draft.start.at_m = this.settle(place_m);
+      this.selected = { kind: tool, index: 0 };
+    } else if (draft[tool].length >= drafts.MOST_OF_A_KIND) {
+      tell("alarm", `The editor holds ${drafts.MOST_OF_A_KIND} of each kind.`);
+    } else {
+      // A waypoint goes in after the one that is selected.
+      const after = tool === "waypoints" && this.selected?.kind === tool ? this.selected.index + 1 : undefined;
+      const index = after ?? draft[tool].length;
+      draft[tool].splice(index, 0, drafts.newItem(tool, this.settle(place_m), index));
+      this.selected = { kind: tool, index };
+    }
+    this.commit();
+    this.showAll();
+  }
+
+  private grab(from_m: Pair): ((place_m: Pair, dropped: boolean) => void) | undefined {
+    const { draft } = this.history;
+    const under = handleAt(draft, this.chart, from_m);
+    const handle = under && drafts.isSame(under, this.selected) ? under : handleAt(draft, this.chart, from_m, true);
+    const item = handle && drafts.itemOf(draft, handle);
+    const was_m = item && drafts.placeOf(handle.kind, item);
+    if (!was_m) return undefined;
+    return ([x_m, y_m], dropped) => {
+      item[drafts.placeKey(handle.kind)] = this.settle([was_m[0] + x_m - from_m[0], was_m[1] + y_m - from_m[1]]);
+      this.selected = handle;
+      if (!dropped) return;
+      this.commit();
+      this.showAll();
+    };
+  }
+
+  private pick(row: number): void {
+    const { draft } = this.history;
+    const handle = (this.selected = drafts.handlesOf(draft)[row]);
+    const place_m = drafts.placeOf(handle.kind, drafts.itemOf(draft, handle) ?? {});
+    const [west, south, east, north] = this.chart.area_m;
+    if (place_m && (place_m[0] < west || place_m[0] > east || place_m[1] < south || place_m[1] > north)) {
+      this.chart.centre_m = [...place_m];
+    }
+    this.showSelected();
+  }
+
+  private remove(): void {
+    if (!this.selected || this.selected.kind === "start") return;
+    this.history.draft[this.selected.kind].splice(this.selected.index, 1);
+    this.selected = undefined;
+    this.commit();
+    this.showAll();
+  }
+
+  private travel(way: number): void {
+    this.history.go(way);
+    this.commit();
+    this.showAll();
+  }
+
+  // A field that is being typed in keeps its own undo and delete.
+  private type(event: KeyboardEvent): void {
+    if (event.target instanceof Element && event.target.matches("[type=text], [type=number], dialog *")) return;
+    const [key, command] = [event.key.toLowerCase(), event.ctrlKey || event.metaKey];
+    if (command && key === "z") this.travel(event.shiftKey ? 1 : -1);
+    else if (command && key === "y") this.travel(1);
+    else if (key === "delete" || key === "backspace") this.remove();
+    else return;
+    event.preventDefault();
+  }
+
+  private commit(): void {
+    this.history.commit();
+    button("undo").disabled = !this.history.can(-1);
+    button("redo").disabled = !this.history.can(1);
+    this.chart.redraw();
+    this.onChange?.();
+  }
+
+  private showAll(): void {
+    const { draft } = this.history;
+    const handles = drafts.handlesOf(draft);
+    this.list.replaceChildren(...handles.map((handle) => new Option(drafts.nameOf(handle))));
+    this.list.selectedIndex = handles.findIndex((handle) => drafts.isSame(handle, this.selected));
+    if (this.list.selectedIndex < 0) this.selected = undefined;
+    showFields(byId("scenario"), SCENARIO_FIELDS, draft as unknown as drafts.Item, () => this.commit());
+    this.showSelected();
+  }
+
+  private showSelected(): void {
+    const form = byId("fields");
+    const { selected, setting } = this;
+    const item = selected && drafts.itemOf(this.history.draft, selected);
+    button("remove").disabled = !item || selected.kind === "start";
+    this.chart.redraw();
+    form.replaceChildren();
+    if (!item) return;
+    showFields(form, fieldsOf(selected.kind, item, setting), item, ({ key, choices }) => {
+      // Which fields a trigger has depends on what has been chosen.
+      if (selected.kind === "events" && choices) {
+        fitEvent(item, setting);
+        this.showSelected();
+        form.querySelector<HTMLElement>(`[name=${key}]`)?.focus();
+      }
+      this.commit();
+    });
+  }
+}

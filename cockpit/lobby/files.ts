@@ -1,0 +1,51 @@
+import { add } from "../controls/elements";
+import type { Link } from "../link/link";
+
+let lastFolder = "";
+
+// Lets the person pick a file, or a folder, on the engine's computer: a browser's own dialog would not tell its path.
+export function pickPath(link: Link, title: string, wanted: RegExp | "folder"): Promise<string | undefined> {
+  const dialog = add(document.body, "dialog", { ariaLabel: title });
+  add(dialog, "h2", { textContent: title });
+  const path = add(dialog, "input", { type: "text", ariaLabel: "Path; Enter opens it" });
+  const entries = add(dialog, "div", { className: "entries" });
+  const foot = add(dialog, "div", { className: "row" });
+  const note = add(foot, "p", { className: "dim", role: "status" });
+  add(foot, "button", { textContent: "Cancel", onclick: () => dialog.close() });
+  if (wanted === "folder") {
+    add(foot, "button", { textContent: "Choose this folder", className: "primary", onclick: () => dialog.close(lastFolder) });
+  }
+
+  async function open(name: string): Promise<void> {
+    try {
+      const { folder, folders, files, more } = await link.call("/hadley/folder", { folder: name });
+      path.value = lastFolder = folder;
+      note.textContent = more ? "Not all are listed; type a path" : "";
+      const inside = (entry: string): string => `${folder.replace(/\/$/, "")}/${entry}`;
+      entries.replaceChildren();
+      for (const entry of ["..", ...folders]) {
+        add(entries, "button", { textContent: `${entry}/`, onclick: () => void open(inside(entry)) });
+      }
+      for (const entry of files.filter((file) => wanted !== "folder" && wanted.test(file))) {
+        add(entries, "button", { textContent: entry, onclick: () => dialog.close(inside(entry)) });
+      }
+      if (document.activeElement !== path) entries.querySelector("button")?.focus();
+    } catch (error) {
+      // A path that was typed may be a file's.
+      if (wanted !== "folder" && name === path.value && name !== "") dialog.close(name);
+      note.textContent = (error as Error).message;
+    }
+  }
+
+  path.addEventListener("keydown", ({ key }) => {
+    if (key === "Enter") void open(path.value);
+  });
+  dialog.showModal();
+  void open(lastFolder);
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => {
+      dialog.remove();
+      resolve(dialog.returnValue || undefined);
+    });
+  });
+}

@@ -1,0 +1,33 @@
+// A drive as the start page describes it. What is empty is left to the scenario.
+export interface Choice {
+  scenario: string;
+  rover?: string;
+  rig?: string;
+  dem?: string;
+  driver?: string;
+  cold_start?: boolean;
+  delay_s?: number;
+  keys?: string[];
+}
+
+export interface BuiltIn {
+  name: string;
+  description: string;
+}
+
+export interface Catalogue extends Record<"scenarios" | "rovers" | "rigs" | "soils", BuiltIn[]> {
+  local: boolean;
+  device: boolean;
+  present: Choice;
+}
+
+declare module "../link/messages" {
+  interface Services {
+    "/hadley/catalogue": { request: Record<string, never>; response: Catalogue };
+    "/hadley/start": { request: Choice; response: object };
+    "/hadley/folder": {
+      request: { folder: string };
+      response: { folder: string; folders: string[]; files: string[]; more: boolean };
+    };
+  }
+}

@@ -1,0 +1,96 @@
+import { add } from "../controls/elements";
+import { mountSafety } from "../controls/safety";
+import { byId, show } from "../instruments/dom";
+import { Link } from "../link/link";
+import { pickPath } from "../lobby/files";
+import { edited, startDrive, tellFailure } from "../lobby/lobby";
+import type { BuiltIn, Choice } from "../lobby/messages";
+
+const EARTH_S = 1.3;
+const input = (id: string): HTMLInputElement => byId(id) as HTMLInputElement;
+const fileName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+
+const link = new Link({ choosing: true });
+mountSafety(link, { Cockpit: "", "Touch console": "console.html", "Calibrate a handle": "calibrate.html" });
+const catalogue = await link.call("/hadley/catalogue", {}).catch((error: unknown) => {
+  tellFailure(error);
+  throw error;
+});
+const { present } = catalogue;
+for (const part of document.querySelectorAll<HTMLElement>(".local")) part.hidden = !catalogue.local;
+
+function onOpen(kind: string, title: string, wanted: RegExp, take: (path: string) => void): void {
+  byId(`open-${kind}`).addEventListener("click", () => {
+    void pickPath(link, title, wanted).then((path) => {
+      if (path) take(path);
+    });
+  });
+}
+
+function addScenario(value: string, description: string): HTMLInputElement {
+  const card = add(byId("scenarios"), "label");
+  const radio = add(card, "input", { type: "radio", name: "scenario", value });
+  add(card, "strong", { textContent: fileName(value) });
+  add(card, "small", { textContent: description });
+  return radio;
+}
+
+function chooseScenario(name: string): void {
+  const listed = [...document.querySelectorAll<HTMLInputElement>("[name=scenario]")].find(({ value }) => value === name);
+  (listed ?? addScenario(name, name)).checked = true;
+}
+
+function offer(kind: "rover" | "rig", builtIns: BuiltIn[], wanted: RegExp): void {
+  const list = byId(kind) as HTMLSelectElement;
+  list.append(new Option("The scenario's own", ""), ...builtIns.map(({ name }) => new Option(name)));
+  const describe = (): void =>
+    show(`${kind}-description`, builtIns.find(({ name }) => name === list.value)?.description ?? list.value);
+  const choose = (name: string): void => {
+    if (![...list.options].some(({ value }) => value === name)) list.append(new Option(fileName(name), name));
+    list.value = name;
+    describe();
+  };
+  list.addEventListener("change", describe);
+  onOpen(kind, `Open a ${kind}`, wanted, choose);
+  choose(present[kind] ?? "");
+}
+
+function chosen(): Choice {
+  return {
+    scenario: document.querySelector<HTMLInputElement>("[name=scenario]:checked")?.value ?? "",
+    rover: input("rover").value,
+    rig: input("rig").value,
+    dem: input("dem").value.trim(),
+    driver: input("driver").value,
+    cold_start: input("cold-start").checked,
+    delay_s: input("from-earth").checked ? EARTH_S : 0,
+    keys: input("keys").value.split("\n").filter((line) => line.trim() !== ""),
+  };
+}
+
+for (const { name, description } of catalogue.scenarios) addScenario(name, description);
+chooseScenario(present.scenario);
+onOpen("scenario", "Open a scenario", /\.toml$/i, chooseScenario);
+offer("rover", catalogue.rovers, /\.(toml|urdf)$/i);
+offer("rig", catalogue.rigs, /\.toml$/i);
+if (catalogue.device) {
+  input("rig").disabled = input("open-rig").disabled = true;
+  show("rig-description", "A real rig is connected, so it stays as it is.");
+}
+onOpen("dem", "Open a DEM", /./, (path) => (input("dem").value = path));
+input("dem").value = present.dem ?? "";
+input("driver").value = present.driver ?? "";
+input("cold-start").checked = present.cold_start ?? false;
+input("from-earth").checked = Boolean(present.delay_s);
+input("keys").value = present.keys?.join("\n") ?? "";
+(byId("further") as HTMLDetailsElement).open = input("keys").value !== "";
+
+input("begin").disabled = false;
+byId("choice").addEventListener("submit", (event) => {
+  event.preventDefault();
+  void startDrive(link, chosen());
+});
+byId("edit").addEventListener("click", () => {
+  edited.set(chosen());
+  location.assign(link.pageUrl("editor.html"));
+});

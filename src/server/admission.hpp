@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Who may come in, and as what.
+namespace hadley::server {
+
+struct Tokens {
+  std::string driver, watcher;
+};
+
+// What a request says of whoever sent it.
+struct Knock {
+  bool from_loopback = false;
+  std::string_view host, target, cookies;
+};
+
+struct Visitor {
+  bool local = false;     // at this computer, or through a tunnel to it
+  bool watcher = false;   // may only look, and stop things
+  std::string browser;    // tells one local browser from another; empty for a script, or for the driver's token
+  bool delayed = true;    // by world.delay_s
+  bool choosing = false;  // is choosing or editing the next drive
+};
+
+struct Admission {
+  Visitor visitor;
+  std::vector<std::string> cookies;  // to be set
+};
+
+// None for a wrong token, or for a stranger with none. Cookies know no ports, so the token's is named for `port`.
+std::optional<Admission> admit(const Knock& knock, const std::optional<Tokens>& tokens, int port);
+
+// 128 random bits, in hexadecimal.
+std::string new_secret();
+
+}  // namespace hadley::server

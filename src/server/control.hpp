@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "messages/command.hpp"
+#include "server/admission.hpp"
+#include "server/extension.hpp"
+
+namespace hadley::server {
+
+inline constexpr std::string_view kControlTopic = "/hadley/control";
+
+enum class Standing { kYours, kOther, kWatching };
+inline constexpr std::array<std::string_view, 3> kStandingNames = {"yours", "other", "watching"};
+
+// Who has control. Scripts, the handle and whoever has the driver's token always share it. Of local browsers, the first
+// to command a vehicle has it until its last window closes, or another takes it.
+class Control {
+ public:
+  void enter(const Visitor& visitor) { windows_.insert(visitor.browser); }
+  void leave(const Visitor& visitor);
+  void take(const Visitor& visitor);
+
+  Standing standing(const Visitor& visitor) const;
+  // Why the visitor may not, or nothing if they may.
+  std::string_view objection(const Visitor& visitor, Access access) const;
+  // The same for a command, which may win them control.
+  std::string_view objection(const Visitor& visitor, messages::CommandKind kind);
+
+ private:
+  std::multiset<std::string> windows_;  // by browser
+  std::string holder_;
+};
+
+// The rig, the clock and the operator's faults are on the driver's side of a delay.
+constexpr bool is_for_vehicle(messages::CommandKind kind) {
+  using enum messages::CommandKind;
+  return (kind < kRigEngage || kind > kManoeuvre) && kind < kFailMotor;
+}
+
+}  // namespace hadley::server

@@ -1,0 +1,103 @@
+#include <algorithm>
+#include <array>
+#include <ranges>
+#include <utility>
+
+#include "recording/cdr.hpp"
+#include "recording/ros_messages.hpp"
+#include "server/sockets.hpp"
+
+namespace hadley::server {
+namespace {
+
+// What is known where the driver sits, however far away the rover is.
+bool is_at_hand(const recording::Topic& topic) {
+  constexpr std::array kEndings{"/hadley/rig",    "/hadley/motion", "/hadley/timeline",
+                                "/hadley/handle", "/hadley/voice",  "/tf_static"};
+  return topic.schema_name == "std_msgs/msg/String" ||
+         std::ranges::any_of(kEndings, [&](const char* ending) { return topic.name.ends_with(ending); });
+}
+
+struct TimelineHead {
+  recording::ros::Header header;
+  std::string state;
+  void fields(auto& io) { io(header, state); }
+};
+
+bool shows_the_past(const std::string& timeline) {
+  TimelineHead head;
+  return recording::cdr::decode({reinterpret_cast<const std::uint8_t*>(timeline.data()), timeline.size()}, head) &&
+         (head.state == "playing" || head.state == "still" || head.state == "preparing");
+}
+
+}  // namespace
+
+void DelayLine::pass(std::function<void()> arrive) {
+  if (!active()) return arrive();
+  waiting_.emplace_back(std::chrono::steady_clock::now() + delay_, std::move(arrive));
+  if (waiting_.size() == 1) wait();
+}
+
+void DelayLine::suspend(bool suspended) {
+  suspended_ = suspended;
+  if (!suspended) return;
+  for (const auto& [due, arrive] : std::exchange(waiting_, {})) arrive();
+}
+
+void DelayLine::wait() {
+  timer_.expires_at(waiting_.front().first);
+  timer_.async_wait([this](ErrorCode error) {
+    if (error) return;
+    std::vector<std::function<void()>> arrivals;
+    for (const auto now = std::chrono::steady_clock::now(); !waiting_.empty() && waiting_.front().first <= now;) {
+      arrivals.push_back(std::move(waiting_.front().second));
+      waiting_.pop_front();
+    }
+    if (!waiting_.empty()) wait();
+    for (const auto& arrive : arrivals) arrive();
+  });
+}
+
+void Hub::spread(const std::shared_ptr<const Publication>& publication) {
+  const recording::Topic& topic = broadcast.topics[publication->topic];
+  if (topic.name == "/hadley/timeline") delay.suspend(shows_the_past(publication->payload));
+  const auto offer = [this, publication, latched = topic.latched](bool delayed) {
+    if (latched) (delayed ? broadcast.latched_late : broadcast.latched)[publication->topic] = publication;
+    for (Connection* connection : connections | std::views::values) {
+      if (connection->visitor().delayed == delayed) connection->offer(*publication);
+    }
+  };
+  offer(false);
+  if (!delay.active() || is_at_hand(topic)) return offer(true);
+  delay.pass([offer] { offer(true); });
+}
+
+void Hub::send_up(const messages::Command& command, bool delayed) {
+  if (!delayed || !delay.active() || !is_for_vehicle(command.kind)) return sink(command);
+  if (command.kind == messages::CommandKind::kEmergencyStop) sink({.kind = messages::CommandKind::kRigStop});
+  if (command.kind == messages::CommandKind::kDrive) {
+    const Json asked{{"vehicle", command.vehicle}, {"speed_m_s", command.values[0]}, {"steer", command.values[1]}};
+    spread(std::make_shared<Publication>(text_publication(uplink_topic, 0, asked.dump())));
+  }
+  delay.pass([this, command] { sink(command); });
+}
+
+void Hub::obey(std::uint64_t client, const Visitor& visitor, const messages::Command& command) {
+  const auto connection = connections.find(client);
+  const bool present = connection != connections.end();
+  // Nobody would be there to stop a rover that it set off.
+  if (!present && command.kind == messages::CommandKind::kSpeedUp) return;
+  if (const std::string_view refusal = broadcast.control.objection(visitor, command.kind); !refusal.empty()) {
+    if (present) connection->second->warn(refusal);
+    return;
+  }
+  send_up(command, visitor.delayed);
+  if (command.kind == messages::CommandKind::kSpeedUp) connection->second->keep_watch(command.vehicle);
+  tell_standings();
+}
+
+void Hub::tell_standings() {
+  for (Connection* connection : connections | std::views::values) connection->tell_standing();
+}
+
+}  // namespace hadley::server

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "editor/choice.hpp"
+#include "scenario/setup.hpp"
+#include "server/server.hpp"
+
+namespace hadley::editor {
+class Original;
+}
+
+namespace hadley::server {
+
+// The services of the start page and the map editor. It outlasts each drive, and holds the next one.
+class Lobby {
+ public:
+  struct Rules {
+    vehicle::ModelAccess access;
+    // With a device, the overrides that describe it: no page may choose another rig.
+    std::optional<std::vector<std::string>> device_keys;
+    std::function<void()> on_choice;  // on a worker; it should end the present drive
+  };
+
+  explicit Lobby(Rules rules) : rules_(std::move(rules)) {}
+
+  // One server at a time. `present` is what its drive was made from.
+  void serve(Server& server, const editor::Choice& present);
+
+  struct Next {
+    editor::Choice choice;
+    scenario::Setup setup;
+  };
+  std::unique_ptr<Next> take_next();
+
+ private:
+  void start(editor::Choice choice);
+  const editor::Original& original(const editor::Choice& choice, bool afresh = false);
+
+  Rules rules_;
+  std::shared_ptr<const editor::Original> original_;  // on the worker
+  std::mutex mutex_;
+  std::unique_ptr<Next> next_;
+};
+
+}  // namespace hadley::server

@@ -1,0 +1,195 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { hadley, launchBrowser, openPage, startDrive, until, watch } from "./support.mjs";
+
+const COLD = ["driver.kind=human", "rover.cold_start=true", "duration_s=3000", "motion.algorithm=washout"];
+const DESKTOP = { viewport: { width: 1280, height: 720 } };
+const TABLET = { viewport: { width: 1024, height: 768 }, hasTouch: true, isMobile: true };
+
+const sets = (keys) => keys.flatMap((key) => ["--set", key]);
+const shows = (link, what, wanted) =>
+  until(what, () => {
+    const state = { ...link.last("/hadley/vehicle"), ...link.last("/hadley/console"), rig: link.last("/hadley/rig").mode };
+    return Object.entries(wanted).every(([key, value]) => state[key] === value);
+  });
+
+async function assertStopInView(page) {
+  const reachable = await page.$eval("#emergency", (button) => {
+    const { left, top, right, bottom } = button.getBoundingClientRect();
+    const inside = left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight && bottom - top >= 44;
+    return inside && document.elementFromPoint((left + right) / 2, (top + bottom) / 2) === button;
+  });
+  assert.ok(reachable, `the emergency stop is hidden at ${JSON.stringify(page.viewportSize())}`);
+}
+
+// Section 3.4.2 of Xie's paper: starting the rover in four steps; then the lidar and the suspension while driving.
+async function doXiesTasks(link, hands) {
+  await shows(link, "it is cold", { power: "off", levelling: false, lidar: false });
+  await hands.power();
+  await shows(link, "it has power", { power: "on" });
+  await hands.levelling();
+  await hands.lidar();
+  await hands.start();
+  await shows(link, "it has started", { power: "started", levelling: true, lidar: true });
+
+  await hands.lidar();
+  await shows(link, "the lidar is off", { lidar: false });
+  await hands.drive();
+  await until("it drives", () => link.speed_m_s() > 0.3);
+  await hands.lidar();
+  await hands.stiffen();
+  await until("both are done under way", () => {
+    const { levelling_gain, demanded_speed_m_s } = link.last("/hadley/vehicle");
+    return link.last("/hadley/console").lidar && levelling_gain > 1.2 && demanded_speed_m_s > 0;
+  });
+}
+
+test("Xie's tasks by keys, in the cockpit on a desktop", async (t) => {
+  const drive = await startDrive(t, "flat", ...sets(COLD));
+  const link = await watch(t, drive.url);
+  const { page, errors, reads } = await openPage(await launchBrowser(t), `${drive.url}?display=data`, DESKTOP);
+  await reads("#driver", /Manual/);
+  const press = (key) => () => page.keyboard.press(key);
+  // A toggle goes by what the page has heard, which may be behind what this test has.
+  const lidar = async () => {
+    await reads("#switched", link.last("/hadley/console").lidar ? /lidar/ : /m\/s$/);
+    await page.keyboard.press("y");
+  };
+  const drives = () => page.keyboard.down("KeyW");
+  const keys = { power: press("k"), levelling: press("l"), start: press("g"), stiffen: press("=") };
+  await doXiesTasks(link, { ...keys, lidar, drive: drives });
+
+  await t.test("the keys keep to the cruise speed, and the stops hold against a key that is down", async () => {
+    await page.keyboard.press("f");
+    await page.keyboard.press(".");
+    await shows(link, "it speeds up", { headlights: true, demanded_speed_m_s: 2.5 });
+    await page.keyboard.press(",");
+    await page.keyboard.press("z");
+    await shows(link, "it stops", { power: "on", cruise_m_s: 2, demanded_speed_m_s: 0 });
+    await page.keyboard.press("0");
+    await page.keyboard.press("g");
+    await until("it is told to start", () => link.personal().findLast(({ name }) => name !== "drive").name === "start_rover");
+    await shows(link, "all has stopped", { power: "emergency", demanded_speed_m_s: 0, rig: "stopped" });
+    await page.keyboard.up("KeyW");
+    await page.keyboard.press("Shift+K");
+    await shows(link, "it is reset", { power: "off", lidar: false, headlights: false });
+  });
+
+  await assertStopInView(page);
+  assert.deepEqual(errors, []);
+  await drive.interrupt();
+  assert.equal(hadley("replay", drive.recording).matches, true);
+});
+
+test("the touch console", async (t) => {
+  const drive = await startDrive(t, "flat", ...sets(COLD), "--listen", "127.0.0.2");
+  const link = await watch(t, drive.url);
+  const browser = await launchBrowser(t);
+  const [tablets, watchers] = await until("the links are printed", () => {
+    const links = drive.said().match(/http:\/\/127\.0\.0\.2\S+/g);
+    return links?.length === 2 && links;
+  });
+  const { page, errors, reads } = await openPage(browser, tablets, TABLET);
+  await reads("#cruise", /2\.0/);
+  const touches = await page.context().newCDPSession(page);
+
+  await t.test("Xie's tasks by touch, on a tablet, with one thumb on the stick", async () => {
+    let thumb = [];
+    const touch = (type, touchPoints) => touches.send("Input.dispatchTouchEvent", { type, touchPoints });
+    const pointOn = async (selector, across, down, id) => {
+      const { x, y, width, height } = await page.locator(selector).boundingBox();
+      return { x: x + across * width, y: y + down * height, id };
+    };
+    const tap = (selector, across = 0.5) => async () => {
+      const finger = await pointOn(selector, across, 0.5, 1);
+      await touch("touchStart", [...thumb, finger]);
+      await touch("touchEnd", [finger]);
+    };
+    const lidar = async () => {
+      await page.waitForSelector(`[data-switch=lidar][aria-pressed="${link.last("/hadley/console").lidar}"]`);
+      await tap("[data-switch=lidar]")();
+    };
+    await doXiesTasks(link, {
+      power: tap("[data-switch=power]"),
+      levelling: tap("[data-switch=levelling]"),
+      lidar,
+      start: tap("#start"),
+      drive: async () => touch("touchStart", (thumb = [await pointOn("#stick", 0.5, 0.05, 0)])),
+      stiffen: tap("#suspension", 0.8),
+    });
+    await touch("touchEnd", []);
+    await shows(link, "it brakes as the thumb lifts", { demanded_speed_m_s: 0 });
+  });
+
+  await t.test("a tap on the map sets the goal", async () => {
+    const { width, height } = await page.locator("#map").boundingBox();
+    await page.tap("#map", { position: { x: width / 2, y: height / 2 - 120 } });
+    const { values } = await until("it has a goal", () => link.personal().find(({ name }) => name === "go_to"));
+    assert.ok(Math.abs(values[1] - 30) < 1, `120 pixels north is ${values[1]} m`);
+    await reads("#driver", /Autopilot/);
+    await page.tap("[data-switch=autopilot]");
+    await reads("#driver", /Manual/);
+  });
+
+  await t.test("it works from the keyboard alone", async () => {
+    const tabTo = (selector) =>
+      until(`Tab reaches ${selector}`, async () => {
+        await page.keyboard.press("Tab");
+        return page.$eval(selector, (element) => element === document.activeElement);
+      });
+    const sent = link.personal().length;
+    const steps = [
+      ["[data-switch=headlights]", "Enter", "headlights_on"],
+      ["#cueing", "ArrowLeft", "tune_cueing"],
+      ["#map", "Enter", "go_to"],
+      ["[data-rig=rig_hold]", "Enter", "rig_hold"],
+      ["[data-command=slow_down]", "Enter", "slow_down"],
+      ["#stop", "Enter", "stop_rover"],
+    ];
+    for (const [selector, key] of steps) {
+      await tabTo(selector);
+      await page.keyboard.press(key);
+    }
+    await shows(link, "each has acted", { power: "on", cueing_gain: 0.95, headlights: true });
+    await until("each is recorded", () => link.personal().at(-1).name === "stop_rover");
+    assert.deepEqual(link.personal().slice(sent).map(({ name }) => name), steps.map(([, , name]) => name));
+  });
+
+  await t.test("a reload carries on; a watcher can only press the emergency stop; a stranger is refused", async () => {
+    await page.reload();
+    await reads("#cruise", /1\.5/);
+    await page.tap("#start");
+    await shows(link, "it starts again", { power: "started" });
+    assert.equal((await fetch(new URL(watchers).origin)).status, 403);
+    const watcher = await openPage(browser, watchers.replace("?", "console.html?"), DESKTOP);
+    await watcher.reads("#standing", /^Watching/);
+    await watcher.reads("#cruise", /1\.5/);
+    await watcher.page.click("[data-switch=power]");
+    await watcher.page.click("#emergency");
+    await shows(link, "all has stopped", { power: "emergency", rig: "stopped" });
+    assert.ok(link.personal().every(({ name }) => name !== "power_off"));
+    assert.deepEqual(watcher.errors, []);
+  });
+
+  for (const [width, height] of [[1024, 768], [768, 1024], [1920, 1080], [1024, 500]]) {
+    await page.setViewportSize({ width, height });
+    await assertStopInView(page);
+  }
+  assert.deepEqual(errors, []);
+});
+
+test("with a delay, a script's commands keep their rhythm, and still lapse when it falls silent", async (t) => {
+  const drive = await startDrive(t, "flat", ...sets(["driver.kind=human", "world.delay_s=0.6", "motion.algorithm=off"]));
+  const link = await watch(t, drive.url);
+  assert.equal(link.last("/hadley/console").delay_s, 0.6);
+  const sent_ms = performance.now();
+  link.command({ name: "drive", speed_m_s: 1, steer: 0 });
+  const { tick } = await until("it comes back", () => link.personal()[0]);
+  assert.ok(performance.now() - sent_ms >= 1200);
+  const seconds = ({ header: { stamp } }) => stamp.sec + stamp.nanosec / 1e9;
+  await until("a second has passed", () => seconds(link.last("/odom")) > Number(tick) / 1000 + 1);
+  const asking = link.all("/hadley/vehicle").filter(({ demanded_speed_m_s }) => demanded_speed_m_s === 1);
+  const held_s = seconds(asking.at(-1)) - Number(tick) / 1000;
+  assert.ok(held_s > 0.39 && held_s <= 0.45, `it drove for ${held_s} s`);
+});

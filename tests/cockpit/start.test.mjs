@@ -1,0 +1,118 @@
+import assert from "node:assert/strict";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { hadley, launchBrowser, openPage, scratchFolder, startDrive, until, watch } from "./support.mjs";
+
+const sceneAt = async (t, url) => JSON.parse((await watch(t, url)).last("/hadley/scene").data);
+
+test("the start page and the map editor", async (t) => {
+  const drive = await startDrive(t, "flat", "--set", "duration_s=3000", "--listen", "127.0.0.2");
+  const browser = await launchBrowser(t);
+  const { page, errors, reads } = await openPage(browser, `${drive.url}start.html`, { viewport: { width: 1280, height: 720 } });
+  // The picture is not what is tested here, and is slow without a GPU.
+  await page.route(drive.url, (route) => route.fulfill({ contentType: "text/html", body: '<link rel="icon" href="icon.svg">' }));
+  const runs = () => readdirSync(drive.out).filter((name) => existsSync(join(drive.out, name, "run.mcap")));
+
+  await t.test("a choice that cannot run is explained, and the drive goes on", async () => {
+    await page.waitForSelector("#begin:enabled");
+    await page.fill("#dem", "<b>nowhere.tif");
+    await page.click("#begin");
+    await reads("#outcome", /<b>nowhere\.tif/);
+    assert.equal(existsSync(join(drive.out, "summary.json")), false);
+    await page.fill("#dem", "");
+  });
+
+  await t.test("a tablet may not name a file", async () => {
+    const tablet = await openPage(browser, /http:\/\/127\.0\.0\.2\S+/.exec(drive.said())[0].replace("console", "start"));
+    await tablet.page.waitForSelector("#begin:enabled");
+    assert.equal(await tablet.page.isVisible("#dem"), false);
+    await tablet.page.$eval("#dem", (input) => (input.value = "site.tif"));
+    await tablet.page.click("#begin");
+    await tablet.reads("#outcome", /Only the person at Hadley's own computer/);
+    await tablet.page.close();
+  });
+
+  await t.test("a choice begins a new drive on the same port, once the last is parked and written", async () => {
+    await page.selectOption("#rover", "rocker");
+    await page.selectOption("#rig", "seat-2");
+    await page.fill("#keys", "duration_s=3000");
+    await page.click("#begin");
+    await page.waitForURL(drive.url);
+    assert.equal(JSON.parse(readFileSync(join(drive.out, "summary.json"))).outcome, "stopped");
+    const { vehicles, rig } = await sceneAt(t, drive.url);
+    assert.deepEqual([vehicles[0].model, rig.name, runs().length], ["rocker", "seat-2", 1]);
+  });
+
+  const folder = scratchFolder(t);
+  const scenario = join(folder, "lesson", "lesson.toml");
+  const things = () => page.$$eval("#things option", (options) => options.map(({ text }) => text));
+  const set = async (name, value) => {
+    await page.fill(`#fields [name=${name}]`, value);
+    await page.keyboard.press("Tab");
+  };
+
+  await t.test("the editor places, moves, removes and undoes", async () => {
+    await page.goto(`${drive.url}start.html`);
+    await page.waitForSelector("#begin:enabled");
+    await page.click("#edit");
+    await page.waitForSelector("#save:enabled");
+    const { x, y, width, height } = await page.locator("#map").boundingBox();
+    // It opens on 100 m from north to south.
+    const at = (east_m, north_m) => [x + width / 2 + (east_m * height) / 100, y + height / 2 - (north_m * height) / 100];
+    const places = { start: [-10, 0], waypoints: [10, 0], rocks: [0, 20], craters: [30, 30], soils: [0, -25], events: [-9, 5] };
+    for (const [tool, place_m] of Object.entries(places)) {
+      await page.check(`[value=${tool}]`);
+      await page.mouse.click(...at(...place_m));
+    }
+    await set("within_m", "8");
+    await page.selectOption("[name=do]", "set_fog");
+    await set("visibility_m", "42");
+
+    await page.mouse.move(...at(0, 20));
+    await page.mouse.down();
+    await page.mouse.move(...at(5, 25), { steps: 2 });
+    await page.mouse.up();
+    await page.click("#remove");
+    assert.ok(!(await things()).includes("Rock 1"));
+    await page.keyboard.press("Control+z");
+    await page.check("[value=waypoints]");
+    await page.focus("#map");
+    await page.keyboard.press("Enter");
+    assert.deepEqual(await things(), ["Soil 1", "Crater 1", "Trigger 1", "Rock 1", "Waypoint 1", "Waypoint 2", "Start"]);
+  });
+
+  await t.test("what it saves passes the check, is never overwritten, and is driven at once", async () => {
+    await page.fill("#folder", folder);
+    await page.fill("#name", "lesson");
+    await page.click("#save");
+    await reads("#outcome", /^Saved as .*lesson\.toml$/);
+    hadley("check", scenario);
+    const rock = /<rock x_m="(.*?)" y_m="(.*?)"/.exec(readFileSync(join(folder, "lesson", "features.xml"), "utf8"));
+    assert.ok(Math.hypot(rock[1] - 5, rock[2] - 25) < 0.5, rock[0]);
+
+    await page.click("#undo");
+    await page.click("#save");
+    await reads("#outcome", /exists, and is left as it is/);
+    await page.click("#redo");
+    await page.click("#drive");
+    await page.waitForURL(drive.url);
+    const link = await watch(t, drive.url);
+    await until("the trigger brings fog", () => link.last("/hadley/conditions")?.visibility_m === 42);
+    assert.ok(Math.abs(link.last("/odom").pose.pose.position.x + 10) < 5);
+  });
+
+  await t.test("Hadley stays for an open start page after a drive ends by itself, until Ctrl-C", async () => {
+    const other = await openPage(browser, `${drive.url}start.html`);
+    await other.page.waitForSelector("#begin:enabled");
+    await page.goto(`${drive.url}start.html`);
+    await page.waitForSelector("#begin:enabled");
+    await page.click("#further");
+    await page.fill("#keys", "duration_s=4");
+    await page.click("#begin");
+    await until("it waits", () => /Waiting while the start page/.test(drive.said()));
+    assert.deepEqual([...errors, ...other.errors], []);
+    assert.equal((await drive.interrupt()).outcome, "time");
+  });
+});
