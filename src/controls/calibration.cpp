@@ -78,9 +78,10 @@ void Calibration::forget(std::string_view name) {
 }
 
 void declare(core::Keys& keys, Button& button) {
-  keys.require(keys.given("number") && keys.given("does"), "does", "a button needs both `number` and `does`");
+  keys.require(keys.given("number") || button.number >= 0, "number", "is missing; a button needs both it and `does`");
+  keys.require(keys.given("does") || !button.does.empty(), "does", "is missing; a button needs both it and `number`");
   keys.integer("number", button.number, {0, 1023}, "The device's button, from 0; each hat adds four");
-  auto action = std::ranges::find(action_names(), button.does) - action_names().begin();
+  auto action = button.does.empty() ? 0 : std::ranges::find(action_names(), button.does) - action_names().begin();
   keys.choice("does", action, action_names(), "What it does");
   button.does = action_names().at(action);
 }

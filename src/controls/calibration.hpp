@@ -33,8 +33,8 @@ inline constexpr std::array<std::string_view, 5> kChannelNames = {"steer", "stic
 const std::vector<std::string>& action_names();
 
 struct Button {
-  std::int64_t number = 0;
-  std::string does = "emergency_stop";
+  std::int64_t number = -1;
+  std::string does;
   bool operator==(const Button&) const = default;
 };
 

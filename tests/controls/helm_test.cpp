@@ -158,8 +158,8 @@ TEST(Calibration, NamesWhatIsWrong) {
   const auto reading = [&](const std::string& keys) {
     return [path = scratch.write("c.toml", "[[handles]]\nname = 'A'\n" + keys)] { load_calibration(path); };
   };
-  EXPECT_THAT(reading("motor.limt = 1"), test::refuses("c.toml:3", "limit"));
-  EXPECT_THAT(reading("motor.limit = 30"), test::refuses("c.toml:3", "0 to 1"));
+  EXPECT_THAT(reading("motor.limt = 1"), test::refuses("c.toml line 3", "limit"));
+  EXPECT_THAT(reading("motor.limit = 30"), test::refuses("c.toml line 3", "0 to 1"));
   EXPECT_THAT(reading("throttle = { axis = 1, rest = 1 }"), test::refuses("full", "too near"));
   EXPECT_THAT(reading("steer = { axis = 0, full = 1, opposite = 0.5 }"), test::refuses("other side"));
   EXPECT_THAT(reading("buttons = [{ number = 1, does = 'fly' }]"), test::refuses("emergency_stop"));

@@ -323,7 +323,7 @@ TEST(Handles, NoScenarioReachesTheMotorsLimit) {
 
 TEST(Handles, ABrokenFileIsReportedAndNeverOverwritten) {
   Desk desk({.calibration = "[[handles]]\nname = 'Stand-in wheel'\nmotor.limit = 7\n"});
-  EXPECT_THAT(desk.handles.status().fault, testing::HasSubstr("controls.toml:3"));
+  EXPECT_THAT(desk.handles.status().fault, testing::HasSubstr("controls.toml line 3"));
   EXPECT_THAT([&] { desk.handles.calibrate("Other", controls::Profile{.name = "Other"}); }, test::refuses("limit"));
   EXPECT_THAT(core::read_text(desk.file, 1000), testing::HasSubstr("limit = 7"));
 
