@@ -7,7 +7,6 @@ const [INNER, OUTER] = [14, 84];
 const NAMES = ["far right", "right", "ahead", "left", "far left"];
 const CAUTION = 0.12;
 const DANGER = 0.45;
-const CLEAR_LEVEL = 0.04;
 const SIGNS = { rising: "M0-6 6 5H-6Z", falling: "M0 6 6-5H-6Z", rough: "M0-6 6 0 0 6-6 0Z" };
 
 // `sector` runs from 0 on the right to 4 on the left, and may be a fraction.
@@ -22,8 +21,9 @@ function wedge(sector: number, inner: number): string {
   return `${rim}L${place(left, inner)}A${inner} ${inner} 0 0 1 ${place(right, inner)}Z`;
 }
 
-function groundOf(level: number): keyof typeof SIGNS {
-  if (Math.abs(level) < CLEAR_LEVEL) return "rough";
+// The two sides of a crater or a mound leave a level that is small beside their threat.
+function groundOf(level: number, threat: number): keyof typeof SIGNS {
+  if (Math.abs(level) < 0.6 * threat) return "rough";
   return level > 0 ? "rising" : "falling";
 }
 
@@ -57,7 +57,8 @@ export function mountSectors(parent: Element, link: Link): void {
     figure.hidden = link.seat.index !== 0;
     const warnings: string[] = [];
     for (const [sector, { group, fill, sign }] of parts.entries()) {
-      const [threat, ground] = [status.threat[sector], groundOf(status.level[sector])];
+      const threat = status.threat[sector];
+      const ground = groundOf(status.level[sector], threat);
       const tone = threat < CAUTION ? "safe" : threat < DANGER ? "caution" : "danger";
       setAttributes(group, { "data-tone": tone });
       setAttributes(fill, { d: threat < 0.02 ? "" : wedge(sector, Math.round(OUTER - threat * (OUTER - INNER))) });

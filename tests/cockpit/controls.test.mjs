@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 
 import { recordingOf, sayOnce, speak } from "./speech.mjs";
-import { openCockpit, scratchFolder, startDrive, until, watch } from "./support.mjs";
+import { launchBrowser, openPage, scratchFolder, startDrive, until, watch } from "./support.mjs";
 
 const BUILD = dirname(dirname(process.env.HADLEY ?? fileURLToPath(new URL("../../build/bin/hadley", import.meta.url))));
 const PARKED = ["driver.kind=human", "duration_s=900", "motion.algorithm=off"].flatMap((key) => ["--set", key]);
@@ -22,11 +22,13 @@ async function startWith(t, variables, ...args) {
   return { url, engine: await watch(t, url), calibration: join(settings, "hadley/controls.toml") };
 }
 
+// The display of figures has the same controls, and spares the processor the picture.
+const open = async (t, url, page = "?display=data") => openPage(await launchBrowser(t), url + page);
 const given = (engine) => engine.personal().map(({ name }) => name);
 
 test("Xie's two tasks are done by voice", async (t) => {
   const { url, engine } = await startWith(t, {}, "--set", "rover.cold_start=true", "--set", "lidar.enabled=true");
-  const { page, errors } = await openCockpit(t, url, { width: 800, height: 600 });
+  const { page, errors } = await open(t, url);
   const panel = () => engine.last("/hadley/console");
   const levelling = () => engine.last("/hadley/vehicle").levelling;
   assert.equal(panel().power, "off");
@@ -48,11 +50,12 @@ test("Xie's two tasks are done by voice", async (t) => {
 
 test("a browser's gamepad drives, rumbles by the sectors, and brakes when it is unplugged", async (t) => {
   const site = join(scratchFolder(t), "site.xml");
-  writeFileSync(site, '<terrain><craters><crater x_m="9" y_m="6" diameter_m="8" freshness="1"/></craters></terrain>');
+  const crater = '<crater x_m="9" y_m="6" diameter_m="8" freshness="1"/>';
+  writeFileSync(site, `<terrain format="1"><craters>${crater}</craters></terrain>`);
   const { url, engine } = await startWith(t, {}, "--set", `terrain.features=${site}`);
-  const { page, errors } = await openCockpit(t, url, { width: 800, height: 600 });
+  const { page, errors } = await open(t, url);
   const warning = () => page.getAttribute("#sectors svg", "aria-label");
-  await until("the sectors show the crater", async () => /danger left/.test(await warning()));
+  await until("the sectors show the crater", async () => /danger left, rough/.test(await warning()));
   assert.doesNotMatch(await warning(), /right/);
 
   await page.evaluate(() => {
@@ -91,8 +94,7 @@ test("a wheel is calibrated on the page, and then drives, pushes and talks to th
     SDL_DISKAUDIOFILEIN: air,
     SDL_DISKAUDIODELAY: "2",
   });
-  const { page, errors, reads } = await openCockpit(t, url, { width: 800, height: 600 });
-  await page.goto(new URL("calibrate.html", url).href);
+  const { page, errors, reads } = await open(t, url, "calibrate.html");
   await page.waitForSelector("#none");
 
   const hold = (...readings) => {
@@ -130,7 +132,6 @@ test("a wheel is calibrated on the page, and then drives, pushes and talks to th
   await reads("#notice", /wrong way.*Force is on/);
   assert.match(readFileSync(calibration, "utf8"), /invert_steer = true/);
   assert.deepEqual(given(engine), [], "calibrating must not drive");
-  if (process.env.SHOTS) await page.screenshot({ path: process.env.SHOTS + "/cal.png", fullPage: true });
   await page.close();
 
   const handle = () => JSON.parse(engine.last("/hadley/handle").data);

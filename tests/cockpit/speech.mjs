@@ -35,7 +35,7 @@ function fitMicrophone() {
 // Holds T and says the words once. Returns what the page then shows.
 export async function sayOnce(page, words) {
   const state = () => page.getAttribute("#heard", "data-state");
-  await page.waitForSelector("#talk");
+  await page.waitForSelector("#talk", { state: "attached" });
   await page.evaluate(fitMicrophone);
   await page.keyboard.down("t");
   await until("the page listens", async () => (await state()) === "listening");
