@@ -21,14 +21,17 @@ class VoiceTest(ProgramTest):
             for index in range((len(samples) - 1) * rate_hz // 16000):
                 at, share = divmod(index * 16000 / rate_hz, 1)
                 value = round((samples[int(at)] * (1 - share) + samples[int(at) + 1] * share) * 256 ** (width - 2))
-                frames += (bytes([value + 128]) if width == 1 else value.to_bytes(width, "little", signed=True)) * channels
+                sample = bytes([value + 128]) if width == 1 else value.to_bytes(width, "little", signed=True)
+                frames += sample * channels
             with wave.open(str(self.folder / "other.wav"), "wb") as other:
                 other.setparams((channels, width, rate_hz, 0, "NONE", ""))
                 other.writeframes(frames)
-            self.assertEqual(self.hadley("voice", "other.wav"), {"command": "return_to_base", "heard": "return to base"})
+            heard = self.hadley("voice", "other.wav")
+            self.assertEqual(heard, {"command": "return_to_base", "heard": "return to base"})
 
     def test_other_speech_gives_null_and_what_was_heard(self):
-        self.assertEqual(self.hadley("voice", self.said("what time is it")), {"command": None, "heard": "what time is it"})
+        heard = self.hadley("voice", self.said("what time is it"))
+        self.assertEqual(heard, {"command": None, "heard": "what time is it"})
 
     def test_refuses_what_is_no_wav(self):
         self.assert_refused(["voice", "missing.wav"], "missing.wav")

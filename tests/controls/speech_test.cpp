@@ -58,8 +58,8 @@ class Speech : public testing::Test {
   Heard hear(const std::filesystem::path& file) { return recogniser_->hear(read_wav(file)); }
   Heard hear_said(std::string_view voice, std::string_view words) {
     const std::filesystem::path file = scratch_ / "said.wav";
-    EXPECT_EQ(std::system(fmt::format("flite -voice {} -t '{}' -o '{}'", voice, words, file.string()).c_str()),
-              0);  // NOLINT
+    const std::string command = fmt::format("flite -voice {} -t '{}' -o '{}'", voice, words, file.string());
+    EXPECT_EQ(std::system(command.c_str()), 0);  // NOLINT(bugprone-command-processor): every word is the test's own
     return hear(file);
   }
 
