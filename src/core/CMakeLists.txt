@@ -1,10 +1,11 @@
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(tomlplusplus REQUIRED)
+find_package(PNG REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(nlohmann_json REQUIRED)
 hadley_library(PUBLIC Eigen3::Eigen fmt::fmt spdlog::spdlog nlohmann_json::nlohmann_json Threads::Threads
-               PRIVATE tomlplusplus::tomlplusplus)
+               PRIVATE PNG::PNG tomlplusplus::tomlplusplus)
 
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/assets ${PROJECT_SOURCE_DIR}/assets/*.toml)
 hadley_embed(hadley_core embedded_assets ${PROJECT_SOURCE_DIR}/assets ${assets})

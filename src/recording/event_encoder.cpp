@@ -13,14 +13,6 @@ namespace {
 
 constexpr std::array<std::string_view, 5> kTimelineStates = {"live", "paused", "playing", "still", "preparing"};
 
-struct EventMessage {
-  ros::Header header;
-  std::string name, source;
-  std::uint32_t vehicle = 0;
-  std::string text;
-  void fields(auto& io) { io(header, name, source, vehicle, text); }
-};
-
 struct ConditionsMessage {
   ros::Header header;
   messages::Conditions sky;
@@ -101,7 +93,7 @@ void EventEncoder::encode(const messages::TimedCommand& timed, const Sink& sink)
   const messages::Command& command = timed.command;
   if (!is_news(command)) return;
   const std::string_view note = command.note.text();
-  const EventMessage message{
+  const ros::Event message{
       .name = std::string(name_of(command.kind)),
       .source = std::string(name_of(command.source)),
       .vehicle = static_cast<std::uint32_t>(command.vehicle),

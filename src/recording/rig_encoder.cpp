@@ -9,14 +9,6 @@ namespace {
 
 constexpr messages::Tick kTicksPerRigStatus = 20;
 
-struct RigStatus {
-  ros::Header header;
-  std::string mode, device, device_fault;
-  std::array<double, 2> sled_m{};
-  std::array<double, 3> head_offset_m{}, head_roll_pitch_yaw_rad{};
-  void fields(auto& io) { io(header, mode, device, device_fault, sled_m, head_offset_m, head_roll_pitch_yaw_rad); }
-};
-
 }  // namespace
 
 struct RigEncoder::Parts {
@@ -29,7 +21,7 @@ RigEncoder::~RigEncoder() = default;
 void RigEncoder::encode(const messages::Frame& frame, std::string_view device, std::string_view fault,
                         const std::function<void(const Message&)>& sink) {
   if (frame.vehicle != 0 || frame.tick % kTicksPerRigStatus != 0) return;
-  RigStatus status{{}, std::string(name_of(frame.rig.mode)), std::string(device), std::string(fault), frame.rig.sled_m};
+  ros::Rig status{{}, std::string(name_of(frame.rig.mode)), std::string(device), std::string(fault), frame.rig.sled_m};
   Vec3::Map(status.head_offset_m.data()) = frame.rig.head_offset_m;
   Vec3::Map(status.head_roll_pitch_yaw_rad.data()) = frame.rig.head_roll_pitch_yaw_rad;
   const std::lldiv_t time = std::lldiv(std::llround(frame.time_s * 1e9), 1'000'000'000);

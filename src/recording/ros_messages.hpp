@@ -153,4 +153,20 @@ struct Route {
   void fields(auto& io) { io(header, x_m, y_m, goal_m, reaches_goal, reason); }
 };
 
+struct Rig {
+  Header header;
+  std::string mode, device, device_fault;
+  std::array<double, 2> sled_m{};
+  std::array<double, 3> head_offset_m{}, head_roll_pitch_yaw_rad{};
+  void fields(auto& io) { io(header, mode, device, device_fault, sled_m, head_offset_m, head_roll_pitch_yaw_rad); }
+};
+
+struct Event {
+  Header header;
+  std::string name, source;
+  std::uint32_t vehicle = 0;
+  std::string text;
+  void fields(auto& io) { io(header, name, source, vehicle, text); }
+};
+
 }  // namespace hadley::recording::ros

@@ -28,6 +28,7 @@ constexpr auto kStreamTypes = std::to_array<StreamType>({
     {"/hadley/event", "hadley_msgs/Event"},
     {"/hadley/conditions", "hadley_msgs/Conditions", true},
     {"/hadley/timeline", "hadley_msgs/Timeline", true},
+    {"/hadley/tick_times", "hadley_msgs/TickTimes", true},
     {"/odom", "nav_msgs/Odometry"},
     {"/imu", "sensor_msgs/Imu"},
     {"/joint_states", "sensor_msgs/JointState"},
@@ -101,6 +102,7 @@ const std::map<std::string_view, std::string_view>& definitions() {
       {"hadley_msgs/Conditions",
        "std_msgs/Header header,bool sun_set,float64 sun_elevation_rad,float64 sun_azimuth_rad,float64 visibility_m"},
       {"hadley_msgs/Timeline", "std_msgs/Header header,string state,float64 end_s,uint32 jumps"},
+      {"hadley_msgs/TickTimes", "std_msgs/Header header,float64[] from_us,float64[] to_us,uint64[] count"},
       {"hadley_msgs/Faults", "std_msgs/Header header,uint8[] failed_motors,uint8[] locked_wheels,string[] sensors"},
       {"hadley_msgs/Vehicle",
        "std_msgs/Header header,string mode,string outcome,bool airborne,bool chassis_contact,bool levelling,"

@@ -19,6 +19,7 @@ enum class Stream {
   kEvent,
   kConditions,
   kTimeline,
+  kTickTimes,
   kOdom,
   kImu,
   kJointStates,

@@ -3,9 +3,9 @@
 #include <boost/archive/iterators/base64_from_binary.hpp>
 #include <boost/archive/iterators/transform_width.hpp>
 #include <fmt/format.h>
-#include <png.h>
 
-#include "core/error.hpp"
+#include "core/png.hpp"
+#include "core/text.hpp"
 #include "report/plot.hpp"
 
 namespace hadley::report {
@@ -15,19 +15,13 @@ constexpr int kMap_px = 560;
 constexpr int kKey_px = 28;  // the strip under the picture
 constexpr double kLeastView_m = 40;
 constexpr double kFarthest_m = 1e8;
-constexpr std::string_view kTrackInk = "#ff8a1f", kRouteInk = "#35c8ff", kGoalInk = "#4be38a";
+constexpr std::string_view kTrackInk = "#ff8a1f", kRouteInk = "#35c8ff", kGoalInk = "#4be38a",
+                           kCorridorInk = "#ffffff40";
 
 // One level for each node, or three.
 std::string png_address(const std::vector<std::uint8_t>& levels, const terrain::Grid& grid) {
-  png_image image{.version = PNG_IMAGE_VERSION,
-                  .width = static_cast<png_uint_32>(grid.columns),
-                  .height = static_cast<png_uint_32>(grid.rows),
-                  .format = levels.size() == grid.size() ? PNG_FORMAT_GRAY : PNG_FORMAT_RGB};
-  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
-  std::vector<char> bytes(size);
-  if (png_image_write_to_memory(&image, bytes.data(), &size, 0, levels.data(), 0, nullptr) == 0) {
-    throw core::RunError("cannot draw the map: {}", image.message);
-  }
+  const std::string bytes = core::encode_png(std::as_bytes(std::span(levels)), grid.columns, grid.rows);
+  const std::size_t size = bytes.size();
   namespace iterators = boost::archive::iterators;
   using Base64 = iterators::base64_from_binary<iterators::transform_width<const char*, 6, 8>>;
   return "data:image/png;base64," + std::string(Base64(bytes.data()), Base64(bytes.data() + size)) +
@@ -44,6 +38,7 @@ class View {
     for (const auto* paths : {&map.tracks_m, &map.routes_m}) {
       for (const Path& path : *paths) std::ranges::for_each(path, show);
     }
+    std::ranges::for_each(map.best_route_m, show);
     if (map.goal_m) show(*map.goal_m);
     if (shown_m.isEmpty()) show(Vec2::Zero());
     area_m_ = core::box_around(shown_m.center(), std::max(1.3 * shown_m.sizes().maxCoeff(), kLeastView_m) / 2);
@@ -89,13 +84,43 @@ std::string ground_svg(const Map& map, const View& view, const terrain::Terrain&
   return svg + "</g>\n";
 }
 
-// With a dark edge, to stand out on any ground.
-std::string stroke(const Path& points_px, std::string_view colour, bool dashed) {
+std::string polyline(const Path& points_px, std::string_view colour, double width_px,
+                     std::string_view attributes = "") {
   std::string shape;
   for (const Vec2& point : points_px) shape += fmt::format("{:.1f},{:.1f} ", point.x(), point.y());
-  constexpr std::string_view kLine = R"(<polyline points="{}" stroke="{}" stroke-width="{}" {}/>)";
-  if (dashed) return fmt::format(kLine, shape, colour, 1.5, R"(stroke-dasharray="5 5")");
-  return fmt::format(kLine, shape, "#0007", 4.5, "") + fmt::format(kLine, shape, colour, 2.5, "");
+  return fmt::format(R"(<polyline points="{}" stroke="{}" stroke-width="{:.1f}" {}/>)", shape, colour, width_px,
+                     attributes);
+}
+
+// With a dark edge, to stand out on any ground.
+std::string stroke(const Path& points_px, std::string_view colour, bool dashed) {
+  if (dashed) return polyline(points_px, colour, 1.5, R"(stroke-dasharray="5 5")");
+  return polyline(points_px, "#0007", 4.5) + polyline(points_px, colour, 2.5);
+}
+
+std::string corridor_svg(const Path& points_px, double width_px) {
+  return polyline(points_px, kCorridorInk, width_px, R"(stroke-linecap="round")") + polyline(points_px, "#fff", 1);
+}
+
+std::string pin_svg(const Vec2& px, std::size_t number) {
+  return disc(px, 8, R"(fill="#1c2430" stroke="#fff")") +
+         fmt::format(R"(<text x="{:.1f}" y="{:.1f}" fill="#fff" font-size="10" text-anchor="middle">{}</text>)", px.x(),
+                     px.y() + 3.5, number);
+}
+
+std::string legend_svg(const Map& map) {
+  std::string svg;
+  double y = 8, width_px = 0;
+  for (int colour = 0; colour < std::ssize(map.legend); ++colour) {
+    if (std::ranges::count(map.track_colours, colour) == 0) continue;
+    const std::string name = fmt::format("{:.50}", map.legend[colour]);
+    y += 17;
+    width_px = std::max(width_px, 42 + 7.0 * name.size());
+    svg += polyline({{16, y - 4}, {34, y - 4}}, colour_of(colour), 3) +
+           fmt::format(R"(<text x="41" y="{}" fill="#1c2430">{}</text>)", y, core::escape_markup(name));
+  }
+  if (svg.empty()) return svg;
+  return fmt::format(R"(<rect x="8" y="8" width="{}" height="{}" rx="4" fill="#fffd"/>{})", width_px, y, svg);
 }
 
 std::string start_mark(const Vec2& px) { return disc(px, 5, R"(fill="#fff" stroke="#111")"); }
@@ -115,17 +140,17 @@ std::string key_svg(const Map& map, const View& view) {
     x += 70;
   };
   entry(start_mark({x + 12, y}), "start");
-  if (!map.tracks_m.empty()) entry(stroke({{x, y}, {x + 17, y}}, kTrackInk, false), "track");
+  if (!map.tracks_m.empty() && map.legend.empty()) entry(stroke({{x, y}, {x + 17, y}}, kTrackInk, false), "track");
   if (!map.routes_m.empty()) entry(stroke({{x, y}, {x + 17, y}}, kRouteInk, !map.tracks_m.empty()), "route");
   if (map.goal_m) entry(goal_mark({x + 10, y}), "goal");
+  if (!map.best_route_m.empty()) entry(corridor_svg({{x + 5, y}, {x + 14, y}}, 10), "corridor");
   if (map.forbidden) entry(disc({x + 12, y}, 6, R"(fill="#a76b67")"), "no go");
 
   const double bar_m = round_step(50 * view.pixel_m()), bar_px = bar_m / view.pixel_m();
   const double bar_x = kMap_px - 12 - bar_px;
   svg += fmt::format(R"(<path d="M{:.1f} {}v6h{:.1f}v-6" stroke="#fff" stroke-width="1.5"/>)", bar_x, y - 3, bar_px);
-  return svg +
-         fmt::format(R"(<text x="{:.1f}" y="{}" fill="#fff" text-anchor="end">north is up &#183; {:.0f} m</text>)",
-                     bar_x - 8, y + 4, bar_m);
+  return svg + fmt::format(R"(<text x="{:.1f}" y="{}" fill="#fff" text-anchor="end">N &#8593; &#183; {:.0f} m</text>)",
+                           bar_x - 8, y + 4, bar_m);
 }
 
 }  // namespace
@@ -156,8 +181,12 @@ std::vector<std::uint8_t> shade(const terrain::HeightGrid& ground) {
 
 std::string to_svg(const Map& map, const terrain::Terrain* terrain) {
   const View view(map);
-  const auto in_pixels = [&](Path path) {
-    for (Vec2& point : path) point = view.px(point);
+  const auto in_pixels = [&](const Path& path_m) {
+    Path path;
+    for (const Vec2& point_m : path_m) {
+      const Vec2 px = view.px(point_m);
+      if (path.empty() || &point_m == &path_m.back() || (px - path.back()).norm() >= 1.5) path.push_back(px);
+    }
     return path;
   };
   std::string svg = fmt::format(
@@ -165,18 +194,22 @@ std::string to_svg(const Map& map, const terrain::Terrain* terrain) {
       R"(font-size="12" fill="none" stroke-linejoin="round"><rect width="{0}" height="{0}" fill="#6f747c"/>)",
       kMap_px, kMap_px + kKey_px);
   if (terrain != nullptr) svg += ground_svg(map, view, *terrain);
+  if (!map.best_route_m.empty()) svg += corridor_svg(in_pixels(map.best_route_m), map.corridor_m / view.pixel_m());
   if (map.goal_m) svg += goal_mark(view.px(*map.goal_m));
   for (int i = 0; i < std::ssize(map.tracks_m); ++i) {
     const Path track_px = in_pixels(map.tracks_m[i]);
     if (track_px.empty()) continue;
-    const std::string_view colour = i == 0 ? kTrackInk : colour_of(i + 1);
-    svg += stroke(track_px, colour, false) + start_mark(track_px.front()) + end_mark(track_px.back(), colour);
+    const bool of_runs = !map.track_colours.empty();
+    const std::string_view colour = of_runs ? colour_of(map.track_colours[i]) : i == 0 ? kTrackInk : colour_of(i + 1);
+    svg += of_runs ? polyline(track_px, colour, map.tracks_m.size() > 8 ? 1.2 : 2.2) : stroke(track_px, colour, false);
+    svg += start_mark(track_px.front()) + end_mark(track_px.back(), colour);
   }
   for (const Path& route : map.routes_m) {
     svg += stroke(in_pixels(route), kRouteInk, !map.tracks_m.empty());
     if (map.tracks_m.empty() && !route.empty()) svg += start_mark(view.px(route.front()));
   }
-  return svg + key_svg(map, view) + "</svg>";
+  for (std::size_t i = 0; i < map.pins_m.size(); ++i) svg += pin_svg(view.px(map.pins_m[i]), i + 1);
+  return svg + legend_svg(map) + key_svg(map, view) + "</svg>";
 }
 
 }  // namespace hadley::report

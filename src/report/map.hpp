@@ -18,6 +18,12 @@ struct Map {
   std::vector<Path> routes_m;  // without tracks, they are the subject
   std::optional<Vec2> goal_m;
   std::function<bool(const Vec2&)> forbidden;  // if given, such ground is tinted
+  Path best_route_m;
+  double corridor_m = 0;  // its width, round the best route
+  Path pins_m;            // numbered from 1
+  // For tracks of several runs: a colour_of for each track, and a name for each colour.
+  std::vector<int> track_colours;
+  std::vector<std::string> legend;
 };
 
 // A square view of all that is on the map, north up, over shaded ground if there is a `terrain`.

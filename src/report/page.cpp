@@ -30,16 +30,19 @@ dl { grid-template-columns: repeat(auto-fit, minmax(140px, 1fr)) }
 .cards { grid-template-columns: repeat(auto-fill, minmax(min(460px, 100%), 1fr)) }
 dl div, .cards > div, .wide, details { background: #fff; border: 1px solid #dfe3e9; border-radius: 8px }
 dl div, details { padding: 10px 14px }
-.wide { margin: 12px 0; padding: 8px; overflow-x: auto; overflow-wrap: normal }
-.wide .text { text-align: left; white-space: normal }
+.wide { margin: 12px 0; padding: 8px; overflow-x: auto }
+.wide th, .wide td { padding: 6px 7px }
+.wide table { font-size: 13px }
 .wide th { vertical-align: bottom }
 .cards > div { padding: 8px; overflow-x: auto; break-inside: avoid }
 dt, small { font-size: 13px; font-weight: 400 }
 dd { margin: 0; font-size: 24px; font-weight: 600 }
 svg { display: block; width: 100%; height: auto }
 table { width: 100%; border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums }
+th, td { overflow-wrap: break-word }
 th, td { padding: 7px 10px; text-align: right }
-th:first-child, td:first-child { text-align: left; white-space: nowrap }
+.text { text-align: left }
+th:first-child, td:first-child { white-space: nowrap }
 tr + tr td { border-top: 1px solid #eceef2 }
 details { margin: 8px 0 }
 summary { cursor: pointer }
@@ -54,12 +57,6 @@ std::string element(std::string_view tag, std::string_view text) {
 std::string_view class_of(Tone tone) {
   constexpr std::array<std::string_view, 3> kClasses = {"good", "plain", "bad"};
   return kClasses.at(static_cast<std::size_t>(tone));
-}
-
-std::string row_html(std::string_view tag, const std::vector<std::string>& cells) {
-  std::string html = "<tr>";
-  for (const std::string& cell : cells) html += element(tag, cell);
-  return html + "</tr>\n";
 }
 
 }  // namespace
@@ -84,20 +81,7 @@ void Page::figures(std::span<const Figure> figures) {
   body_ += "</dl>\n";
 }
 
-void Page::table(const Table& table) {
-  const auto cell = [&](std::string_view tag, std::size_t column, const Table::Cell& content) {
-    const std::string_view tone = content.tone == Tone::kPlain ? "" : class_of(content.tone);
-    const std::string_view kind = column < table.text_columns ? "text " : "";
-    return fmt::format(R"(<{0} class="{1}{2}">{3}</{0}>)", tag, kind, tone, core::escape_markup(content.text));
-  };
-  body_ += R"(<div class="wide"><table><tr>)";
-  for (std::size_t i = 0; i < table.header.size(); ++i) body_ += cell("th", i, table.header[i]);
-  for (const std::vector<Table::Cell>& row : table.rows) {
-    body_ += "</tr>\n<tr>";
-    for (std::size_t i = 0; i < row.size(); ++i) body_ += cell("td", i, row[i]);
-  }
-  body_ += "</tr></table></div>\n";
-}
+void Page::table(const Table& table) { body_ += R"(<div class="wide">)" + to_html(table) + "</div>\n"; }
 
 void Page::cards(std::span<const std::string> html) {
   body_ += "<div class=\"cards\">\n";
@@ -120,10 +104,26 @@ std::string Page::html() const {
   return fmt::format("{}{}</head>\n<body><main>\n{}</main></body></html>\n", kHead, element("title", title_), body_);
 }
 
+std::string to_html(const Table& table) {
+  const auto cell = [&](std::string_view tag, std::size_t column, const Table::Cell& content) {
+    const std::string classes = fmt::format("{} {}", column < table.text_columns ? "text" : "",
+                                            content.tone == Tone::kPlain ? "" : class_of(content.tone));
+    if (classes == " ") return element(tag, content.text);
+    return fmt::format(R"(<{0} class="{1}">{2}</{0}>)", tag, core::trimmed(classes), core::escape_markup(content.text));
+  };
+  std::string html = "<table><tr>";
+  for (std::size_t i = 0; i < table.header.size(); ++i) html += cell("th", i, table.header[i]);
+  for (const std::vector<Table::Cell>& row : table.rows) {
+    if (!html.ends_with("<tr>")) html += "</tr>\n<tr>";
+    for (std::size_t i = 0; i < row.size(); ++i) html += cell("td", i, row[i]);
+  }
+  return html + "</tr></table>";
+}
+
 std::string table_html(const std::vector<std::string>& header, const std::vector<std::vector<std::string>>& rows) {
-  std::string html = "<table>" + (header.empty() ? "" : row_html("th", header));
-  for (const std::vector<std::string>& row : rows) html += row_html("td", row);
-  return html + "</table>";
+  Table table{header};
+  for (const std::vector<std::string>& row : rows) table.rows.emplace_back(row.begin(), row.end());
+  return to_html(table);
 }
 
 }  // namespace hadley::report

@@ -51,7 +51,8 @@ class Page {
   std::string title_, body_;
 };
 
-// For Page::cards. `header` may be empty.
+// For Page::cards. A header may be empty.
+std::string to_html(const Table& table);
 std::string table_html(const std::vector<std::string>& header, const std::vector<std::vector<std::string>>& rows);
 
 }  // namespace hadley::report

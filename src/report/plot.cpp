@@ -128,11 +128,16 @@ std::string draw(const Plot& plot) {
       label_at(kLeft_px, 20, plot.title, fmt::format(R"(font-size="14" font-weight="600" fill="{}")", kInk));
   const double top = draw_legend(plot, svg), bottom = plot.height_px - kBottom_px, right = plot.width_px - kRight_px;
   const Box2 extent = extent_of(plot);
-  const Axis x(extent.min().x(), extent.max().x(), 0, kLeft_px, right, 50, plot.log_x);
+  const bool named = !plot.x_names.empty();
+  const Axis x(named ? -0.5 : extent.min().x(), named ? plot.x_names.size() - 0.5 : extent.max().x(), 0, kLeft_px,
+               right, 50, plot.log_x);
   const Axis y(extent.min().y(), extent.max().y(), plot.least_y_span, bottom, top, 25, plot.log_y);
 
   std::string grid;
-  for (const double tick : x.ticks()) {
+  for (int i = 0; i < std::ssize(plot.x_names); ++i) {
+    svg += label_at(x.px(i), bottom + 16, plot.x_names[i], R"(text-anchor="middle")");
+  }
+  for (const double tick : named ? std::vector<double>() : x.ticks()) {
     grid += fmt::format("M{:.1f} {:.1f}V{:.1f}", x.px(tick), top, bottom);
     svg += label_at(x.px(tick), bottom + 16, x.label(tick), R"(text-anchor="middle")");
   }
@@ -145,6 +150,13 @@ std::string draw(const Plot& plot) {
   svg += label_at((kLeft_px + right) / 2, plot.height_px - 7, plot.x_label, R"(text-anchor="middle")");
   svg += label_at(-(top + bottom) / 2, 16, plot.y_label, R"svg(text-anchor="middle" transform="rotate(-90)")svg");
 
+  for (const Moment& moment : plot.moments) {
+    const double at_px = x.px(moment.x);
+    if (!(at_px >= kLeft_px && at_px <= right)) continue;
+    svg += fmt::format(R"(<path d="M{:.1f} {:.1f}V{:.1f}" stroke="{}" stroke-dasharray="2 3"/>)", at_px, top, bottom,
+                       kFaintInk);
+    svg += label_at(at_px + 3, top + 9, moment.label, R"(font-size="10")");
+  }
   for (const Series& series : plot.series) {
     std::vector<Vec2> points_px;
     points_px.reserve(series.points.size());
@@ -157,8 +169,9 @@ std::string draw(const Plot& plot) {
     if (!drawable({0, limit.y})) continue;
     const double level = y.px(limit.y);
     svg += marks(std::array{Vec2(kLeft_px, level), Vec2(right, level)}, Mark::kDashes, kLimitInk);
-    svg += label_at(right - 2, level + (level < top + 16 ? 14 : -5), limit.label,
-                    fmt::format(R"(text-anchor="end" fill="{}")", kLimitInk));
+    svg += label_at(
+        right - 2, level + (level < top + 16 ? 14 : -5), limit.label,
+        fmt::format(R"(text-anchor="end" fill="{}" stroke="#fff" stroke-width="3" paint-order="stroke")", kLimitInk));
   }
   return svg;
 }

@@ -26,6 +26,12 @@ struct Limit {
   double y = 0;
 };
 
+// A place along x, such as the time of an event.
+struct Moment {
+  std::string label;
+  double x = 0;
+};
+
 struct Plot {
   std::string title, x_label, y_label;
   std::vector<Series> series;
@@ -33,6 +39,8 @@ struct Plot {
   double least_y_span = 0;  // so that noise on a steady value is not blown up
   int width_px = 560, height_px = 280;
   bool log_x = false, log_y = false;  // a value that is not positive is then a gap
+  std::vector<Moment> moments;
+  std::vector<std::string> x_names;  // if given, they stand at 0, 1, 2 and so on, in place of numbers
 };
 
 std::string to_svg(const Plot& plot);

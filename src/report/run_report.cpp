@@ -1,91 +1,23 @@
 #include "report/run_report.hpp"
 
 #include <array>
-#include <ranges>
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
-#include "core/error.hpp"
 #include "core/files.hpp"
-#include "report/map.hpp"
-#include "report/page.hpp"
-#include "report/plot.hpp"
 #include "report/recorded.hpp"
-#include "report/thinning.hpp"
+#include "report/run_parts.hpp"
+#include "report/statistics.hpp"
 
 namespace hadley::report {
 namespace {
 
 using Rows = std::vector<std::vector<std::string>>;
 
-// JSON from a recording, in which any key may be missing.
-class Stored {
- public:
-  explicit Stored(const std::string& text) {
-    constexpr std::size_t kMostBytes = 64 << 20;
-    constexpr int kDeepest = 2;  // the shapes of a scene are deeper, and large
-    const auto shallow = [](int depth, nlohmann::json::parse_event_t, nlohmann::json&) { return depth <= kDeepest; };
-    if (text.size() <= kMostBytes) json_ = nlohmann::json::parse(text, shallow, false);
-  }
+// More would hide the map and the plots.
+constexpr std::size_t kMostPins = 20;
 
-  std::optional<double> number(const char* pointer) const {
-    const nlohmann::json* value = find(pointer);
-    return value != nullptr && value->is_number() ? std::optional(value->get<double>()) : std::nullopt;
-  }
-  std::string text(const char* pointer) const {
-    const nlohmann::json* value = find(pointer);
-    return value != nullptr && value->is_string() ? value->get<std::string>() : "";
-  }
-
- private:
-  const nlohmann::json* find(const char* pointer) const {
-    const nlohmann::json::json_pointer path(pointer);
-    return json_.contains(path) ? &json_.at(path) : nullptr;
-  }
-  nlohmann::json json_;
-};
-
-// The tracks of all vehicles, and the signals of the first.
-struct History {
-  std::vector<Track> tracks;
-  Envelope speed, demand, height, roll, pitch, power, rig_roll, rig_pitch, rig_yaw;
-  std::array<Envelope, messages::kMaxWheels> slip, sinkage;
-  std::array<Envelope, messages::kLegs> legs;
-  messages::Frame last;
-  std::optional<double> start_height_m;
-  double top_speed_m_s = 0, top_tilt_rad = 0, top_power_w = 0, top_leg_use = 0;
-
-  void add(const messages::Frame& frame) {
-    const messages::VehicleState& state = frame.state;
-    tracks[frame.vehicle].add(state.pose.position_m.head<2>());
-    if (frame.vehicle != 0) return;
-    last = frame;
-    const double time_s = frame.time_s;
-    const Vec3 attitude_rad = core::roll_pitch_yaw(state.pose.orientation);
-    start_height_m = start_height_m.value_or(state.pose.position_m.z());
-    speed.add(time_s, state.velocity_B_m_s.x());
-    demand.add(time_s, state.demanded_speed_m_s);
-    height.add(time_s, state.pose.position_m.z() - *start_height_m);
-    roll.add(time_s, core::degrees(attitude_rad.x()));
-    pitch.add(time_s, core::degrees(attitude_rad.y()));
-    power.add(time_s, state.power_w);
-    for (int i = 0; i < state.wheel_count; ++i) {
-      slip[i].add(time_s, 100 * state.wheels[i].slip);
-      sinkage[i].add(time_s, 1000 * state.wheels[i].sinkage_m);
-    }
-    for (int i = 0; i < messages::kLegs; ++i) legs[i].add(time_s, 1000 * frame.rig.legs_m[i]);
-    rig_roll.add(time_s, core::degrees(frame.rig.roll_pitch_yaw_rad.x()));
-    rig_pitch.add(time_s, core::degrees(frame.rig.roll_pitch_yaw_rad.y()));
-    rig_yaw.add(time_s, core::degrees(frame.rig.roll_pitch_yaw_rad.z()));
-    top_speed_m_s = std::max(top_speed_m_s, std::abs(state.velocity_B_m_s.x()));
-    top_tilt_rad = std::max(top_tilt_rad, std::acos(std::cos(attitude_rad.x()) * std::cos(attitude_rad.y())));
-    top_power_w = std::max(top_power_w, state.power_w);
-    top_leg_use = std::max(top_leg_use, frame.rig.leg_use);
-  }
-};
-
-void tell_outcome(Page& page, const recording::Recording& recording, const Stored& summary, double sim_s) {
+void tell_outcome(Page& page, const History& history) {
   struct Ending {
     std::string_view words;
     Tone tone;
@@ -102,135 +34,212 @@ void tell_outcome(Page& page, const recording::Recording& recording, const Store
       {"The run was stopped.", Tone::kPlain},
       {"The simulation failed.", Tone::kBad},
   }};
-  if (const auto outcome = messages::named<std::size_t>(messages::kOutcomeNames, summary.text("/outcome"))) {
+  if (const auto outcome = messages::named<std::size_t>(messages::kOutcomeNames, history.summary.text("/outcome"))) {
     page.notice(kEndings[*outcome].words, kEndings[*outcome].tone);
   }
-  if (!recording.complete() || !recording.summary_json()) {
-    notice_incomplete(page, recording.complete() ? "has no summary" : recording.flaw(), sim_s);
-  }
+  if (!history.flaw.empty()) notice_incomplete(page, history.flaw, history.last.time_s);
+  if (history.score.passed == true) page.notice("Pass: the drive met all of the scenario's criteria.", Tone::kGood);
+  if (history.score.passed == false)
+    page.notice(fmt::format("Fail: {}.", fmt::join(history.score.failings, "; ")), Tone::kBad);
 }
 
-std::vector<Figure> headline(const History& history, const Stored& summary, double sim_s) {
+std::vector<Figure> headline(const History& history) {
   std::vector<Figure> figures;
   const auto add = [&](const char* label, std::optional<double> value, double scale, const char* unit) {
     if (value) figures.push_back({label, fmt::format("{:.1f}", *value * scale), unit});
   };
-  add("Simulated time", sim_s, 1, "s");
+  add("Simulated time", history.last.time_s, 1, "s");
   add("Distance", history.last.state.totals.distance_m, 1, "m");
   add("Energy", history.last.state.totals.energy_wh, 1, "Wh");
-  add("Mean slip", summary.number("/mean_slip"), 100, "%");
-  add("Mean sinkage", summary.number("/mean_sinkage_m"), 1000, "mm");
-  add("RMS tilt", summary.number("/tilt_rms_deg"), 1, "degrees");
+  add("Mean slip", history.summary.number("/mean_slip"), 100, "%");
+  add("Mean sinkage", history.summary.number("/mean_sinkage_m"), 1000, "mm");
+  add("RMS tilt", history.summary.number("/tilt_rms_deg"), 1, "degrees");
   return figures;
 }
 
-Rows details(const messages::RunInfo& info, const History& history, const Stored& summary) {
+Table drive_table(const History& history) {
+  Table table{{history.score.reached_goal ? "From setting off to the goal" : "From setting off", "Value"}};
+  if (history.score.passed) table.header.emplace_back("Limit");
+  for (const Measure& measure : history.score.measures) {
+    table.rows.push_back({measure.label, cell_of(measure)});
+    if (history.score.passed) table.rows.back().emplace_back(measure.limit ? fmt::to_string(*measure.limit) : "");
+  }
+  return table;
+}
+
+void add_events(Page& page, const History& history) {
+  if (history.events.empty()) return;
+  page.heading("Events and marks");
+  Table table{.header = {"", "Time (s)", "What", "Details", "By"}, .text_columns = 5};
+  for (const Event& event : history.events) {
+    std::vector<Table::Cell>& row = table.rows.emplace_back(cells_of(event, history.info));
+    row.insert(row.begin(), fmt::to_string(table.rows.size()));
+  }
+  page.table(table);
+  if (history.events_left_out > 0) {
+    page.paragraph(fmt::format("{} more are not shown; export /hadley/event for all.", history.events_left_out));
+  }
+}
+
+std::vector<std::string> marked(const History& history, std::vector<Plot> plots) {
+  std::vector<std::string> pictures;
+  for (Plot& plot : plots) {
+    for (std::size_t i = 0; i < std::min(history.events.size(), kMostPins); ++i) {
+      plot.moments.push_back({fmt::to_string(i + 1), history.events[i].time_s});
+    }
+    pictures.push_back(to_svg(plot));
+  }
+  return pictures;
+}
+
+void add_rover(Page& page, const History& history) {
+  const Signals& signals = history.signals;
+  std::vector<Series> slip, sinkage;
+  const std::vector<std::string>& wheels = history.info.vehicles.front().wheel_names;
+  for (std::size_t i = 0; i < wheels.size(); ++i) {
+    slip.push_back({wheels[i], signals.slip[i].points()});
+    sinkage.push_back({wheels[i], signals.sinkage[i].points()});
+  }
+  page.heading("The rover");
+  page.cards(marked(
+      history,
+      {
+          over_time("Speed", "m/s", 0.5,
+                    {{"forward", signals.speed.points()}, {"demanded", signals.demand.points(), Mark::kDashes}}),
+          over_time("Attitude", "degrees", 2,
+                    {{"roll (left side up)", signals.roll.points()}, {"pitch (nose down)", signals.pitch.points()}}),
+          over_time("Wheel slip", "%", 5, slip),
+          over_time("Wheel sinkage", "mm", 5, sinkage),
+          over_time("Power drawn", "W", 10, {{"", signals.power.points()}}),
+          over_time("Energy used", "Wh", 0.1, {{"", signals.energy.points()}}),
+          over_time("Height above the start", "m", 1, {{"", signals.height.points()}}),
+      }));
+}
+
+void add_comfort(Page& page, const History& history) {
+  const Comfort& comfort = history.comfort;
+  const auto rms = [](double value_m_s2) { return fmt::format("{:.3f} m/s²", value_m_s2); };
+  std::vector<std::string> cards =
+      marked(history, {over_time("Weighted vibration, over the last second", "m/s²", 0.1,
+                                 {{"", history.signals.vibration.points()}}, {{"a little uncomfortable", 0.315}})});
+  constexpr double kMostCrestForRms = 9;
+  cards.push_back(
+      table_html({}, {{"Vibration, all axes", rms(comfort.vibration_m_s2)},
+                      {"Likely reaction", std::string(reaction_to(comfort.vibration_m_s2))},
+                      {"Fore and aft (Wd)", rms(comfort.rms_m_s2.x())},
+                      {"Sideways (Wd)", rms(comfort.rms_m_s2.y())},
+                      {"Vertical (Wk)", rms(comfort.rms_m_s2.z())},
+                      {"Vertical dose value", fmt::format("{:.2f} m/s^1.75", comfort.dose_m_s1_75)},
+                      {"Vertical crest factor",
+                       fmt::format("{:.1f}{}", comfort.crest_factor,
+                                   comfort.crest_factor > kMostCrestForRms ? ": the RMS understates shocks" : "")}}));
+  page.heading("Ride comfort at the seat, by ISO 2631-1");
+  page.cards(cards);
+}
+
+void add_cueing(Page& page, const History& history) {
+  const Signals& signals = history.signals;
+  if (!history.scene.number("/rig/leg_min_m") && !history.scene.number("/rig/crank_min_rad")) return;
+  page.heading("Motion cueing");
+  std::vector<Figure> figures;
+  if (const std::string name = history.summary.text("/motion/algorithm"); !name.empty())
+    figures.push_back({"Algorithm", name});
+  const double leg_use = history.summary.number("/motion/max_leg_use").value_or(history.top_leg_use);
+  figures.push_back({"Greatest leg use", fmt::format("{:.0f}", 100 * leg_use), "% of the way to a stop"});
+  for (const auto& [label, pointer] :
+       {std::pair("Error", "/motion/error"), std::pair("Fidelity", "/motion/fidelity")}) {
+    if (const auto value = history.summary.number(pointer)) figures.push_back({label, fmt::format("{:.2f}", *value)});
+  }
+  page.figures(figures);
+
+  std::vector<Plot> plots;
+  for (const int axis : {0, 1}) {
+    plots.push_back(over_time(
+        axis == 0 ? "Specific force at the head, forwards" : "Specific force at the head, leftwards", "m/s²", 0.2,
+        {{"on the rover", signals.rover_force[axis].points()}, {"on the rig", signals.seat_force[axis].points()}}));
+  }
+  plots.push_back(over_time(
+      "Attitude of the motion platform", "degrees", 2,
+      {{"roll", signals.rig_roll.points()}, {"pitch", signals.rig_pitch.points()}, {"yaw", signals.rig_yaw.points()}}));
+  const auto shortest_m = history.scene.number("/rig/leg_min_m"), longest_m = history.scene.number("/rig/leg_max_m");
+  if (shortest_m && longest_m) {
+    Plot& legs = plots.emplace_back(over_time("Legs of the motion platform", "mm", 0, {},
+                                              {{"lower stop", 1000 * *shortest_m}, {"upper stop", 1000 * *longest_m}}));
+    for (int i = 0; i < messages::kLegs && i < history.scene.number("/rig/actuators").value_or(messages::kLegs); ++i) {
+      legs.series.push_back({fmt::format("leg {}", i + 1), signals.legs[i].points()});
+    }
+  } else {
+    plots.push_back(
+        over_time("Use of the cranks", "% of the way to a stop", 0, {{"", signals.leg_use.points()}}, {{"stop", 100}}));
+  }
+  page.cards(marked(history, plots));
+}
+
+Rows details(const History& history) {
   const messages::VehicleState& state = history.last.state;
   Rows rows = {
       {"Final position",
        fmt::format("{:.1f} m east, {:.1f} m north", state.pose.position_m.x(), state.pose.position_m.y())},
-      {"Top speed", fmt::format("{:.2f} m/s", history.top_speed_m_s)},
-      {"Greatest tilt", fmt::format("{:.1f} degrees", core::degrees(history.top_tilt_rad))},
       {"Peak power", fmt::format("{:.0f} W", history.top_power_w)},
       {"Battery left", fmt::format("{:.1f} %", 100 * state.battery_share)},
-      {"Greatest leg use", fmt::format("{:.0f} % of the way to a stop",
-                                       100 * summary.number("/motion/max_leg_use").value_or(history.top_leg_use))},
       {"Overruns", fmt::to_string(history.last.overruns)},
   };
   const auto add = [&](const char* label, const char* pointer, std::string_view unit) {
-    if (const auto value = summary.number(pointer)) rows.push_back({label, fmt::format("{:.1f} {}", *value, unit)});
+    if (const auto value = history.summary.number(pointer))
+      rows.push_back({label, fmt::format("{:.1f} {}", *value, unit)});
   };
   add("Wall time", "/wall_s", "s");
   add("Mean tick", "/tick_us/mean", "µs");
   add("Tick, 99.9th percentile", "/tick_us/p999", "µs");
   add("Longest tick", "/tick_us/max", "µs");
-  if (const std::string hash = summary.text("/state_hash"); !hash.empty()) rows.push_back({"State hash", hash});
-  for (const auto& [name, value] : info.provenance) {
+  if (const std::string hash = history.summary.text("/state_hash"); !hash.empty()) rows.push_back({"State hash", hash});
+  for (const auto& [name, value] : history.info.provenance) {
     if (name.empty() || value.empty()) continue;
     rows.push_back({static_cast<char>(std::toupper(static_cast<unsigned char>(name[0]))) + name.substr(1), value});
   }
   return rows;
 }
 
-std::vector<std::string> plots_of(const messages::RunInfo& info, const History& history) {
-  const auto over_time = [](const char* title, const char* unit, double least_span, std::vector<Series> series,
-                            std::vector<Limit> limits = {}) {
-    return to_svg(Plot{title, "time (s)", unit, std::move(series), std::move(limits), least_span});
-  };
-  std::vector<Series> slip, sinkage, legs;
-  const std::vector<std::string>& wheels = info.vehicles.front().wheel_names;
-  for (std::size_t i = 0; i < wheels.size(); ++i) {
-    slip.push_back({wheels[i], history.slip[i].points()});
-    sinkage.push_back({wheels[i], history.sinkage[i].points()});
-  }
-  std::vector<std::string> plots = {
-      over_time("Speed", "m/s", 0.5,
-                {{"forward", history.speed.points()}, {"demanded", history.demand.points(), Mark::kDashes}}),
-      over_time("Power drawn", "W", 10, {{"", history.power.points()}}),
-      over_time("Wheel slip", "%", 5, slip),
-      over_time("Wheel sinkage", "mm", 5, sinkage),
-      over_time("Attitude", "degrees", 2,
-                {{"roll (left side up)", history.roll.points()}, {"pitch (nose down)", history.pitch.points()}}),
-      over_time("Height above the start", "m", 1, {{"", history.height.points()}}),
-  };
-  const Stored scene(info.scene_json);
-  const auto shortest_m = scene.number("/rig/leg_min_m"), longest_m = scene.number("/rig/leg_max_m");
-  if (!shortest_m || !longest_m) return plots;
-  const auto leg_count = static_cast<int>(scene.number("/rig/actuators").value_or(messages::kLegs));
-  for (int i = 0; i < std::min(leg_count, messages::kLegs); ++i)
-    legs.push_back({fmt::format("leg {}", i + 1), history.legs[i].points()});
-  plots.push_back(over_time("Legs of the motion platform", "mm", 0, legs,
-                            {{"lower stop", 1000 * *shortest_m}, {"upper stop", 1000 * *longest_m}}));
-  plots.push_back(over_time(
-      "Attitude of the motion platform", "degrees", 2,
-      {{"roll", history.rig_roll.points()}, {"pitch", history.rig_pitch.points()}, {"yaw", history.rig_yaw.points()}}));
-  return plots;
-}
-
-Map map_of(const recording::Recording& recording, const History& history) {
-  constexpr std::size_t kMostRoutes = 20;
-  Map map;
+Map map_of(const History& history) {
+  Map map = course_of(history);
   for (const Track& track : history.tracks) map.tracks_m.push_back(track.points_m());
-  // The latest ones, as a long drive may plan hundreds.
-  for (const messages::TimedCommand& timed : std::views::reverse(recording.commands())) {
-    const messages::Route* route = timed.command.route;
-    if (route == nullptr || timed.command.vehicle != 0) continue;
-    map.goal_m = map.goal_m.value_or(route->goal_m);
-    if (route->points_m.empty() || map.routes_m.size() == kMostRoutes) continue;
-    Track thinned;
-    for (const Vec2& point_m : route->points_m) thinned.add(point_m);
-    map.routes_m.push_back(thinned.points_m());
-  }
+  map.routes_m = history.routes_m;
+  for (std::size_t i = 0; i < std::min(history.events.size(), kMostPins); ++i)
+    map.pins_m.push_back(history.events[i].place_m);
   return map;
 }
 
 }  // namespace
 
-double write_run_report(const recording::Recording& recording, const terrain::Terrain* terrain,
-                        const std::filesystem::path& out) {
-  refuse_to_overwrite(recording, out);
-  const messages::RunInfo& info = recording.info();
-  History history{std::vector<Track>(info.vehicles.size())};
-  recording.for_each_frame([&](const messages::Frame& frame) { history.add(frame); });
-  const Stored summary(recording.summary_json().value_or(""));
-  const double sim_s = history.last.time_s;
-
+std::string run_report_html(const History& history, const terrain::Terrain* terrain) {
+  const messages::RunInfo& info = history.info;
   Page page(info.title, info.vehicles.size() == 1
                             ? "Hadley run report"
                             : "Hadley run report. Figures and plots are of " + info.vehicles.front().name);
-  tell_outcome(page, recording, summary, sim_s);
-  page.figures(headline(history, summary, sim_s));
-  page.cards(std::array{to_svg(map_of(recording, history), terrain), table_html({}, details(info, history, summary))});
-  page.cards(plots_of(info, history));
+  tell_outcome(page, history);
+  page.figures(headline(history));
+  page.cards(std::array{to_svg(map_of(history), terrain), to_html(drive_table(history))});
+  add_events(page, history);
+  add_rover(page, history);
+  add_comfort(page, history);
+  add_cueing(page, history);
+  page.heading("The simulation");
+  std::vector<std::string> cards{table_html({}, details(history))};
+  if (!history.tick_times.empty())
+    cards.insert(cards.begin(), to_svg(tick_histogram({{"", outline_of(history.tick_times)}})));
+  page.cards(cards);
   page.heading("Settings");
   for (const auto& [name, text] : info.documents) page.listing(name, text);
-  core::write_text(out, page.html());
-  return sim_s;
+  return page.html();
 }
 
 double write_run_report(const std::filesystem::path& recording, const terrain::Terrain* terrain,
                         const std::filesystem::path& out) {
-  return write_run_report(recording::Recording(recording), terrain, out);
+  const recording::Recording opened(recording);
+  refuse_to_overwrite(opened, out);
+  const History history(opened);
+  core::write_text(out, run_report_html(history, terrain));
+  return history.last.time_s;
 }
 
 }  // namespace hadley::report

@@ -33,7 +33,7 @@ std::string counted_outcomes(const std::vector<std::string>& outcomes) {
   for (const std::string& outcome : outcomes) ++counts[outcome];
   std::vector<std::string> parts;
   parts.reserve(counts.size());
-  for (const auto& [outcome, count] : counts) parts.push_back(fmt::format("{} {}", count, outcome));
+  for (const auto& [outcome, count] : counts) parts.push_back(fmt::format("{}: {}", outcome, count));
   return fmt::to_string(fmt::join(parts, ", "));
 }
 
@@ -90,7 +90,7 @@ std::vector<SweepReport::Group> SweepReport::groups_of(const Factor& factor) {
     const double value = factor.values[order[i]];
     if (groups.empty() || groups.back().middle != value) {
       groups.push_back(
-          {factor.numeric ? fmt::format("{}", value) : factor.labels[static_cast<std::size_t>(value)], value});
+          {factor.numeric ? fmt::format("{:.10g}", value) : factor.labels[static_cast<std::size_t>(value)], value});
     }
     groups.back().runs.push_back(order[i]);
   }

@@ -1,5 +1,6 @@
 #include "report/thinning.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace hadley::report {
@@ -40,19 +41,27 @@ std::vector<Vec2> Envelope::points() const {
   return points;
 }
 
-void Track::add(const Vec2& point_m) {
+void Track::add(const Vec2& point_m, double time_s) {
   if (!point_m.allFinite()) return;
   last_m_ = point_m;
   if (!kept_m_.empty() && (point_m - kept_m_.back()).norm() < spacing_m_) return;
   kept_m_.push_back(point_m);
+  times_s_.push_back(time_s);
   if (kept_m_.size() < kMostTrackPoints) return;
   double length_m = 0;
   for (std::size_t i = 1; i < kMostTrackPoints / 2; ++i) {
     kept_m_[i] = kept_m_[2 * i];
+    times_s_[i] = times_s_[2 * i];
     length_m += (kept_m_[i] - kept_m_[i - 1]).norm();
   }
   kept_m_.resize(kMostTrackPoints / 2);
+  times_s_.resize(kept_m_.size());
   spacing_m_ = length_m / kept_m_.size();
+}
+
+Vec2 Track::place_at_m(double time_s) const {
+  if (kept_m_.empty()) return last_m_;
+  return kept_m_[std::upper_bound(times_s_.begin() + 1, times_s_.end(), time_s) - times_s_.begin() - 1];
 }
 
 std::vector<Vec2> Track::points_m() const {

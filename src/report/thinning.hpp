@@ -27,11 +27,14 @@ class Envelope {
 // A path's points, about evenly spaced along it, with its two ends.
 class Track {
  public:
-  void add(const Vec2& point_m);
+  void add(const Vec2& point_m, double time_s = 0);
   std::vector<Vec2> points_m() const;
+  // The last point kept by then.
+  Vec2 place_at_m(double time_s) const;
 
  private:
   std::vector<Vec2> kept_m_;
+  std::vector<double> times_s_;
   Vec2 last_m_ = Vec2::Zero();
   double spacing_m_ = 0.02;
 };

@@ -1,6 +1,7 @@
 #include "scenario/best_route.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "autonomy/grid_path.hpp"
 #include "autonomy/way.hpp"
@@ -28,6 +29,20 @@ std::vector<Vec2> evenly_spaced(const std::vector<Vec2>& path_m) {
   return points_m;
 }
 
+// Without the stairs of the planner's grid. The ends stay.
+std::vector<Vec2> smoothed(const std::vector<Vec2>& points_m) {
+  constexpr double kReach_m = 2;
+  const double spacing_m = std::max(autonomy::length_of(points_m) / (std::ssize(points_m) - 1), 0.1);
+  const std::ptrdiff_t most = std::lround(kReach_m / spacing_m);
+  std::vector<Vec2> means_m;
+  for (std::ptrdiff_t i = 0; i < std::ssize(points_m); ++i) {
+    const auto reach = std::min<std::ptrdiff_t>({most, i, std::ssize(points_m) - 1 - i});
+    const auto middle = points_m.begin() + i;
+    means_m.emplace_back(std::accumulate(middle - reach, middle + reach + 1, Vec2(0, 0)) / (2 * reach + 1));
+  }
+  return means_m;
+}
+
 }  // namespace
 
 std::vector<Vec2> best_route_m(const drive::Plan& plan, const std::vector<Vec2>* waypoints_m) {
@@ -45,7 +60,7 @@ std::vector<Vec2> best_route_m(const drive::Plan& plan, const std::vector<Vec2>*
     throw core::InputError("the corridor has no route to driver.goal_m: {}; move the goal, or give corridor.route",
                            found.reason);
   }
-  return evenly_spaced(found.points_m);
+  return smoothed(evenly_spaced(found.points_m));
 }
 
 }  // namespace hadley::scenario

@@ -4,29 +4,19 @@
 #include <iterator>
 
 #include <fmt/format.h>
-#include <png.h>
 
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/png.hpp"
 #include "sensors/bytes.hpp"
 
 namespace hadley::sensors {
 namespace {
 
 // With a palette, the pixels are its indices.
-std::string png_of(const void* pixels, const Intrinsics& lens, std::span<const std::uint8_t> palette = {}) {
-  png_image image{.version = PNG_IMAGE_VERSION,
-                  .width = static_cast<png_uint_32>(lens.width),
-                  .height = static_cast<png_uint_32>(lens.height),
-                  .format = palette.empty() ? PNG_FORMAT_GRAY : PNG_FORMAT_RGB_COLORMAP,
-                  .colormap_entries = static_cast<png_uint_32>(palette.size() / 3)};
-  png_alloc_size_t size = 4096 + std::size_t{2} * lens.width * lens.height;
-  std::string bytes(size, '\0');
-  if (png_image_write_to_memory(&image, bytes.data(), &size, 0, pixels, 0, palette.data()) == 0) {
-    throw core::RunError("cannot make a PNG: {}", static_cast<const char*>(image.message));
-  }
-  bytes.resize(size);
-  return bytes;
+template <class Pixels>
+std::string png_of(const Pixels& pixels, const Intrinsics& lens, std::span<const std::uint8_t> palette = {}) {
+  return core::encode_png(std::as_bytes(std::span(pixels)), lens.width, lens.height, palette);
 }
 
 // The format's rows run from the bottom up.
@@ -87,9 +77,9 @@ std::string pcd_of(std::span<const CloudPoint> cloud, const core::Pose& viewpoin
 void write_images(const std::filesystem::path& folder, const StereoFrame& frame) {
   // In the order of Label: black, grey, orange and blue.
   constexpr std::array<std::uint8_t, 12> kPalette{0, 0, 0, 128, 128, 128, 230, 140, 30, 60, 130, 230};
-  core::write_text(folder / "left.png", png_of(frame.left.data(), frame.intrinsics));
-  core::write_text(folder / "right.png", png_of(frame.right.data(), frame.intrinsics));
-  core::write_text(folder / "labels.png", png_of(frame.labels.data(), frame.intrinsics, kPalette));
+  core::write_text(folder / "left.png", png_of(frame.left, frame.intrinsics));
+  core::write_text(folder / "right.png", png_of(frame.right, frame.intrinsics));
+  core::write_text(folder / "labels.png", png_of(frame.labels, frame.intrinsics, kPalette));
   core::write_text(folder / "depth.pfm", pfm_of(frame.depth_m, frame.intrinsics));
   core::write_text(folder / "camera.json", json_of(frame));
 }

@@ -228,7 +228,8 @@ bool Take::tick() noexcept {
 
   const messages::VehicleState& first = simulation_->state().front();
   if (motion_ != nullptr && !leaving_) move_rig(first);
-  const auto outcome = ending_.judge(first.outcome, !options_.controlled && stage_.watched(),
+  const bool finished = setup_.scenario.assessment.end_at_goal && first.outcome == Outcome::kGoal;
+  const auto outcome = ending_.judge(first.outcome, !finished && !options_.controlled && stage_.watched(),
                                      simulation_->tick() >= last_tick_, stopping);
   summary_.outcome = outcome.value_or(Outcome::kRunning);
   sum_rides();
@@ -416,7 +417,11 @@ Summary Take::finish() {
   if (whole.lost_messages > 0) {
     core::warn(fmt::format("the disk fell behind, and {} messages were not recorded", whole.lost_messages));
   }
-  if (publisher_) publisher_->finish(time_at(parked), to_json_text(whole), !leaving_);
+  if (publisher_) {
+    recording::encode_tick_times(time_at(parked), times_.histogram(),
+                                 [&](const recording::Message& message) { publisher_->hand_over(message, true); });
+    publisher_->finish(time_at(parked), to_json_text(whole), !leaving_);
+  }
   if (!options_.obstacles.empty()) routes_.write_obstacles(options_.obstacles);
   return whole;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numeric>
 
 namespace hadley::session {
 
@@ -15,13 +16,26 @@ void TickTimes::add(std::int64_t duration_ns) noexcept {
   longest_ns_ = std::max(longest_ns_, duration_ns);
 }
 
+double TickTimes::lowest_ns(int bin) {
+  const int dropped = std::max(0, (bin >> kBits) - 1);
+  return std::ldexp(bin - (dropped << kBits), dropped);
+}
+
 double TickTimes::percentile_us(double share) const {
   auto remaining = static_cast<std::int64_t>(std::ceil(share * static_cast<double>(count_)));
   int bin = 0;
   while ((remaining -= bins_[bin]) > 0) ++bin;
-  const int dropped = std::max(0, (bin >> kBits) - 1);
-  const double top_ns = std::ldexp(bin - (dropped << kBits) + 1, dropped) - 1;
-  return std::min(top_ns, static_cast<double>(longest_ns_)) / 1e3;
+  return std::min(lowest_ns(bin + 1) - 1, static_cast<double>(longest_ns_)) / 1e3;
+}
+
+std::vector<recording::TickBin> TickTimes::histogram() const {
+  constexpr int kJoined = (1 << kBits) / 8;
+  std::vector<recording::TickBin> joined;
+  for (int first = 0; first < std::ssize(bins_); first += kJoined) {
+    const auto count = std::accumulate(bins_.begin() + first, bins_.begin() + first + kJoined, std::uint64_t{0});
+    if (count > 0) joined.push_back({lowest_ns(first) / 1e3, lowest_ns(first + kJoined) / 1e3, count});
+  }
+  return joined;
 }
 
 TickSummary TickTimes::summary() const {

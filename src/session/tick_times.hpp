@@ -2,6 +2,9 @@
 
 #include <array>
 #include <cstdint>
+#include <vector>
+
+#include "recording/readings.hpp"
 
 namespace hadley::session {
 
@@ -14,10 +17,13 @@ class TickTimes {
  public:
   void add(std::int64_t duration_ns) noexcept;
   TickSummary summary() const;
+  // In eight bins to the octave, without the empty ones.
+  std::vector<recording::TickBin> histogram() const;
 
  private:
   // Like a floating-point number: a bin keeps the leading bits of a duration.
   static constexpr int kBits = 7;
+  static double lowest_ns(int bin);
   double percentile_us(double share) const;
 
   std::array<std::int64_t, 64 << kBits> bins_{};

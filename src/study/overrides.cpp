@@ -80,13 +80,17 @@ Overrides overrides_in(const Value* table, const std::function<bool(const Value&
   return overrides;
 }
 
+std::string assignment_of(Value value, const std::filesystem::path& folder) {
+  for_each_file(value, folder, [&](std::string& path) { path = std::filesystem::absolute(folder / path); });
+  return value.key + "=" + value.toml();
+}
+
 scenario::Scenario load_with(const std::string& scenario, const Overrides& overrides,
                              const std::filesystem::path& folder) {
   std::vector<std::string> of_scenario, of_soil;
-  for (Value value : overrides) {
-    for_each_file(value, folder, [&](std::string& path) { path = std::filesystem::absolute(folder / path); });
+  for (const Value& value : overrides) {
     const bool soil = value.key.starts_with(kSoilPrefix);
-    (soil ? of_soil : of_scenario).push_back(value.key.substr(soil ? kSoilPrefix.size() : 0) + "=" + value.toml());
+    (soil ? of_soil : of_scenario).push_back(assignment_of(value, folder).substr(soil ? kSoilPrefix.size() : 0));
   }
   std::string_view prefix;
   try {

@@ -19,6 +19,9 @@ using Overrides = std::vector<core::Value>;
 // only if `is_value` says so.
 Overrides overrides_in(const core::Value* table, const std::function<bool(const core::Value&)>& is_value = {});
 
+// As for --set. A path in it starts from `folder`.
+std::string assignment_of(core::Value value, const std::filesystem::path& folder);
+
 // Paths among the overrides start from `folder`. A key `soil.KEY` changes the scenario's own soil. An InputError names
 // the line of the override at fault.
 scenario::Scenario load_with(const std::string& scenario, const Overrides& overrides,

@@ -28,6 +28,13 @@ nlohmann::ordered_json parse_row(std::string_view text) {
   return nlohmann::ordered_json::parse(text, [](int depth, auto, auto&) { return depth <= kDeepest; }, false);
 }
 
+// Shards take turns while it is open. Where the file system has no locks, they do without.
+Descriptor locked(const fs::path& folder) {
+  Descriptor lock(open((folder / kRowsFolder / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  flock(lock.number(), LOCK_EX);
+  return lock;
+}
+
 }  // namespace
 
 struct Results::Heading {
@@ -71,7 +78,11 @@ Results::Results(Study study, fs::path folder)
     }
     const nlohmann::ordered_json marker{
         {"format", 1}, {"study", study_.fingerprint()}, {"runs", study_.runs()}, {"text", study_.text()}};
-    core::write_text(folder_ / kMarker, marker.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
+    fs::create_directories(folder_ / kRowsFolder, ignored);
+    const Descriptor lock = locked(folder_);
+    if (!fs::exists(folder_ / kMarker, ignored)) {
+      core::write_text(folder_ / kMarker, marker.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
+    }
   }
   require_same_study(folder_);
   read_rows();
@@ -166,9 +177,8 @@ void Results::merge(const fs::path& other) {
 }
 
 Tally Results::finish() {
-  // Of shards that end together, the last to write has then seen the rows of all. Not every file system has locks.
-  const Descriptor lock(open((folder_ / kRowsFolder / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
-  flock(lock.number(), LOCK_EX);
+  // Of shards that end together, the last to write has then seen the rows of all.
+  const Descriptor lock = locked(folder_);
   read_rows();
   write_results(study_, folder_, [&](const RunVisit& visit) {
     std::ifstream file;

@@ -3,12 +3,16 @@
 #include <algorithm>
 #include <optional>
 
+#include <fcntl.h>
 #include <nlohmann/json.hpp>
 
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/hash.hpp"
+#include "report/history.hpp"
 #include "session/session.hpp"
+#include "study/descriptor.hpp"
+#include "study/scratch.hpp"
 
 namespace hadley::study {
 namespace {
@@ -16,6 +20,25 @@ namespace {
 std::string row_of(const Study& study, std::int64_t number, nlohmann::ordered_json summary) {
   const nlohmann::ordered_json row{{"study", study.fingerprint()}, {"run", number}, {"summary", std::move(summary)}};
   return row.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+// A scenario with criteria, tasks or a corridor is scored as a report would, from a recording that is not kept.
+nlohmann::ordered_json summary_of(const scenario::Setup& setup) {
+  if (!report::is_assessed(setup.scenario.assessment)) return session::to_json(session::run(setup));
+  // It is unlinked as soon as it is open, so that a kill leaves nothing behind.
+  std::optional<Scratch> scratch(std::in_place);
+  session::Options options{.recording = scratch->folder() / "run.mcap"};
+  Descriptor file;
+  options.on_start = [&] {
+    file = Descriptor(open(options.recording.c_str(), O_RDONLY | O_CLOEXEC));
+    scratch.reset();
+  };
+  nlohmann::ordered_json summary = session::to_json(session::run(setup, options));
+  const report::Score score =
+      report::History(recording::Recording(fmt::format("/proc/self/fd/{}", file.number()))).score;
+  if (score.passed) summary["passed"] = *score.passed;
+  for (const report::Measure& measure : score.measures) summary["score"][measure.key] = measure.value;
+  return summary;
 }
 
 }  // namespace
@@ -107,7 +130,7 @@ scenario::Scenario Study::scenario(std::int64_t number) const {
 std::string Study::run(std::int64_t number) const {
   varied(number);  // a number out of range is the caller's fault, not the run's
   try {
-    return row_of(*this, number, session::to_json(session::run(scenario::set_up(scenario(number)))));
+    return row_of(*this, number, summary_of(scenario::set_up(scenario(number))));
   } catch (const std::exception& error) {
     return failure(number, error.what());
   }

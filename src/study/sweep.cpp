@@ -2,12 +2,11 @@
 
 #include <algorithm>
 
-#include <unistd.h>
-
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "session/clock.hpp"
 #include "study/pool.hpp"
+#include "study/scratch.hpp"
 
 namespace hadley::study {
 namespace {
@@ -15,8 +14,8 @@ namespace {
 constexpr std::int64_t kBenchmarkRuns = 40;
 
 double timed_sweep_s(double duration_s, int jobs) {
-  const auto folder = std::filesystem::temp_directory_path() / fmt::format("hadley-bench-{}", getpid());
-  std::filesystem::remove_all(folder);
+  const Scratch scratch;
+  const std::filesystem::path& folder = scratch.folder();
   core::write_text(
       folder / "study.toml",
       fmt::format("scenario = 'flat'\ndraws = {}\nset.duration_s = {}\ndraw.terrain.slope_deg.uniform = [0, 10]",
@@ -27,7 +26,6 @@ double timed_sweep_s(double duration_s, int jobs) {
   sweep(study, results.pending(), results, {.jobs = jobs});
   const Tally tally = results.finish();
   const double took_s = session::seconds_in(session::Clock::now() - start);
-  std::filesystem::remove_all(folder);
   if (tally.failed > 0) throw core::RunError("{} runs of the benchmark's sweep failed", tally.failed);
   return took_s;
 }

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+
+#include "recording/recording.hpp"
+
+namespace hadley::report {
+
+struct TrackExport {
+  std::size_t points = 0;
+  bool in_degrees = false;  // otherwise metres, and a warning has said why
+};
+
+// A line for each vehicle, and a point for each event.
+TrackExport export_track(const recording::Recording& recording, const std::filesystem::path& out);
+
+}  // namespace hadley::report

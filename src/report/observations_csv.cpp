@@ -1,0 +1,98 @@
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "core/csv.hpp"
+#include "core/error.hpp"
+#include "core/log.hpp"
+#include "core/text.hpp"
+#include "report/observations.hpp"
+
+namespace hadley::report {
+namespace {
+
+constexpr std::size_t kMostMeasures = 100;
+
+// By the first letters, so that a column with a mistyped number is refused rather than left out.
+bool holds_numbers(const core::Csv& table, std::size_t column) {
+  std::size_t numbers = 0, words = 0;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    const std::string cell = core::lower_case(table.text(row, column));
+    const std::size_t digit = cell.find_first_not_of("+-.,($ ");
+    if (digit == std::string::npos || cell == "na" || cell == "n/a" || cell == "nan") continue;
+    ++(std::isdigit(static_cast<unsigned char>(cell[digit])) != 0 ? numbers : words);
+  }
+  return numbers > 0 && numbers >= words;
+}
+
+std::vector<std::size_t> measured_columns(const core::Csv& table, std::optional<std::size_t> of_conditions,
+                                          const std::vector<std::string>& wanted) {
+  std::vector<std::size_t> columns;
+  columns.reserve(wanted.size());
+  for (const std::string& name : wanted) columns.push_back(table.column(name));
+  for (std::size_t column = 0; column < table.names().size() && wanted.empty(); ++column) {
+    const std::string& name = table.names()[column];
+    const std::string lower = core::lower_case(name);
+    const bool label = column == table.key_column() || column == of_conditions || name.empty() || lower == "order" ||
+                       lower == "recording" || lower == "notes";
+    // By name, which refuses two of the same.
+    if (!label && holds_numbers(table, column)) columns.push_back(table.column(name));
+  }
+  return columns;
+}
+
+}  // namespace
+
+bool is_footing(const std::string& first_cell) {
+  constexpr auto kWords = std::to_array<std::string_view>(
+      {"mean", "means", "average", "avg", "median", "sd", "std", "stdev", "sum", "total", "totals"});
+  const std::string lower = core::lower_case(first_cell);
+  return std::ranges::count(kWords, lower.substr(0, lower.find_first_of(" :("))) > 0;
+}
+
+Observations Observations::read(const std::filesystem::path& file, const std::vector<std::string>& columns) {
+  const core::Csv table(file,
+                        {"participant", "subject", "number", "id", "name", "person", "volunteer", "student", "driver",
+                         "participant_id", "subject_id"},
+                        {.bytes = 16 << 20, .rows = 10'000});
+  const std::optional<std::size_t> of_conditions = table.find("condition");
+  const std::vector<std::size_t> measured = measured_columns(table, of_conditions, columns);
+  if (measured.size() < (of_conditions ? 1U : 2U) ||
+      measured.size() > (of_conditions ? kMostMeasures : kMostConditions)) {
+    throw core::InputError(
+        "{} has {} columns of numbers; give one for each of 2 to {} conditions, or a column `condition` "
+        "and one for each of up to {} measures",
+        file.string(), measured.size(), kMostConditions, kMostMeasures);
+  }
+  Observations observations;
+  std::set<std::pair<std::string, std::string>> seen;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    const std::string participant = table.text(row, table.key_column());
+    const std::string condition = of_conditions ? table.text(row, *of_conditions) : "";
+    if (is_footing(participant)) {
+      core::warn(fmt::format("{}: {:.40} is not taken for a participant", table.place(row), participant));
+      continue;
+    }
+    if (participant.empty() || (of_conditions && condition.empty())) {
+      throw core::InputError("{}: the row names no {}; fill it in, or remove the row", table.place(row),
+                             participant.empty() ? "participant" : "condition");
+    }
+    if (!seen.emplace(core::lower_case(participant), core::lower_case(condition)).second) {
+      core::warn(
+          fmt::format("{}: {:.40} has an earlier row too; the values are averaged", table.place(row), participant));
+    }
+    for (const std::size_t column : measured) {
+      const std::string& name = table.names()[column];
+      const std::string measure = of_conditions ? name : "value";
+      observations.add(participant, of_conditions ? condition : name, measure, measure,
+                       table.optional_number(row, column).value_or(NAN));
+    }
+    if (observations.conditions().size() > kMostConditions) {
+      throw core::InputError("{}: there are over {} conditions, the limit; check their spelling", table.place(row),
+                             kMostConditions);
+    }
+  }
+  return observations;
+}
+
+}  // namespace hadley::report

@@ -1,0 +1,207 @@
+#include "study/experiment.hpp"
+
+#include <algorithm>
+
+#include <nlohmann/json.hpp>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/hash.hpp"
+#include "core/log.hpp"
+#include "core/text.hpp"
+#include "report/observations.hpp"
+#include "report/stored.hpp"
+
+namespace hadley::study {
+namespace {
+
+constexpr const char* kExperimentMarker = "experiment.json";
+constexpr std::size_t kMostExperimentBytes = 1 << 20;
+
+}  // namespace
+
+std::vector<std::vector<int>> balanced_orders(int conditions) {
+  std::vector<std::vector<int>> orders(conditions);
+  for (int row = 0; row < conditions; ++row) {
+    // The first row is 0, 1, n - 1, 2, n - 2 and so on.
+    for (int place = 0; place < conditions; ++place) {
+      orders[row].push_back((row + (place % 2 == 1 ? (place + 1) / 2 : conditions - place / 2)) % conditions);
+    }
+  }
+  for (int row = 0; conditions % 2 == 1 && conditions > 1 && row < conditions; ++row) {
+    orders.push_back(orders[row]);
+    std::ranges::reverse(orders.back());
+  }
+  return orders;
+}
+
+Experiment::Experiment(const std::filesystem::path& file, bool rehearsal)
+    : file_(file), folder_(std::filesystem::absolute(file).parent_path()), rehearsal_(rehearsal) {
+  text_ = core::read_text(file, kMostExperimentBytes);
+  const core::Value root = core::Value::parse(text_, file.string());
+  core::Document document = core::Document::parse(text_, file.string(), folder_);
+  const auto free_tables = {"set", "draw", "conditions", "practice"};
+  for (const char* table : free_tables) document.erase(table);
+  core::Keys::read(document, [&](core::Keys& keys) {
+    keys.format(1);
+    std::string description;
+    keys.text("description", description, "What the experiment is for");
+    keys.built_in_or_path("scenario", "scenario", scenario_, "A built-in scenario or a file");
+    keys.integer("participants", participants_, {1, 999}, "How many people take part");
+    keys.integer("seed", seed_, {0, 0x1p53}, "Of the draws");
+    keys.text("instructions", instructions_, "Shown before each drive");
+    constexpr std::size_t kMostQuestions = 50;
+    keys.tables_of("questions", questions_, kMostQuestions);
+    for (const Question& question : questions_) {
+      keys.require(std::ranges::count(questions_, question.name, &Question::name) == 1, "questions",
+                   fmt::format("has two named {}; rename one", question.name));
+    }
+    for (const char* table : free_tables) keys.table(table, [](core::Keys&) {});
+  });
+  read_variants(root);
+  for (std::int64_t participant = 1; participant <= (drawn_.empty() ? 1 : participants_); ++participant) {
+    for (const Variant& condition : conditions_)
+      load_with(scenario_, overrides_of(condition, participant, false), folder_);
+  }
+  for (const Variant& practice : practices_) load_with(scenario_, overrides_of(practice, 1, true), folder_);
+  if (const auto orders = std::ssize(balanced_orders(static_cast<int>(conditions_.size())));
+      participants_ % orders != 0) {
+    core::warn(fmt::format("the order of conditions is balanced only for a multiple of {} participants", orders));
+  }
+}
+
+Experiment::Variant Experiment::variant_of(const core::Value& table, std::string name) {
+  Variant variant{std::move(name)};
+  const auto known = [](const core::Value& entry) {
+    const std::string key = core::lower_case(entry.key);
+    return key == "set" || (key == "instructions" && entry.kind == core::Value::Kind::kText);
+  };
+  const auto stray = std::ranges::find_if_not(table.items, known);
+  if (table.kind != core::Value::Kind::kTable || stray != table.items.end()) {
+    throw core::InputError(
+        R"({}: {} may hold only instructions = "..." and overrides such as set.rover.levelling = false)",
+        stray != table.items.end() ? stray->place : table.place, variant.name);
+  }
+  if (const core::Value* instructions = table.find("instructions")) variant.instructions = instructions->text;
+  variant.overrides = overrides_in(table.find("set"));
+  return variant;
+}
+
+void Experiment::read_variants(const core::Value& root) {
+  const core::Value* conditions = root.find("conditions");
+  if (conditions == nullptr || conditions->kind != core::Value::Kind::kTable || conditions->items.empty() ||
+      conditions->items.size() > report::Observations::kMostConditions) {
+    throw core::InputError("{} must have 1 to {} tables such as [conditions.vision]", file_.string(),
+                           report::Observations::kMostConditions);
+  }
+  for (const core::Value& table : conditions->items) {
+    if (!scenario::is_plain_name(table.key)) {
+      throw core::InputError(
+          "{}: a condition's name is a folder's too; use a letter followed by up to 39 letters, digits, - and _",
+          table.place);
+    }
+    conditions_.push_back(variant_of(table, table.key));
+  }
+  if (const core::Value* practices = root.find("practice")) {
+    constexpr std::size_t kMostPractices = 20;
+    if (practices->kind != core::Value::Kind::kList || practices->items.size() > kMostPractices) {
+      throw core::InputError("{}: head each practice drive with [[practice]], up to {} times", practices->place,
+                             kMostPractices);
+    }
+    for (const core::Value& table : practices->items) practices_.push_back(variant_of(table, "practice"));
+  }
+  fixed_ = overrides_in(root.find("set"));
+  Overrides all = fixed_;
+  for (const core::Value& entry : overrides_in(root.find("draw"), Distribution::is_named))
+    drawn_.emplace_back(all.emplace_back(entry));
+
+  core::Hash hash;
+  for (const auto* variants : {&practices_, &conditions_}) {
+    for (const Variant& variant : *variants) {
+      hash.add(std::string_view(variant.name)).add(variant.overrides.size());
+      all.insert(all.end(), variant.overrides.begin(), variant.overrides.end());
+    }
+  }
+  for (const Question& question : questions_)
+    hash.add(std::string_view(question.name))
+        .add(std::span<const double>(question.scale.value_or(std::array{0.0, 0.0})));
+  fingerprint_ = core::to_hex(hash.add(seed_).add(digest_of(scenario_, all, folder_)).digest());
+  for (const core::Value& value : all) {
+    if (value.key.starts_with("soil."))
+      throw core::InputError("{}: only a sweep has soil.*; name a soil's file as terrain.soil", value.place);
+  }
+}
+
+// A later one overrides an earlier.
+Overrides Experiment::overrides_of(const Variant& variant, std::int64_t participant, bool practice) const {
+  Overrides overrides = fixed_;
+  for (const Distribution& distribution : practice ? std::span<const Distribution>() : drawn_) {
+    overrides.push_back(distribution.draw(seed_, participant));
+  }
+  overrides.insert(overrides.end(), variant.overrides.begin(), variant.overrides.end());
+  return overrides;
+}
+
+std::vector<Sitting> Experiment::sittings(std::int64_t participant) const {
+  std::vector<Sitting> all;
+  const auto add = [&](const Variant& variant, std::int64_t condition_number) {
+    const bool practice = condition_number == 0;
+    Sitting& sitting = all.emplace_back();
+    sitting.trial = {fmt::format("P{:02}", participant), practice ? "" : variant.name, condition_number,
+                     std::ssize(all)};
+    sitting.folder = fmt::format("{}/{}-{}", sitting.trial.participant, all.size(), variant.name);
+    sitting.instructions = core::trimmed(instructions_ + "\n" + variant.instructions);
+    for (const core::Value& value : overrides_of(variant, participant, practice))
+      sitting.assignments.push_back(assignment_of(value, folder_));
+    if (rehearsal_)
+      sitting.assignments.insert(sitting.assignments.end(), {"driver.kind=autopilot", "rover.cold_start=false"});
+    if (!practice && !rehearsal_) sitting.questions = questions_;
+  };
+  for (const Variant& practice : practices_) add(practice, 0);
+  const auto orders = balanced_orders(static_cast<int>(conditions_.size()));
+  for (const int condition : orders[(participant - 1) % std::ssize(orders)]) add(conditions_[condition], condition + 1);
+  return all;
+}
+
+void Experiment::check_folder(const std::filesystem::path& folder) const {
+  const std::filesystem::path marker = folder / kExperimentMarker;
+  if (std::error_code ignored; !std::filesystem::exists(marker, ignored)) return;
+  const report::Stored stored(core::read_text(marker, 8 * kMostExperimentBytes));
+  if (const std::string drivers = stored.text("/drivers"); (drivers == "autopilot") != rehearsal_) {
+    throw core::InputError("{} holds {}; choose another folder", folder.string(),
+                           rehearsal_ ? "people's drives" : "a rehearsal");
+  }
+  if (stored.text("/design") != fingerprint_) {
+    throw core::InputError(
+        "{} holds a different experiment: the scenario, conditions or questions of {} have changed; "
+        "choose another folder, or restore the file from {}",
+        folder.string(), file_.string(), marker.string());
+  }
+}
+
+void Experiment::mark_folder(const std::filesystem::path& folder) const {
+  const nlohmann::ordered_json marker{
+      {"format", 1}, {"design", fingerprint_}, {"drivers", rehearsal_ ? "autopilot" : "people"}, {"text", text_}};
+  core::write_text(folder / kExperimentMarker,
+                   marker.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
+}
+
+Standing standing_of(const Sitting& sitting, const std::filesystem::path& experiment_folder) {
+  const std::filesystem::path folder = experiment_folder / sitting.folder;
+  if (std::error_code ignored; !std::filesystem::exists(folder / "summary.json", ignored)) return Standing::kToDrive;
+  const std::optional<report::Trial> trial = report::Trial::read(folder);
+  return trial && trial->answers.size() >= sitting.questions.size() ? Standing::kDone : Standing::kToAnswer;
+}
+
+std::filesystem::path discard(const Sitting& sitting, const std::filesystem::path& experiment_folder) {
+  for (int attempt = 1;; ++attempt) {
+    std::filesystem::path place =
+        experiment_folder / report::kDiscardedFolder / fmt::format("{}-{}", sitting.folder.string(), attempt);
+    if (std::filesystem::exists(place)) continue;
+    std::filesystem::create_directories(place.parent_path());
+    std::filesystem::rename(experiment_folder / sitting.folder, place);
+    return place;
+  }
+}
+
+}  // namespace hadley::study

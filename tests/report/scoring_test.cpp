@@ -1,0 +1,73 @@
+#include "report/scoring.hpp"
+
+#include <gmock/gmock.h>
+
+#include "report/run_parts.hpp"
+#include "support/recordings.hpp"
+
+namespace hadley::report {
+namespace {
+
+TEST(TaskTime, RunsFromTheFirstCommandUntilTheStepsAreDoneInOrder) {
+  scenario::Task task{.steps = {{"power_on"}, {"levelling_on", "lidar_on"}, {"start_rover"}}};
+  const std::vector<Deed> deeds{{1, "message"},     {2, "start_rover"},  {3, "power_on"},      {4, "lidar_on"},
+                                {5, "start_rover"}, {6, "levelling_on"}, {9.5, "start_rover"}, {11, "start_rover"}};
+  EXPECT_EQ(task_time_s(task, deeds), 7.5);
+  EXPECT_TRUE(std::isnan(task_time_s(task, std::span(deeds).first(6))));
+  task.after = "message";
+  EXPECT_EQ(task_time_s(task, deeds), 8.5);
+  task.after = "mark";
+  EXPECT_TRUE(std::isnan(task_time_s(task, deeds)));
+}
+
+// A quarter of the circle of 40 m, after a wait of 5 s and before driving on.
+Score quarter_circle(const scenario::Assessment& assessment, messages::Outcome midway = messages::Outcome::kRunning) {
+  Scorer scorer(assessment, {{0, 0}, {100, 0}});
+  for (messages::Tick tick = -5000; tick < 40'000; tick += 20) {
+    messages::Frame frame = test::circle_frame(std::max<messages::Tick>(tick, 0));
+    frame.time_s = messages::time_at(tick + 5000);
+    frame.state.demanded_speed_m_s = frame.state.demanded_yaw_rate_rad_s = tick > 0 ? 1 : 0;
+    frame.state.chassis_contact = tick == 1000 || tick == 1500 || tick == 9000 || tick == 35'000;
+    frame.state.outcome = tick == 31'420   ? messages::Outcome::kGoal
+                          : tick == 20'000 ? midway
+                                           : messages::Outcome::kRunning;
+    scorer.add(frame);
+  }
+  return scorer.score(std::vector<Deed>{{10, "recover"}, {44, "recover"}}, 0.2, true);
+}
+
+TEST(Scorer, MeasuresFromSettingOffToTheGoal) {
+  const Score score = quarter_circle({.corridor = {.width_m = 40}});
+  const auto value = [&](const char* key) { return measure_in(score.measures, key).value; };
+  EXPECT_EQ(value("time_s"), 31.42);
+  EXPECT_NEAR(value("distance_m"), 20 * core::kPi, 0.01);
+  EXPECT_NEAR(value("mean_off_route_m"), 40 * (1 - 2 / core::kPi), 0.05);
+  EXPECT_NEAR(value("most_off_route_m"), 40, 0.2);
+  EXPECT_NEAR(value("outside_corridor_m"), 40 * core::kPi / 6, 0.2);
+  EXPECT_EQ(value("mean_slip"), 0.1875);
+  EXPECT_EQ(value("collisions"), 2);
+  EXPECT_EQ(value("recoveries"), 1);
+  EXPECT_FALSE(score.passed.has_value());
+}
+
+TEST(Scorer, JudgesByEachCriterion) {
+  EXPECT_EQ(quarter_circle({.needs_goal = true, .limits = {{"time_s", 31.42}}}).passed, true);
+  EXPECT_THAT(quarter_circle({.limits = {{"time_s", 31.4}}}).failings,
+              testing::ElementsAre("Driving time (s) is 31.42, over 31.4"));
+  EXPECT_THAT(quarter_circle({.needs_goal = true}, messages::Outcome::kRollover).failings,
+              testing::ElementsAre("rolled over"));
+  EXPECT_EQ(quarter_circle({.tasks = {{.name = "lamp", .steps = {{"headlights_on"}}, .max_s = 5}}}).passed, false);
+}
+
+TEST(Scorer, HasAMeasureForEveryKeyOfThePassTable) {
+  core::Document document = core::Document::parse("corridor.width_m = 1", "test");
+  for (const core::KeyDescription& key : core::describe<scenario::Assessment>()) {
+    if (key.key.starts_with("pass.max_")) document.set(key.key + "=0");
+  }
+  const auto assessment = core::read<scenario::Assessment>(document);
+  EXPECT_EQ(assessment.limits.size(), 10);
+  EXPECT_EQ(quarter_circle(assessment).failings.size(), 10);
+}
+
+}  // namespace
+}  // namespace hadley::report

@@ -1,0 +1,98 @@
+#include "report/statistics.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "core/units.hpp"
+#include "report/observations.hpp"
+#include "support/draw.hpp"
+#include "support/errors.hpp"
+#include "support/files.hpp"
+
+namespace hadley::report {
+namespace {
+
+TEST(PairedTest, GivesStudentsOwnResultForTheSleepData) {
+  const std::vector<double> first{0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0, 5, NAN};
+  const std::vector<double> second{1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4, NAN, 5};
+  const PairedTest test = paired_test(first, second);
+  EXPECT_EQ(test.pairs, 10);
+  EXPECT_NEAR(test.t, 4.0621, 1e-4);
+  EXPECT_NEAR(test.p, 0.002833, 1e-6);
+  EXPECT_NEAR(test.low, 0.70011, 1e-5);
+  EXPECT_NEAR(test.high, 2.45989, 1e-5);
+  // Nine rose and one did not change.
+  EXPECT_DOUBLE_EQ(test.wilcoxon_p, 2.0 / 512);
+}
+
+RC_GTEST_PROP(PairedTest, FollowsCauchysLawForTwoPairs, ()) {
+  const double one = test::draw(-5, 5), other = one + test::draw(0.1, 5);
+  const PairedTest result = paired_test(std::vector{0.0, 0.0}, std::vector{one, other});
+  RC_ASSERT(std::abs(result.p - (1 - 2 / core::kPi * std::atan(std::abs(one + other) / (other - one)))) < 1e-9);
+}
+
+RC_GTEST_PROP(PairedTest, CountsSignedRanksAsEnumerationDoesWithTies, ()) {
+  const auto tenths = *rc::gen::container<std::vector<int>>(9, rc::gen::resize(100, rc::gen::nonZero<int>()));
+  std::vector<double> first, second, ranks;
+  const auto size_of = [](int number) { return 1 + std::abs(number % 4); };
+  double observed = 0;
+  for (const int number : tenths) {
+    const int sign = number > 0 ? 1 : -1;
+    second.push_back(first.emplace_back(test::draw(0, 50)) + 0.1 * sign * size_of(number));
+    double rank = 0.5;
+    for (const int other : tenths)
+      rank += size_of(other) < size_of(number) ? 1 : size_of(other) == size_of(number) ? 0.5 : 0;
+    observed += sign * ranks.emplace_back(rank);
+  }
+  int as_extreme = 0;
+  for (unsigned signs = 0; signs < 512; ++signs) {
+    double sum = 0;
+    for (unsigned i = 0; i < 9; ++i) sum += (signs >> i & 1U) != 0 ? ranks[i] : -ranks[i];
+    as_extreme += std::abs(sum) >= std::abs(observed) ? 1 : 0;
+  }
+  RC_ASSERT(std::abs(paired_test(first, second).wilcoxon_p - as_extreme / 512.0) < 1e-12);
+}
+
+TEST(PairedTest, ItsNormalApproximationJoinsTheExactLaw) {
+  std::vector<double> changes;
+  for (int i = 1; i <= 100; ++i) changes.push_back(i % 5 < 3 ? i : -i);
+  const double exact = paired_test(std::vector<double>(100), changes).wilcoxon_p;
+  changes.push_back(0.5);
+  EXPECT_NEAR(paired_test(std::vector<double>(101), changes).wilcoxon_p / exact, 1, 0.05);
+}
+
+TEST(PairedTest, HasNoTWithoutSpread) {
+  EXPECT_TRUE(std::isnan(paired_test(std::vector{0.1, 0.2, 0.7}, std::vector{0.2, 0.3, 0.8}).t));
+  EXPECT_TRUE(std::isnan(paired_test(std::vector{1.0}, std::vector{2.0}).p));
+}
+
+TEST(Holm, StepsDownAndNeverFalls) {
+  EXPECT_THAT(holm_adjusted({0.04, NAN, 0.01, 0.03}),
+              testing::Pointwise(testing::NanSensitiveDoubleNear(1e-12), std::vector<double>{0.06, NAN, 0.03, 0.06}));
+}
+
+struct ObservationsFile : testing::Test {
+  nlohmann::ordered_json read(std::string_view text) const {
+    return Observations::read(scratch.write("t.csv", text)).to_json();
+  }
+  test::Scratch scratch;
+};
+
+TEST_F(ObservationsFile, PairsByNameInAnyOrderCaseAndDialect) {
+  const auto wide = read("participant,a,b\nAnn,1.5,2\nBo,2,4\nCy,3,3.25\nDi,7,\n");
+  const auto tall = read(
+      "Our study\r\n\r\nSubject;Condition;value;remark\r\nAnn;a;1,5;ok\r\ncy;B;3,25;\r\nBo;a;2;late\r\nCy;A;3;\r\n"
+      "ann;b;2;\r\nBo;b;4;\r\nDi;a;7;\r\nMean;;3;\r\n");
+  EXPECT_EQ(wide["comparisons"][0]["pairs"], 3);
+  EXPECT_NEAR(wide["comparisons"][0]["difference"].get<double>(), 2.75 / 3, 1e-12);
+  EXPECT_EQ(tall["comparisons"][0]["t"], wide["comparisons"][0]["t"]);
+  EXPECT_EQ(tall["participants"], 4);
+}
+
+TEST_F(ObservationsFile, NamesWhatIsWrong) {
+  EXPECT_THAT([&] { read("participant,a,b\n1,2,3\n2,3,4 s\n"); }, test::refuses("t.csv:3", "4 s"));
+  EXPECT_THAT([&] { read("participant,a\n1,2\n"); }, test::refuses("1 columns of numbers"));
+  EXPECT_THAT([&] { read("participant,condition,x\n1,a,2\n,b,3\n"); }, test::refuses("t.csv:3", "no participant"));
+}
+
+}  // namespace
+}  // namespace hadley::report
