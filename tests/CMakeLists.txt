@@ -29,3 +29,13 @@ foreach(module IN LISTS modules)
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
   set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT HADLEY=$<TARGET_FILE:hadley> TIMEOUT 1200)
 endforeach()
+
+# tests/python/test_*.py use the package and its examples.
+file(GLOB modules CONFIGURE_DEPENDS python/test_*.py)
+foreach(module IN LISTS modules)
+  cmake_path(GET module STEM name)
+  add_test(NAME python.${name} COMMAND Python3::Interpreter -B -m unittest -v ${name}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/python)
+  set_tests_properties(python.${name} PROPERTIES TIMEOUT 1200 ENVIRONMENT
+    "HADLEY=$<TARGET_FILE:hadley>;PYTHONPATH=${PROJECT_BINARY_DIR}/python:${CMAKE_CURRENT_SOURCE_DIR}/cli")
+endforeach()

@@ -98,8 +98,12 @@ class Simulation:
     def command(self, name: str, vehicle: int | str = 0, **values: Any) -> None:
         """Gives any command of the live link, for the next step."""
         number = self._number(vehicle)
-        self._engine.give(json.dumps({"name": name, **values, **({"vehicle": number} if number else {})},
-                                     default=lambda value: value.tolist()))
+        command = {"name": name, **values, **({"vehicle": number} if number else {})}
+        try:
+            text = json.dumps(command, allow_nan=False, default=float)
+        except (TypeError, ValueError):
+            raise InputError(f"{name} takes finite numbers and texts, not {values}") from None
+        self._engine.give(text)
 
     def drive(self, speed_m_s: float, steer: float = 0, vehicle: int | str = 0) -> None:
         """Takes the controls, and holds them so. Speed 0 brakes; steer runs from -1 (right) to 1 (left)."""

@@ -1,0 +1,99 @@
+import { byId, fixed, show } from "../instruments/dom";
+import type { Link } from "../link/link";
+import type { RigCommand, SceneDescription } from "../link/messages";
+
+const SENSORS = ["lidar", "cameras", "imu", "odometer"];
+const MOST_NOTE_BYTES = 200;
+
+const input = (id: string): HTMLInputElement => byId(id) as HTMLInputElement;
+const select = (id: string): HTMLSelectElement => byId(id) as HTMLSelectElement;
+const offer = (id: string, names: string[]): void => select(id).replaceChildren(...names.map((name) => new Option(name)));
+
+function onPress(id: string, act: () => void): void {
+  byId(id).addEventListener("click", act);
+}
+
+// The browser has checked the form's fields by then.
+function onSubmit(id: string, act: (button: string) => void): void {
+  byId(id).addEventListener("submit", (event) => {
+    event.preventDefault();
+    act(event.submitter?.id ?? "");
+  });
+}
+
+export function serveFaults(link: Link, { vehicles }: SceneDescription): void {
+  const vehicle = (): number => select("vehicle").selectedIndex;
+  const wheel = (): number => select("wheel").selectedIndex;
+  offer("vehicle", vehicles.map(({ name }) => name));
+  offer("sensor", SENSORS);
+  offer("wheel", vehicles[0].wheels);
+  select("vehicle").onchange = () => offer("wheel", vehicles[vehicle()].wheels);
+  byId("vehicle-row").hidden = vehicles.length === 1;
+
+  onPress("fail-motor", () => link.command({ name: "fail_motor", vehicle: vehicle(), wheel: wheel() }));
+  onPress("lock-wheel", () => link.command({ name: "lock_wheel", vehicle: vehicle(), wheel: wheel() }));
+  onPress("fail-sensor", () => link.command({ name: "fail_sensor", vehicle: vehicle(), sensor: select("sensor").value }));
+  onPress("repair", () => link.command({ name: "repair", vehicle: vehicle() }));
+
+  const present = vehicles.map((): string[] => []);
+  for (const [i, { name, wheels }] of vehicles.entries()) {
+    link.subscribe(
+      "/hadley/faults",
+      ({ failed_motors, locked_wheels, sensors }) => {
+        present[i] = [
+          ...Array.from(failed_motors, (number) => `${wheels[number]} has no motor`),
+          ...Array.from(locked_wheels, (number) => `${wheels[number]} is locked`),
+          ...sensors.map((sensor) => `${sensor} failed`),
+        ].map((fault) => (vehicles.length > 1 ? `${name}: ${fault}` : fault));
+        show("present-faults", present.flat().join("; ") || "None");
+      },
+      i === 0 ? undefined : name,
+    );
+  }
+}
+
+export function serveSky(link: Link, { to_sun: [east, north, up] }: SceneDescription): void {
+  input("elevation").valueAsNumber = Math.round((Math.asin(up) * 180) / Math.PI);
+  input("azimuth").valueAsNumber = Math.round((Math.atan2(east, north) * 180) / Math.PI + 360) % 360;
+  onSubmit("sun", () =>
+    link.command({
+      name: "set_sun",
+      elevation_deg: input("elevation").valueAsNumber,
+      azimuth_deg: input("azimuth").valueAsNumber,
+    }),
+  );
+  onSubmit("fog", () => link.command({ name: "set_fog", visibility_m: input("visibility").valueAsNumber }));
+}
+
+export function serveRig(link: Link, { rig }: SceneDescription): void {
+  byId("rig").hidden = byId("stop-rig").hidden = !rig;
+  for (const button of document.querySelectorAll<HTMLElement>("[data-rig]")) {
+    button.onclick = () => link.command({ name: button.dataset.rig as RigCommand });
+  }
+  const gain = input("gain");
+  gain.oninput = () => {
+    show("gain-value", fixed(gain.valueAsNumber, 2));
+    link.command({ name: "tune_cueing", gain: gain.valueAsNumber });
+  };
+  onSubmit("manoeuvre-form", () => link.command({ name: "manoeuvre", number: input("manoeuvre").valueAsNumber }));
+  link.subscribe("/hadley/console", ({ cueing_gain }) => {
+    if (document.activeElement !== gain) gain.valueAsNumber = cueing_gain;
+    show("gain-value", fixed(cueing_gain, 2));
+  });
+  link.subscribe("/hadley/rig", ({ mode, device, device_fault }) => {
+    show("rig-state", [mode, device, device_fault].filter(Boolean).join(", "));
+  });
+}
+
+export function serveNotes(link: Link): void {
+  const note = input("note");
+  note.oninput = () => {
+    const over = new TextEncoder().encode(note.value).length > MOST_NOTE_BYTES;
+    note.setCustomValidity(over ? `A note may have ${MOST_NOTE_BYTES} bytes.` : "");
+  };
+  onSubmit("notes", (button) => {
+    if (button === "tell" && note.value === "") return note.focus();
+    link.command({ name: button === "tell" ? "message" : "mark", text: note.value });
+    note.value = "";
+  });
+}

@@ -1,0 +1,104 @@
+import uPlot from "uplot";
+
+import { clockText } from "../instruments/dom";
+import type { Telemetry } from "../link/telemetry";
+
+const SPAN_S = 60;
+const SAMPLE_MS = 100;
+const REDRAW_MS = 500;
+const DEGREES = 180 / Math.PI;
+// The second line of a plot is dashed too, so that colour is not needed.
+const PENS = [{ stroke: "#5cd9f2" }, { stroke: "#ffb13d", dash: [5, 3] }];
+const AXIS = { stroke: "#959aa2", grid: { stroke: "#272b31", width: 1 }, ticks: { show: false } };
+
+interface Panel {
+  title: string;
+  // The scale is never finer than this.
+  least: [number, number];
+  lines: Record<string, (telemetry: Telemetry) => number | undefined>;
+}
+
+function rollAndPitch_deg({ odometry }: Telemetry): number[] {
+  if (!odometry) return [];
+  const { x, y, z, w } = odometry.pose.pose.orientation;
+  const roll_rad = Math.atan2(2 * (w * x + y * z), 1 - 2 * (x * x + y * y));
+  return [DEGREES * roll_rad, -DEGREES * Math.asin(Math.max(-1, Math.min(1, 2 * (w * y - z * x))))];
+}
+
+const PANELS: Panel[] = [
+  {
+    title: "Speed, m/s",
+    least: [0, 1],
+    lines: {
+      actual: ({ odometry }) => odometry?.twist.twist.linear.x,
+      demanded: ({ vehicle }) => vehicle?.demanded_speed_m_s,
+    },
+  },
+  {
+    title: "Attitude, degrees",
+    least: [-2, 2],
+    lines: { roll: (telemetry) => rollAndPitch_deg(telemetry)[0], pitch: (telemetry) => rollAndPitch_deg(telemetry)[1] },
+  },
+  {
+    title: "Slip, %",
+    least: [0, 20],
+    lines: {
+      most: ({ vehicle }) => vehicle && 100 * Math.max(...vehicle.wheel_slip),
+      least: ({ vehicle }) => vehicle && 100 * Math.min(...vehicle.wheel_slip),
+    },
+  },
+  {
+    title: "Rig and battery, %",
+    least: [0, 100],
+    lines: {
+      "leg use": ({ motion }) => motion && 100 * motion.leg_use,
+      battery: ({ vehicle }) => vehicle && 100 * vehicle.battery_share,
+    },
+  },
+];
+
+function plotOf(parent: HTMLElement, { title, least, lines }: Panel, now_s: () => number): uPlot {
+  const frame = parent.appendChild(document.createElement("figure"));
+  frame.appendChild(document.createElement("figcaption")).textContent = title;
+  const plot = new uPlot(
+    {
+      width: 100,
+      height: 100,
+      cursor: { drag: { x: false } },
+      legend: { live: false },
+      scales: {
+        x: { time: false, range: () => [Math.max(0, now_s() - SPAN_S), Math.max(SPAN_S, now_s())] },
+        y: { range: (_, low, high) => [Math.min(least[0], 1.1 * low || 0), Math.max(least[1], 1.1 * high || 0)] },
+      },
+      axes: [
+        { ...AXIS, size: 22, incrs: [10, 20, 30], values: (_, ticks) => ticks.map(clockText) },
+        { ...AXIS, size: 40, space: 22 },
+      ],
+      series: [{}, ...Object.keys(lines).map((label, i) => ({ label, width: 1.5, points: { show: false }, ...PENS[i] }))],
+    },
+    [[]],
+    frame,
+  );
+  new ResizeObserver(() => plot.setSize({ width: frame.clientWidth, height: frame.clientHeight - 24 })).observe(frame);
+  return plot;
+}
+
+// The last minute. What lay after a moment that is gone back to is dropped.
+export function mountPlots(parent: HTMLElement, telemetry: Telemetry): void {
+  const readers = PANELS.flatMap(({ lines }) => Object.values(lines));
+  let samples: { time_s: number; values: (number | null)[] }[] = [];
+  setInterval(() => {
+    const { time_s } = telemetry;
+    samples = samples.filter((sample) => sample.time_s < time_s && sample.time_s > time_s - SPAN_S);
+    samples.push({ time_s, values: readers.map((read) => read(telemetry) ?? null) });
+  }, SAMPLE_MS);
+
+  for (const panel of PANELS) {
+    const plot = plotOf(parent, panel, () => telemetry.time_s);
+    const columns = Object.values(panel.lines).map((read) => readers.indexOf(read));
+    setInterval(() => {
+      const lines = columns.map((column) => samples.map(({ values }) => values[column]));
+      plot.setData([samples.map(({ time_s }) => time_s), ...lines]);
+    }, REDRAW_MS);
+  }
+}

@@ -1,0 +1,37 @@
+// What the engine sends and accepts for the scrubber and the operator. docs/events.md describes it.
+
+export interface Happening {
+  header: { stamp: { sec: number; nanosec: number } };
+  name: string;
+  source: string;
+  vehicle: number;
+  text: string;
+}
+
+export const timeOf = ({ header: { stamp } }: Happening): number => stamp.sec + stamp.nanosec / 1e9;
+
+export function describe({ name, text }: Happening): string {
+  const kind = name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
+  return text === "" ? kind : `${kind}: ${text}`;
+}
+
+declare module "../link/messages" {
+  interface Topics {
+    "/hadley/event_log": { events: Happening[] };
+  }
+  interface Commands {
+    pause: object;
+    resume: object;
+    take_over: object;
+    seek: { time_s: number };
+    repair: { vehicle: number };
+    fail_motor: { vehicle: number; wheel: number };
+    lock_wheel: { vehicle: number; wheel: number };
+    fail_sensor: { vehicle: number; sensor: string };
+    set_sun: { elevation_deg: number; azimuth_deg: number };
+    set_fog: { visibility_m: number };
+    message: { text: string };
+    mark: { text: string };
+    manoeuvre: { number: number };
+  }
+}

@@ -1,0 +1,139 @@
+"""The package, as a script uses it."""
+import importlib.util
+import math
+import subprocess
+import sys
+import threading
+import unittest
+
+import hadley
+import numpy as np
+from support import ROOT, ProgramTest, overrides
+
+
+class Simulation(ProgramTest):
+    def test_stepping_gives_the_bits_of_run(self):
+        simulation = hadley.Simulation("mare", {"duration_s": 6, "terrain": {"rock_scale": np.float32(2)}})
+        while simulation.step(0.02):
+            pass
+        summary = self.hadley("run", "mare", *overrides(duration_s=6, terrain__rock_scale=2))
+        self.assertEqual((simulation.outcome, simulation.time_s), ("time", 6))
+        self.assertEqual(simulation.state_hash, summary["state_hash"])
+        self.assertEqual(simulation.finish()["motion"], summary["motion"])
+
+    def test_a_command_holds_and_a_snapshot_holds_it(self):
+        simulation = hadley.Simulation("bumps", {"events": [{"time_s": 3, "do": "fail_motor", "wheel": "all"}]})
+        simulation.drive(1, 0.5)
+        simulation.step(2.013)
+        moment, copy = simulation.snapshot(), simulation.copy()
+        self.assertEqual(simulation.state().mode, "human")
+        self.assertGreater(simulation.state().velocity_m_s[0], 0.5)
+        simulation.step(2)
+        later = simulation.state_hash
+        simulation.drive(-1)
+        simulation.step(1)
+        simulation.restore(moment)
+        for again in (simulation, copy):
+            for _ in range(20):
+                again.step(0.1)
+            self.assertEqual(again.state_hash, later)
+
+    def test_sensors_agree_with_a_known_slope(self):
+        simulation = hadley.Simulation("flat", {"terrain.slope_deg": 10, "driver.kind": "external", "lidar.noise_m": 0,
+                                                "rover.heading_deg": 90, "stereo.width": 32, "stereo.height": 24})
+        simulation.step(0.5)
+        rise = math.tan(math.radians(10))
+        np.testing.assert_allclose(simulation.heights(-2, 0, 2, 3, 2), [[-2 * rise, 0, 2 * rise]] * 2, atol=1e-6)
+        np.testing.assert_allclose(simulation.relief([[5, 0], [0, 5]]), [0, -5 * rise], atol=0.03)
+        points_m = simulation.scan(world=True)
+        ground_m = points_m[np.hypot(points_m[:, 0], points_m[:, 1]) > 4]
+        ground_m = ground_m[np.hypot(ground_m[:, 0], ground_m[:, 1]) < 30]
+        self.assertGreater(len(ground_m), 5000)
+        np.testing.assert_allclose(ground_m[:, 2], rise * ground_m[:, 0], atol=0.01)
+        np.testing.assert_allclose(np.linalg.norm(simulation.scan(), axis=1),
+                                   np.linalg.norm(points_m - simulation.state().position_m, axis=1), atol=1e-6)
+        self.assertAlmostEqual(np.linalg.norm(simulation.imu().specific_force_m_s2), 1.62, delta=0.03)
+        self.assertLess(np.linalg.norm(simulation.odometry().place_m), 0.02)
+        pair = simulation.stereo()
+        self.assertEqual((pair.left.shape, pair.left.dtype, pair.depth_m.dtype), ((24, 32), np.uint8, np.float32))
+        np.testing.assert_array_equal(pair.depth_m > 0, pair.labels > 0)
+
+    def test_other_threads_run_during_a_step(self):
+        simulation = hadley.Simulation("flat")
+        stepping, turns = threading.Event(), []
+
+        def step():
+            stepping.set()
+            simulation.step(4)
+            turns.append("stepped")
+
+        # With the GIL never taken from it, only its release lets this thread go first.
+        self.addCleanup(sys.setswitchinterval, sys.getswitchinterval())
+        sys.setswitchinterval(100)
+        thread = threading.Thread(target=step)
+        thread.start()
+        stepping.wait()
+        turns.append("meanwhile")
+        thread.join()
+        self.assertEqual(turns, ["meanwhile", "stepped"])
+
+    def test_a_recording_replays(self):
+        with hadley.Simulation("flat", record=self.folder / "run.mcap") as simulation:
+            simulation.cmd_vel(1, 0.1)
+            simulation.step(1.234)
+            self.assertRaisesRegex(hadley.InputError, "back in time", simulation.restore, simulation.snapshot())
+        replayed = self.hadley("replay", "run.mcap")
+        self.assertEqual((replayed["state_hash"], replayed["matches"]), (simulation.state_hash, True))
+        self.assertRaisesRegex(hadley.InputError, "finished", simulation.step)
+
+    def test_bad_input_is_a_value_error_with_its_cause(self):
+        simulation = hadley.Simulation("flat")
+        for cause, call in [("slope_deg", lambda: hadley.Simulation("flat", {"terrain.slop_deg": 1})),
+                            ("None", lambda: hadley.Simulation("flat", {"seed": None})),
+                            ("steer", lambda: simulation.drive(1, 2)),
+                            ("finite", lambda: simulation.drive(math.nan)),
+                            ("0.001", lambda: simulation.step(0)),
+                            ("vehicle 1", lambda: simulation.state(1)),
+                            ("rover", lambda: simulation.state("ghost")),
+                            ("8 m", lambda: simulation.relief([[9, 0]])),
+                            ("another scenario", lambda: simulation.restore(hadley.Simulation("flat").snapshot()))]:
+            with self.subTest(cause):
+                self.assertRaisesRegex(hadley.InputError, cause, call)
+
+
+def run_example(name):
+    return subprocess.run([sys.executable, ROOT / "examples/python" / name], capture_output=True, text=True,
+                          check=True).stdout
+
+
+class Examples(unittest.TestCase):
+    def test_steer(self):
+        self.assertRegex(run_example("steer.py"), r"^goal after .* sees \d{4,} points")
+
+    def test_what_if(self):
+        whole, failed, locked = (float(line.split()[1]) for line in run_example("what_if.py").splitlines())
+        self.assertGreater(whole, failed)
+        self.assertGreater(failed, locked)
+
+
+@unittest.skipUnless(importlib.util.find_spec("gymnasium"), "needs gymnasium")
+class Gymnasium(unittest.TestCase):
+    def test_the_environment_passes_its_checker(self):
+        import gymnasium
+        import hadley.gym  # noqa: F401
+        from gymnasium.utils.env_checker import check_env
+        check_env(gymnasium.make("hadley/Traverse-v0").unwrapped)
+
+    def test_a_batch_is_its_environments_one_by_one(self):
+        import hadley.gym
+        batch, single = hadley.gym.TraverseVectorEnv(3, episode_s=0.5), hadley.gym.TraverseEnv(episode_s=0.5)
+        np.testing.assert_array_equal(batch.reset(seed=4)[0][2], single.reset(seed=6)[0])
+        for actions in np.random.default_rng(1).uniform(-1, 1, (5, 3, 2)):
+            together, alone = batch.step(actions), single.step(actions[2])
+            for part in range(4):
+                np.testing.assert_array_equal(together[part][2], alone[part])
+        self.assertTrue(together[3].all())
+        np.testing.assert_array_equal(batch.step(actions)[0][2], single.reset()[0])
+
+    def test_policy_example(self):
+        self.assertRegex(run_example("policy.py"), r"^[4-9] goals")

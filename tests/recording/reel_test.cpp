@@ -1,0 +1,65 @@
+#include "recording/reel.hpp"
+
+#include <gtest/gtest.h>
+
+#include "core/random.hpp"
+#include "recording/recording.hpp"
+#include "support/files.hpp"
+#include "support/recordings.hpp"
+
+namespace hadley::recording {
+namespace {
+
+constexpr std::uint64_t kMillisecond_ns = 1'000'000;
+
+using Stamps = std::vector<std::pair<int, std::uint64_t>>;
+
+void record_in_chunks(const std::filesystem::path& path) {
+  test::Tape tape(path);
+  for (messages::Tick tick = 0; tick < 20'000; tick += 370) {
+    tape.drive(tick, tick + 360);
+    tape.recorder.flush();
+  }
+}
+
+TEST(Reel, ASeekGivesEachTopicsLastMessageAndPlayingGivesTheRest) {
+  const test::Scratch scratch;
+  record_in_chunks(scratch / "run.mcap");
+  Stamps all;
+  Recording(scratch / "run.mcap").for_each_message([&](const Topic&, const Message& message) {
+    all.emplace_back(message.topic, message.time_ns);
+  });
+  Reel reel(scratch / "run.mcap");
+  EXPECT_EQ(reel.end_ns(), 20'340 * kMillisecond_ns);
+
+  core::RandomStream random(3);
+  for (int round = 0; round < 40; ++round) {
+    const std::uint64_t time_ns = (round == 0 ? 0 : random.bits() % 21'000) * kMillisecond_ns;
+    std::map<int, std::uint64_t> last, sought;
+    Stamps rest, played;
+    for (const auto& [topic, stamp_ns] : all) {
+      if (stamp_ns <= time_ns) last[topic] = stamp_ns;
+      if (stamp_ns > time_ns) rest.emplace_back(topic, stamp_ns);
+    }
+    reel.seek(time_ns,
+              [&](const Message& message) { EXPECT_TRUE(sought.emplace(message.topic, message.time_ns).second); });
+    EXPECT_EQ(sought, last) << time_ns;
+    for (std::uint64_t to_ns = time_ns; to_ns < 22'000 * kMillisecond_ns; to_ns += 777 * kMillisecond_ns) {
+      reel.play_to(to_ns, [&](const Message& message) { played.emplace_back(message.topic, message.time_ns); });
+    }
+    EXPECT_EQ(played, rest) << time_ns;
+  }
+}
+
+TEST(Reel, ACutOffFilePlaysAsFarAsItIsWhole) {
+  const test::Scratch scratch;
+  record_in_chunks(scratch / "run.mcap");
+  std::filesystem::resize_file(scratch / "run.mcap", std::filesystem::file_size(scratch / "run.mcap") / 2);
+  double last_s = 0;
+  Recording(scratch / "run.mcap").for_each_frame([&](const messages::Frame& frame) { last_s = frame.time_s; });
+  EXPECT_GT(last_s, 5);
+  EXPECT_NEAR(Reel(scratch / "run.mcap").end_ns() / 1e9, last_s, 0.4);
+}
+
+}  // namespace
+}  // namespace hadley::recording

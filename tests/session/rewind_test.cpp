@@ -1,0 +1,175 @@
+#include <future>
+
+#include <gmock/gmock.h>
+
+#include "recording/topics.hpp"
+#include "session/replay.hpp"
+#include "session/stepper.hpp"
+#include "support/files.hpp"
+
+namespace hadley::session {
+namespace {
+
+using messages::CommandKind;
+using recording::Stream;
+
+// A person at the other end of the link, who waits for what they are shown.
+class Viewer final : public Link {
+ public:
+  void open(CommandSink sink) override {
+    sink_ = std::move(sink);
+    open_ = true;
+  }
+  void publish(const recording::Message& message) override {
+    const std::scoped_lock lock(mutex_);
+    const auto [stream, vehicle] = recording::place_of(message.topic);
+    if (vehicle == 0) recording::update(frame_, stream, message);
+    if (stream == Stream::kTimeline) timeline_.assign(message.payload.begin(), message.payload.end());
+  }
+  bool watched() const noexcept override { return true; }
+  bool wants(int) const noexcept override { return false; }
+  void close() override {}
+
+  void give(CommandKind kind, double first = 0, double second = 0) {
+    while (!open_) nap();
+    sink_({.kind = kind, .values = {first, second}});
+  }
+  messages::Frame await(std::string_view state, const std::function<bool(const messages::Frame&)>& wanted) {
+    for (int turn = 0; turn < 24'000; ++turn, std::this_thread::sleep_for(std::chrono::milliseconds(5))) {
+      const std::scoped_lock lock(mutex_);
+      if (timeline_.find(state) != std::string::npos && wanted(frame_)) return frame_;
+    }
+    ADD_FAILURE() << "never saw it " << state;
+    return {};
+  }
+  messages::Frame await(std::string_view state, double time_s) {
+    return await(state, [&](const messages::Frame& frame) { return std::abs(frame.time_s - time_s) < 1e-6; });
+  }
+
+ private:
+  CommandSink sink_;
+  std::atomic<bool> open_ = false;
+  std::mutex mutex_;
+  messages::Frame frame_;
+  std::string timeline_;
+};
+
+const std::vector<std::string> kEventfulRide{
+    "duration_s=24", "motion.algorithm=washout", "driver.kind=script", "driver.script=[[0, 1.5, 0.3], [12, -1.5, 0.3], [22.5, 1, 0]]",
+    R"(events=[{time_s=4, do="fail_motor", wheel="rear_left_wheel"}, {time_s=22, do="lock_wheel", wheel="all"},
+               {time_s=23, do="repair"}])"};
+
+TEST(Rewind, TakingOverAndGivingTheSameCommandsGivesTheSameBits) {
+  // The script backs over its own ruts.
+  for (const auto& [name, overrides] :
+       {std::pair("bumps", kEventfulRide),
+        {"mare", {"duration_s=24", "motion.algorithm=predictive"}}}) {
+    const test::Scratch scratch;
+    scenario::Scenario scenario = scenario::load(name, overrides);
+    const scenario::Setup setup = scenario::set_up(scenario);
+    scenario.motion.algorithm = cueing::AlgorithmKind::kOff;
+    const Summary first = run(scenario::set_up(scenario), {.recording = scratch / "first.mcap"});
+
+    Viewer viewer;
+    const Options options{
+        .paced = true, .recording = scratch / "run.mcap", .played = scratch / "first.mcap", .link = &viewer};
+    auto watched = std::async(std::launch::async, [&] { return watch(setup, options); });
+    for (const double time_s : {15.0, 3.0, 21.54}) {
+      viewer.give(CommandKind::kSeek, time_s);
+      viewer.await("still", time_s);
+    }
+    viewer.give(CommandKind::kTakeOver);
+    const std::optional<Summary> second = watched.get();
+    ASSERT_TRUE(second);
+    EXPECT_EQ(second->state_hash, first.state_hash) << name;
+
+    const recording::Recording recording(scratch / "run.mcap");
+    EXPECT_FALSE(replay(recording).parts_at_s);
+    messages::Tick next = 0;
+    recording.for_each_frame([&](const messages::Frame& frame) {
+      if (frame.tick % 20 == 0) {
+        EXPECT_EQ(frame.tick, std::exchange(next, frame.tick + 20)) << "one unbroken past";
+      }
+    });
+    EXPECT_EQ(next, 24'020);
+  }
+}
+
+TEST(Rewind, ALiveDriveIsPausedRewoundAndDrivenOnWithTheRigAtNeutralBetween) {
+  const test::Scratch scratch;
+  const scenario::Setup setup =
+      scenario::set_up(scenario::load("flat", {"terrain.slope_deg=8", "motion.algorithm=washout"}));
+  Viewer viewer;
+  std::atomic<bool> stop = false;
+  auto driven = std::async(std::launch::async, [&] {
+    return run(setup, {.paced = true, .recording = scratch / "run.mcap", .link = &viewer, .stop = &stop});
+  });
+  viewer.await("live", [](const auto& frame) { return frame.time_s > 1.2 && frame.rig.leg_use > 0.1; });
+  viewer.give(CommandKind::kPause);
+  const double paused_s = viewer.await("paused", [](const auto& frame) { return frame.rig.at_rest; }).time_s;
+  viewer.give(CommandKind::kAdvance, 0.1);
+  viewer.await("paused", paused_s + 0.1);
+
+  viewer.give(CommandKind::kSeek, 0.5);
+  viewer.await("still", 0.5);
+  viewer.give(CommandKind::kTakeOver);
+  viewer.await("live", [](const auto& frame) { return frame.time_s > 0.5; });
+  viewer.give(CommandKind::kLockWheel, -1);
+  viewer.await("live", [](const auto& frame) { return frame.time_s > 1 && frame.rig.leg_use > 0.1; });
+  stop = true;
+  const Summary summary = driven.get();
+  EXPECT_TRUE(summary.final.faults.locks.any());
+
+  const Replayed earlier = replay(recording::Recording(scratch / "take-1.mcap"));
+  EXPECT_NEAR(earlier.sim_s, paused_s + 0.1, 0.002);
+  EXPECT_FALSE(earlier.parts_at_s);
+  const Replayed last = replay(recording::Recording(scratch / "run.mcap"));
+  EXPECT_EQ(last.state_hash, summary.state_hash);
+  EXPECT_FALSE(last.parts_at_s);
+}
+
+TEST(Stepper, LeftAloneItIsTheHeadlessRunAndASnapshotHoldsWhatThePlannerHasSensed) {
+  const auto setup =
+      std::make_shared<const scenario::Setup>(scenario::set_up(scenario::load("lidar", {"duration_s=9"})));
+  Stepper stepper(setup), other(setup);
+  stepper.step(2460);
+  const auto snapshot = stepper.snapshot();
+  EXPECT_FALSE(stepper.step(10'000));
+  const std::uint64_t hash = run(*setup).state_hash;
+  EXPECT_EQ(stepper.simulation().state_hash(), hash);
+  for (Stepper* again : {&stepper, &other}) {
+    again->restore(*snapshot);
+    again->step(10'000);
+    EXPECT_EQ(again->simulation().state_hash(), hash);
+  }
+}
+
+TEST(Stepper, FogShortensTheLidarAndVeilsTheCamerasAndFailedSensorsAreSilent) {
+  Stepper stepper(std::make_shared<const scenario::Setup>(
+      scenario::set_up(scenario::load("flat", {"stereo.width=64", "stereo.height=64", "stereo.noise=0"}))));
+  const auto furthest_m = [&] { return std::ranges::max(stepper.scan(0)->rays, {}, &sensors::Ray::range_m).range_m; };
+  const auto obey = [&](CommandKind kind, double first, double second = 0) {
+    stepper.give({.kind = kind, .values = {first, second}});
+    stepper.step(1);
+  };
+  EXPECT_GT(furthest_m(), 30);
+  const auto sunlit = [&] { return std::ranges::count(stepper.stereo(0)->sunlit, 1); };
+  EXPECT_GT(sunlit(), 1000);
+  obey(CommandKind::kSetSun, -0.2);
+  EXPECT_EQ(sunlit(), 0);
+  obey(CommandKind::kSetSun, 0.8, 1);
+  obey(CommandKind::kSetFog, 12);
+  EXPECT_THAT(furthest_m(), testing::AllOf(testing::Gt(4), testing::Le(6)));
+  const sensors::StereoFrame& frame = *stepper.stereo(0);
+  const auto sky = std::ranges::find(frame.labels, sensors::Label::kNothing) - frame.labels.begin();
+  for (std::size_t pixel = 0; pixel < frame.left.size(); ++pixel) {
+    if (frame.depth_m[pixel] > 12) {
+      EXPECT_NEAR(frame.left[pixel], frame.left.at(sky), 2);
+    }
+  }
+  obey(CommandKind::kFailSensor, -1);
+  EXPECT_FALSE(stepper.scan(0) || stepper.stereo(0) || stepper.imu(0) || stepper.odometry(0));
+}
+
+}  // namespace
+}  // namespace hadley::session
