@@ -38,6 +38,7 @@ if(NOT Python3_EXECUTABLE AND EXISTS /usr/bin/python3)
   set(Python3_EXECUTABLE /usr/bin/python3 CACHE FILEPATH "The Python to build the package for, and to test with")
 endif()
 add_subdirectory(python)
+include(cmake/package.cmake)
 
 if(HADLEY_TESTS)
   enable_testing()

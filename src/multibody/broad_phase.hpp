@@ -10,7 +10,7 @@ namespace hadley::multibody {
 // Of geoms that may be touching, for each mechanism.
 inline constexpr int kPairsPerMechanism = 128;
 
-// With several mechanisms, lists the pairs of geoms that are near each other, for MuJoCo to test those alone. Its own
+// Lists the pairs of geoms that are near each other, for MuJoCo to test those alone. Its own
 // search tries every obstacle against every geom, at a cost that grows with the square of their number.
 class BroadPhase {
  public:

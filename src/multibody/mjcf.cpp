@@ -55,7 +55,7 @@ class MjcfWriter {
   // Any two geoms will do: they only reserve pairs for the broad phase.
   std::string spare_pairs() const {
     std::string pairs;
-    if (plan_.mechanisms.size() < 2 || geom_count_ < 2) return pairs;
+    if ((plan_.mechanisms.size() < 2 && plan_.obstacle_slots == 0) || geom_count_ < 2) return pairs;
     const std::string pair = fmt::format(R"(<pair geom1="geom0" geom2="geom{}"/>)", geom_count_ - 1);
     for (std::size_t i = 0; i < kPairsPerMechanism * plan_.mechanisms.size(); ++i) pairs += pair;
     return pairs;

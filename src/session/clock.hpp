@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 
 namespace hadley::session {
 
@@ -18,6 +19,8 @@ class Pacer {
   Clock::time_point next_due(Clock::time_point now) noexcept;
   // Sleeps until then. False if it had already passed: an overrun.
   bool wait() noexcept;
+  // Of this moment, after that.
+  std::int64_t lateness_ns() const noexcept { return std::chrono::nanoseconds(Clock::now() - due_).count(); }
 
  private:
   Clock::time_point due_;

@@ -1,0 +1,92 @@
+#include "session/health.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <memory>
+#include <thread>
+
+#include <fmt/format.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include "messages/rates.hpp"
+#include "session/clock.hpp"
+
+namespace hadley::session {
+namespace {
+
+// Later than this, a tick of usual length is near to missing its turn.
+constexpr double kWorrisomeLateness_us = 500;
+
+std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder, bool (*wanted)(const std::string&)) {
+  std::vector<std::filesystem::path> found;
+  std::error_code absent;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, absent)) {
+    if (wanted(entry.path().filename())) found.push_back(entry.path());
+  }
+  std::ranges::sort(found);
+  return found;
+}
+
+void judge_access(const std::string& subject, const std::vector<std::filesystem::path>& devices, std::string_view group,
+                  std::string_view loss, std::vector<Finding>& findings) {
+  if (devices.empty()) findings.push_back({subject, "none is plugged in"});
+  for (const std::filesystem::path& device : devices) {
+    if (access(device.c_str(), R_OK | W_OK) == 0) {
+      findings.push_back({subject, device.string()});
+    } else {
+      findings.push_back({subject, fmt::format("{} cannot be written, so {}", device.string(), loss),
+                          fmt::format("run `sudo adduser $USER {}`, and log in again", group)});
+    }
+  }
+}
+
+}  // namespace
+
+Jitter measure_jitter(double duration_s) {
+  Jitter jitter;
+  const auto lateness = std::make_unique<TickTimes>();
+  std::jthread([&] {
+    prepare_thread("hadley-doctor", true);
+    jitter.real_time = sched_getscheduler(0) == SCHED_FIFO;
+    Pacer pacer;
+    for (messages::Tick tick = messages::tick_at(duration_s); tick > 0; --tick) {
+      if (!pacer.wait()) ++jitter.overruns;
+      lateness->add(pacer.lateness_ns());
+    }
+  }).join();
+  jitter.lateness = lateness->summary();
+  return jitter;
+}
+
+std::vector<Finding> judge_timing(const Jitter& jitter) {
+  Finding priority{"real-time priority", "granted"};
+  if (!jitter.real_time) {
+    priority.state = "refused, so other programs can delay the tick";
+    priority.cure = "put the line `YOUR_NAME - rtprio 20` in /etc/security/limits.d/hadley.conf, and log in again";
+  }
+  Finding timer{"timer", fmt::format("99 % of wake-ups are within {:.0f} us", jitter.lateness.p99_us)};
+  if (jitter.lateness.p99_us > kWorrisomeLateness_us) {
+    timer.cure = "close busy programs, and run a rig from real hardware, not from a virtual machine";
+  }
+  return {priority, timer};
+}
+
+std::vector<Finding> inspect_computer(const std::filesystem::path& root) {
+  std::vector<Finding> findings;
+  const unsigned cores = std::thread::hardware_concurrency();
+  findings.push_back({"cores", std::to_string(cores), cores < 2 ? "give it two: the tick needs one to itself" : ""});
+
+  std::string governor;
+  if (std::ifstream(root / "sys/devices/system/cpu/cpu0/cpufreq/scaling_governor") >> governor) {
+    findings.push_back({"processor governor", governor,
+                        governor == "performance" ? "" : "for a rig, run `sudo cpupower frequency-set -g performance`"});
+  }
+  const auto is_joystick = [](const std::string& name) { return name.ends_with("-event-joystick"); };
+  judge_access("joystick", files_in(root / "dev/input/by-id", is_joystick), "input", "it gives no force", findings);
+  const auto is_serial = [](const std::string& name) { return name.starts_with("ttyUSB") || name.starts_with("ttyACM"); };
+  judge_access("serial port", files_in(root / "dev", is_serial), "dialout", "a rig on it cannot be moved", findings);
+  return findings;
+}
+
+}  // namespace hadley::session
