@@ -7,7 +7,10 @@ const MOST_NOTE_BYTES = 200;
 
 const input = (id: string): HTMLInputElement => byId(id) as HTMLInputElement;
 const select = (id: string): HTMLSelectElement => byId(id) as HTMLSelectElement;
-const offer = (id: string, names: string[]): void => select(id).replaceChildren(...names.map((name) => new Option(name)));
+
+function offer(id: string, names: string[]): void {
+  select(id).replaceChildren(...names.map((name) => new Option(name)));
+}
 
 function onPress(id: string, act: () => void): void {
   byId(id).addEventListener("click", act);
@@ -24,6 +27,7 @@ function onSubmit(id: string, act: (button: string) => void): void {
 export function serveFaults(link: Link, { vehicles }: SceneDescription): void {
   const vehicle = (): number => select("vehicle").selectedIndex;
   const wheel = (): number => select("wheel").selectedIndex;
+  const sensor = (): string => select("sensor").value;
   offer("vehicle", vehicles.map(({ name }) => name));
   offer("sensor", SENSORS);
   offer("wheel", vehicles[0].wheels);
@@ -32,7 +36,7 @@ export function serveFaults(link: Link, { vehicles }: SceneDescription): void {
 
   onPress("fail-motor", () => link.command({ name: "fail_motor", vehicle: vehicle(), wheel: wheel() }));
   onPress("lock-wheel", () => link.command({ name: "lock_wheel", vehicle: vehicle(), wheel: wheel() }));
-  onPress("fail-sensor", () => link.command({ name: "fail_sensor", vehicle: vehicle(), sensor: select("sensor").value }));
+  onPress("fail-sensor", () => link.command({ name: "fail_sensor", vehicle: vehicle(), sensor: sensor() }));
   onPress("repair", () => link.command({ name: "repair", vehicle: vehicle() }));
 
   const present = vehicles.map((): string[] => []);
@@ -92,8 +96,8 @@ export function serveNotes(link: Link): void {
     note.setCustomValidity(over ? `A note may have ${MOST_NOTE_BYTES} bytes.` : "");
   };
   onSubmit("notes", (button) => {
-    if (button === "tell" && note.value === "") return note.focus();
-    link.command({ name: button === "tell" ? "message" : "mark", text: note.value });
+    if (button !== "tell") link.command({ name: "mark", text: note.value });
+    else if (note.value !== "") link.command({ name: "message", text: note.value });
     note.value = "";
   });
 }

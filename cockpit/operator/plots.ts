@@ -9,6 +9,7 @@ const REDRAW_MS = 500;
 const DEGREES = 180 / Math.PI;
 // The second line of a plot is dashed too, so that colour is not needed.
 const PENS = [{ stroke: "#5cd9f2" }, { stroke: "#ffb13d", dash: [5, 3] }];
+const LINE = { width: 1.5, points: { show: false } };
 const AXIS = { stroke: "#959aa2", grid: { stroke: "#272b31", width: 1 }, ticks: { show: false } };
 
 interface Panel {
@@ -37,7 +38,7 @@ const PANELS: Panel[] = [
   {
     title: "Attitude, degrees",
     least: [-2, 2],
-    lines: { roll: (telemetry) => rollAndPitch_deg(telemetry)[0], pitch: (telemetry) => rollAndPitch_deg(telemetry)[1] },
+    lines: { roll: (heard) => rollAndPitch_deg(heard)[0], pitch: (heard) => rollAndPitch_deg(heard)[1] },
   },
   {
     title: "Slip, %",
@@ -74,7 +75,7 @@ function plotOf(parent: HTMLElement, { title, least, lines }: Panel, now_s: () =
         { ...AXIS, size: 22, incrs: [10, 20, 30], values: (_, ticks) => ticks.map(clockText) },
         { ...AXIS, size: 40, space: 22 },
       ],
-      series: [{}, ...Object.keys(lines).map((label, i) => ({ label, width: 1.5, points: { show: false }, ...PENS[i] }))],
+      series: [{}, ...Object.keys(lines).map((label, i) => ({ label, ...LINE, ...PENS[i] }))],
     },
     [[]],
     frame,

@@ -48,6 +48,7 @@ class Playback {
       move_rig(beat, state_ == TimelineState::kPlaying && !jumping);
       if (jumping || state_ != before || beat % kTicksPerStill == 0) show_timeline();
       if (state_ != TimelineState::kPlaying && beat % kTicksPerStill == 0) show_still();
+      if (jumping || beat % kTicksPerStill == 0) rewinder_.head_for(frame_shown());
       if (auto moment = state_ == TimelineState::kPreparing ? prepare() : nullptr) return moment;
     }
     return nullptr;
@@ -141,11 +142,15 @@ class Playback {
     encoder_.encode_rig(frame.time_s, frame.rig, send_);
   }
 
-  std::shared_ptr<const Moment> prepare() {
-    // The last pose may be that of a failed step, or fall between frames.
+  // The last pose may be that of a failed step, or fall between frames.
+  messages::Tick frame_shown() const {
     const messages::Tick last = std::max<messages::Tick>(0, std::min(tick_, end_ - 1));
+    return last - last % messages::kTicksPerFrame;
+  }
+
+  std::shared_ptr<const Moment> prepare() {
     try {
-      auto moment = rewinder_.reach(last - last % messages::kTicksPerFrame);
+      auto moment = rewinder_.reach(frame_shown());
       return stage_.rig_moving() ? nullptr : moment;
     } catch (const std::exception& error) {
       const std::string why = fmt::format("This moment cannot be taken over: {}", error.what());

@@ -1,6 +1,7 @@
 #include "session/rewinder.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <sys/resource.h>
 #include <unistd.h>
@@ -16,11 +17,15 @@ namespace {
 constexpr messages::Tick kRewindSlice = 100;
 constexpr messages::Tick kClosestSnapshots = 10'000, kMostSnapshots = 400;
 constexpr int kBackgroundNiceness = 10;
+// While a recording plays, its moments are asked for one after another, and to go elsewhere between them would be slow.
+constexpr std::chrono::milliseconds kLingering(500);
+constexpr messages::Tick kLongestRutStep = 1000;
 
 }  // namespace
 
 void Rewinder::load(const std::filesystem::path& path, messages::Tick shared) {
   rest();
+  if (ruts_ != nullptr) ruts_->restart(nullptr);
   snapshots_.erase(snapshots_.upper_bound(shared), snapshots_.end());
   if (simulation_ && !snapshots_.empty()) simulation_->restore(snapshots_.rbegin()->second);
   if (parted_ > shared) parted_.reset();
@@ -40,7 +45,7 @@ void Rewinder::load(const std::filesystem::path& path, messages::Tick shared) {
 }
 
 std::shared_ptr<const Moment> Rewinder::reach(messages::Tick tick) {
-  wanted_ = tick;
+  head_for(tick);
   const std::scoped_lock lock(mutex_);
   if (reached_ && reached_->tick == tick) return reached_;
   if (failure_) std::rethrow_exception(failure_);
@@ -54,30 +59,44 @@ void Rewinder::work(const std::stop_token& stop, const std::filesystem::path& pa
   if (!simulation_) simulation_ = std::make_unique<drive::Simulation>(plan_);
   if (snapshots_.empty()) snapshots_[0] = simulation_->snapshot();
 
+  Clock::time_point served_at;
   for (messages::Tick served = kNone; !stop.stop_requested();) {
     const messages::Tick wanted = wanted_, furthest = snapshots_.rbegin()->first;
     const messages::Tick next_snapshot = furthest - furthest % spacing_ + spacing_;
-    if (wanted == served && (next_snapshot > end || !simulation_->fault().empty())) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(5));
-    } else if (wanted == served) {
-      go_towards(next_snapshot);
-    } else if (simulation_->tick() != wanted) {
+    if (wanted < served) {
+      if (ruts_ != nullptr) ruts_->restart(nullptr);
+      served = kNone;
+    } else if (wanted != served && (simulation_->tick() != wanted || !simulation_->fault().empty())) {
       go_towards(wanted);
       if (!simulation_->fault().empty()) throw core::RunError("the run broke down there: {}", simulation_->fault());
+    } else if (wanted != served) {
+      serve(path, std::exchange(served, wanted));
+      served_at = Clock::now();
+    } else if (next_snapshot <= end && simulation_->fault().empty() && Clock::now() - served_at > kLingering) {
+      go_towards(next_snapshot);
     } else {
-      auto moment =
-          std::make_shared<Moment>(wanted, simulation_->snapshot(), path, recording, !parted_ || *parted_ > wanted);
-      const std::scoped_lock lock(mutex_);
-      reached_ = std::move(moment);
-      served = wanted;
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
     }
   }
+}
+
+// `served` is the tick of the moment before.
+void Rewinder::serve(const std::filesystem::path& path, messages::Tick served) {
+  const messages::Tick now = simulation_->tick();
+  const bool faithful = !parted_ || *parted_ > now;
+  if (ruts_ != nullptr && faithful) {
+    const bool near = served != kNone && now - served <= kLongestRutStep;
+    near ? ruts_->follow(now, simulation_->ruts()) : ruts_->restart(simulation_->ruts());
+  }
+  auto moment = std::make_shared<Moment>(now, simulation_->snapshot(), path, recordings_.back(), faithful);
+  const std::scoped_lock lock(mutex_);
+  reached_ = std::move(moment);
 }
 
 // By one slice, from the nearest snapshot if that is quicker.
 void Rewinder::go_towards(messages::Tick goal) {
   const auto& [saved, snapshot] = *std::prev(snapshots_.upper_bound(goal));
-  if (simulation_->tick() > goal || simulation_->tick() < saved) simulation_->restore(snapshot);
+  if (!simulation_->fault().empty() || simulation_->tick() > goal || simulation_->tick() < saved) simulation_->restore(snapshot);
   const recording::Recording& recording = *recordings_.back();
   const messages::Tick from = simulation_->tick();
   step_to(*simulation_, recording.commands(), std::min(goal, from - from % kRewindSlice + kRewindSlice));

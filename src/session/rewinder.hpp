@@ -11,6 +11,7 @@
 
 #include "drive/simulation.hpp"
 #include "recording/recording.hpp"
+#include "session/rut_mirror.hpp"
 
 namespace hadley::session {
 
@@ -27,14 +28,17 @@ struct Moment {
 // moments last as long as it does.
 class Rewinder {
  public:
-  explicit Rewinder(drive::Plan plan) : plan_(std::move(plan)) {}
+  // `ruts`, unless null, is kept at the moment last reached.
+  Rewinder(drive::Plan plan, RutMirror* ruts) : plan_(std::move(plan)), ruts_(ruts) {}
 
   // Starts on a recording that is the same as the one before up to the tick `shared`.
   void load(const std::filesystem::path& path, messages::Tick shared);
   // Stops working, and keeps what it has.
   void rest() { thread_ = {}; }
 
-  // Puts that tick ahead of all other work, and gives its moment once that is there. Rethrows any failure.
+  // Puts that tick ahead of all other work.
+  void head_for(messages::Tick tick) noexcept { wanted_ = tick; }
+  // The same, and gives its moment once that is there. Rethrows any failure.
   std::shared_ptr<const Moment> reach(messages::Tick tick);
 
  private:
@@ -42,8 +46,10 @@ class Rewinder {
 
   void work(const std::stop_token& stop, const std::filesystem::path& path);
   void go_towards(messages::Tick goal);
+  void serve(const std::filesystem::path& path, messages::Tick served);
 
   drive::Plan plan_;
+  RutMirror* ruts_;
   std::unique_ptr<drive::Simulation> simulation_;
   std::vector<std::shared_ptr<const recording::Recording>> recordings_;
   std::map<messages::Tick, std::any> snapshots_;

@@ -15,7 +15,7 @@ namespace {
 class Session {
  public:
   Session(const scenario::Setup& setup, const Options& options)
-      : options_(options), rewinder_(setup.plan), stage_(setup, options) {}
+      : options_(options), rewinder_(setup.plan, options.link != nullptr ? options.link->ruts() : nullptr), stage_(setup, options) {}
 
   std::optional<Summary> drive() {
     take(nullptr);
