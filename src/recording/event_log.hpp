@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+
+#include "recording/message.hpp"
+
+namespace hadley::recording {
+
+// The last events of a run as one latched message, for a client that was not there when they happened.
+class EventLog {
+ public:
+  static constexpr std::size_t kMostEvents = 200;
+
+  EventLog();
+  ~EventLog();
+
+  // It takes those of /hadley/event, and ignores the rest.
+  void hear(const Message& message);
+  // At first, and then only if it has changed.
+  void send(std::uint64_t time_ns, const Sink& sink);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace hadley::recording
