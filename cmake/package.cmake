@@ -30,7 +30,7 @@ if(TARGET hadley_python)
   install(DIRECTORY python/hadley DESTINATION lib/python${python}/${packages} PATTERN __pycache__ EXCLUDE)
   list(APPEND needs python${python} python3-numpy)
 endif()
-if(HADLEY_VOICE)
+if(HADLEY_VOICE AND HADLEY_SPEECH_MODEL)
   list(APPEND needs pocketsphinx-en-us)
 endif()
 

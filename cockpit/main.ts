@@ -13,6 +13,7 @@ import { platform } from "./instruments/platform";
 import { wheels } from "./instruments/wheels";
 import { Link } from "./link/link";
 import { Telemetry } from "./link/telemetry";
+import { mountScrubber } from "./timeline/scrubber";
 
 const READOUT_MS = 125;
 
@@ -22,7 +23,7 @@ const telemetry = new Telemetry(link);
 const banner = new Banner(link);
 setInterval(() => banner.update(telemetry, link.connected), READOUT_MS);
 const displays = new Displays(banner);
-mountSafety(link, { "Touch console": "console.html", "New drive": "start.html" });
+mountSafety(link, { "Touch console": "console.html", Operator: "operator.html", "New drive": "start.html" });
 
 const scene = await link.scene();
 const helm = new Helm(link, scene.vehicles[0], () => telemetry.vehicle);
@@ -34,6 +35,7 @@ if (scene.rig) listenToRigSwitches(link);
 serveArticulated(link, scene);
 displays.open(link, scene, telemetry);
 mountDevices(byId("aids"), link, helm);
+mountScrubber(byId("time-bar"), link);
 
 // Figures change no faster than they can be read. Drawings keep up with the screen, if a GPU draws it.
 const readouts = [status, speedometer, supplies, wheels, homeward(link)].map((instrument) => instrument(scene));

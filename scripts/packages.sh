@@ -11,12 +11,13 @@ BUILD_PACKAGES=(
   libboost-dev libreaderwriterqueue-dev
   libnlopt-dev libembree-dev liberfa-dev libopencv-calib3d-dev
   libsdl2-dev libpocketsphinx-dev libsphinxbase-dev pocketsphinx-en-us
+  pybind11-dev python3-dev python3-numpy
 )
 # shellcheck disable=SC2034
 TEST_PACKAGES=(
   libgtest-dev libgmock-dev librapidcheck-dev python3 git
   clang-tidy-22 clang-format-19 flake8 mypy shellcheck
-  chromium flite
+  chromium flite python3-distributed python3-websocket
 )
 
 is_debian_12() {

@@ -20,6 +20,8 @@ foreach(folder IN LISTS HADLEY_FOLDERS)
                        PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 600)
 endforeach()
 
+add_subdirectory(fuzz)
+
 # tests/cli/test_*.py use the built program as a person would.
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 file(GLOB modules CONFIGURE_DEPENDS cli/test_*.py)

@@ -9,7 +9,7 @@ import { Scrubber } from "../timeline/scrubber";
 
 const READOUT_MS = 200;
 
-const link = new Link();
+const link = new Link({ delayed: false });
 link.onNewDrive = () => location.reload();
 const telemetry = new Telemetry(link);
 const scrubber = new Scrubber(byId("time"), link);

@@ -3,4 +3,5 @@ from hadley._engine import InputError, Snapshot, State
 from hadley._engine import version as __version__
 from hadley._simulation import Imu, Odometry, Simulation, Stereo, Vehicle, run
 
-__all__ = ["Imu", "InputError", "Odometry", "Simulation", "Snapshot", "State", "Stereo", "Vehicle", "__version__", "run"]
+__all__ = ["Imu", "InputError", "Odometry", "Simulation", "Snapshot", "State", "Stereo", "Vehicle", "run",
+           "__version__"]

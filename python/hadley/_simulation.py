@@ -97,8 +97,9 @@ class Simulation:
 
     def command(self, name: str, vehicle: int | str = 0, **values: Any) -> None:
         """Gives any command of the live link, for the next step."""
-        number = self._number(vehicle)
-        command = {"name": name, **values, **({"vehicle": number} if number else {})}
+        command = {"name": name, **values}
+        if number := self._number(vehicle):
+            command["vehicle"] = number
         try:
             text = json.dumps(command, allow_nan=False, default=float)
         except (TypeError, ValueError):

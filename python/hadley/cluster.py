@@ -30,7 +30,7 @@ def _run_on_worker(path: str, fingerprint: str, number: int) -> str:
 
 def sweep(study: PathLike, out: PathLike, client: Client, *, retry: bool = False,
           progress: Callable[[int, int], None] = lambda done, total: None) -> dict[str, int]:
-    """As `hadley sweep`, whose folders it can resume. Each worker needs this package, and the files at the same paths."""
+    """As `hadley sweep`, whose folders it can resume. Workers need this package, and the files at the same paths."""
     path = os.path.abspath(study)
     loaded = Study(path)
     results = Results(loaded, os.fspath(out))

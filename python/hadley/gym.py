@@ -7,7 +7,7 @@ from typing import Any, Mapping, Sequence
 import gymnasium
 import numpy as np
 from gymnasium.vector.utils import batch_space
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from hadley._engine import InputError
 from hadley._simulation import PathLike, Simulation
@@ -85,8 +85,8 @@ class TraverseEnv(gymnasium.Env[Observation, Observation]):
         self._range_m, self._energy_wh = math.hypot(east, north), state.energy_wh
         goal = (east * math.cos(yaw) + north * math.sin(yaw), north * math.cos(yaw) - east * math.sin(yaw))
         wheels = (np.abs(state.wheel_slip).max(), state.wheel_sinkage_m.max())
-        parts = [goal, state.velocity_m_s, state.angular_rate_rad_s, (roll, pitch), wheels,
-                 self.simulation.relief(RELIEF_PLACES_M)]
+        parts: list[ArrayLike] = [goal, state.velocity_m_s, state.angular_rate_rad_s, (roll, pitch), wheels,
+                                  self.simulation.relief(RELIEF_PLACES_M)]
         observation: Observation = np.clip(np.concatenate(parts), -LARGEST, LARGEST).astype(np.float32)
         return observation
 

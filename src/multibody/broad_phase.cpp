@@ -29,7 +29,9 @@ BroadPhase::BroadPhase(const mjModel& model, int obstacle_slots)
 
 void BroadPhase::list_pairs(mjModel& model, const mjData& data, std::span<const Obstacle> obstacles) noexcept {
   model.npair = 0;
-  if (mechanisms_.size() == 1 && std::ranges::all_of(obstacles, [](const Obstacle& slot) { return slot.vertex_count == 0; })) return;
+  if (mechanisms_.size() == 1 &&
+      std::ranges::all_of(obstacles, [](const Obstacle& slot) { return slot.vertex_count == 0; }))
+    return;
   const auto pair_with = [&](const Group& group, int other, const Vec3& centre_m) {
     const double reach_m = model.geom_rbound[other] + kPairMargin_m;
     if (group.bounds_m.squaredExteriorDistance(centre_m) > core::square(reach_m)) return;

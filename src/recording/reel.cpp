@@ -38,7 +38,7 @@ std::vector<Reel::Kept> Reel::read_chunk(std::size_t chunk) {
   return kept;
 }
 
-void Reel::seek(std::uint64_t time_ns, const Visit& visit) {
+void Reel::seek(std::uint64_t time_ns, const Sink& visit) {
   std::map<std::size_t, std::set<int>> wanted;  // by chunk, the topics whose last message it holds
   next_chunk_ = 0;
   for (int topic = 0; topic < std::ssize(holdings_); ++topic) {
@@ -62,7 +62,15 @@ void Reel::seek(std::uint64_t time_ns, const Visit& visit) {
   sought_ns_ = time_ns;
 }
 
-void Reel::play_to(std::uint64_t time_ns, const Visit& visit) {
+void Reel::visit_all(int topic, const Sink& visit) {
+  for (const Holding& holding : holdings_[topic]) {
+    for (const Kept& message : read_chunk(holding.chunk)) {
+      if (message.topic == topic) visit({topic, message.time_ns, message.payload});
+    }
+  }
+}
+
+void Reel::play_to(std::uint64_t time_ns, const Sink& visit) {
   for (;; ++next_message_) {
     while (next_message_ == open_.size()) {
       if (next_chunk_ == offsets_.size()) return;

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <map>
 #include <vector>
 
@@ -15,8 +14,6 @@ namespace hadley::recording {
 // whole chunk. A message's `topic` is its index in topics_of(info()); topics of a later release are left out.
 class Reel {
  public:
-  using Visit = std::function<void(const Message&)>;
-
   explicit Reel(const std::filesystem::path& path);
 
   const messages::RunInfo& info() const { return scanner_.info(); }
@@ -24,9 +21,11 @@ class Reel {
   std::uint64_t end_ns() const { return end_ns_; }
 
   // Visits the last message of each topic up to that time, in the order of the file.
-  void seek(std::uint64_t time_ns, const Visit& visit);
+  void seek(std::uint64_t time_ns, const Sink& visit);
+  // Visits every message of one topic, and stays where it is.
+  void visit_all(int topic, const Sink& visit);
   // Visits what follows, up to that time, and perhaps a few messages from just after it.
-  void play_to(std::uint64_t time_ns, const Visit& visit);
+  void play_to(std::uint64_t time_ns, const Sink& visit);
 
  private:
   struct Kept {

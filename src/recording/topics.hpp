@@ -16,6 +16,7 @@ enum class Stream {
   kMotion,
   kRig,
   kRosClock,
+  kEventLog,
   kEvent,
   kConditions,
   kTimeline,

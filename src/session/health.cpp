@@ -79,12 +79,15 @@ std::vector<Finding> inspect_computer(const std::filesystem::path& root) {
 
   std::string governor;
   if (std::ifstream(root / "sys/devices/system/cpu/cpu0/cpufreq/scaling_governor") >> governor) {
-    findings.push_back({"processor governor", governor,
-                        governor == "performance" ? "" : "for a rig, run `sudo cpupower frequency-set -g performance`"});
+    findings.push_back(
+        {"processor governor", governor,
+         governor == "performance" ? "" : "for a rig, run `sudo cpupower frequency-set -g performance`"});
   }
   const auto is_joystick = [](const std::string& name) { return name.ends_with("-event-joystick"); };
   judge_access("joystick", files_in(root / "dev/input/by-id", is_joystick), "input", "it gives no force", findings);
-  const auto is_serial = [](const std::string& name) { return name.starts_with("ttyUSB") || name.starts_with("ttyACM"); };
+  const auto is_serial = [](const std::string& name) {
+    return name.starts_with("ttyUSB") || name.starts_with("ttyACM");
+  };
   judge_access("serial port", files_in(root / "dev", is_serial), "dialout", "a rig on it cannot be moved", findings);
   return findings;
 }

@@ -6,6 +6,7 @@
 #include "core/log.hpp"
 #include "recording/encoder.hpp"
 #include "recording/event_encoder.hpp"
+#include "recording/event_log.hpp"
 #include "recording/navigation_encoder.hpp"
 #include "recording/reel.hpp"
 
@@ -35,6 +36,9 @@ class Playback {
   std::shared_ptr<const Moment> run(double from_s, bool playing) {
     stage_.open();
     encoder_.encode_scene(send_);
+    recording::EventLog log;
+    reel_.visit_all(recording::index_of({Stream::kEvent}), [&](const auto& event) { log.hear(event); });
+    log.send(0, send_);
     sought_ = messages::tick_at(from_s);
     state_ = playing ? TimelineState::kPlaying : TimelineState::kStill;
     Pacer pacer;
@@ -44,7 +48,8 @@ class Playback {
       const bool jumping = sought_.has_value();
       if (jumping) jump(*std::exchange(sought_, std::nullopt));
       if (state_ == TimelineState::kPlaying && tick_ >= end_) state_ = TimelineState::kStill;
-      if (state_ == TimelineState::kPlaying) reel_.play_to(++tick_ * kTick_ns, [this](const auto& seen) { show(seen); });
+      if (state_ == TimelineState::kPlaying)
+        reel_.play_to(++tick_ * kTick_ns, [this](const auto& seen) { show(seen); });
       move_rig(beat, state_ == TimelineState::kPlaying && !jumping);
       if (jumping || state_ != before || beat % kTicksPerStill == 0) show_timeline();
       if (state_ != TimelineState::kPlaying && beat % kTicksPerStill == 0) show_still();

@@ -17,11 +17,17 @@ constexpr std::chrono::milliseconds kPollEvery(4);
 constexpr std::chrono::milliseconds kAwaitedPollEvery(1);
 constexpr std::chrono::milliseconds kFlushEvery(500);
 
+std::uint64_t nanoseconds_at(messages::Tick tick) { return std::llround(messages::time_at(tick) * 1e9); }
+
 }  // namespace
 
 Publisher::Publisher(const messages::RunInfo& info, const std::filesystem::path& recording, std::vector<bool> recorded,
                      Link* link)
-    : encoder_(info), events_(info), recorded_(std::move(recorded)), items_(kQueuedItems), last_frames_(info.vehicles.size()) {
+    : encoder_(info),
+      events_(info),
+      recorded_(std::move(recorded)),
+      items_(kQueuedItems),
+      last_frames_(info.vehicles.size()) {
   if (!recording.empty()) recorder_.emplace(recording, info, encoder_.topics());
   to_file_ = [this](const recording::Message& message) {
     if (records(message.topic)) recorder_->write(message);
@@ -32,6 +38,7 @@ Publisher::Publisher(const messages::RunInfo& info, const std::filesystem::path&
   sink_ = [this](const recording::Message& message) {
     to_file_(message);
     to_link_(message);
+    event_log_.hear(message);
   };
   // Touch the queue's pages now, rather than fault them in during ticks.
   while (items_.try_enqueue(Sample{})) {
@@ -48,12 +55,13 @@ void Publisher::introduce(const std::vector<std::string>& robots) {
 void Publisher::copy_past(const std::filesystem::path& path, messages::Tick tick) {
   using enum recording::Stream;
   if (!recorder_ || tick == 0) return;
-  const auto end_ns = static_cast<std::uint64_t>(std::llround(messages::time_at(tick) * 1e9));
+  const auto end_ns = nanoseconds_at(tick);
   recording::Reel(path).play_to(end_ns, [&](const recording::Message& message) {
     const auto [stream, vehicle] = recording::place_of(message.topic);
     const bool of_next_step = stream == kCommand || stream == kRoute || stream == kEvent;
     if (stream == kSummary || message.time_ns + (of_next_step ? 1 : 0) > end_ns) return;
     recorder_->write(message);
+    event_log_.hear(message);
     messages::Frame& frame = last_frames_.at(vehicle);
     if (!recording::update(frame, stream, message) || stream != kOdom) return;
     frame.vehicle = vehicle;
@@ -130,8 +138,9 @@ void Publisher::send(const Standing& standing) {
 
 void Publisher::drain() {
   const auto flush_if_due = [this] {
-    if (!recorder_ || Clock::now() - flushed_ < kFlushEvery) return;
-    recorder_->flush();
+    if (Clock::now() - flushed_ < kFlushEvery) return;
+    if (recorder_) recorder_->flush();
+    event_log_.send(nanoseconds_at(sent_tick_), to_link_);
     flushed_ = Clock::now();
   };
   for (const auto* item = items_.peek(); item != nullptr; items_.pop(), item = items_.peek()) {

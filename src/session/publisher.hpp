@@ -13,6 +13,7 @@
 #include "recording/console_encoder.hpp"
 #include "recording/encoder.hpp"
 #include "recording/event_encoder.hpp"
+#include "recording/event_log.hpp"
 #include "recording/recorder.hpp"
 #include "session/link.hpp"
 #include "session/worker.hpp"
@@ -38,7 +39,8 @@ class Publisher {
   };
 
   // Either destination may be absent. `recorded` has a flag for each topic.
-  Publisher(const messages::RunInfo& info, const std::filesystem::path& recording, std::vector<bool> recorded, Link* link);
+  Publisher(const messages::RunInfo& info, const std::filesystem::path& recording, std::vector<bool> recorded,
+            Link* link);
 
   bool records(int topic) const noexcept { return recorder_ && recorded_[topic]; }
 
@@ -83,6 +85,7 @@ class Publisher {
 
   recording::Encoder encoder_;
   recording::EventEncoder events_;
+  recording::EventLog event_log_;
   recording::ConsoleEncoder console_;
   std::optional<recording::Recorder> recorder_;
   std::vector<bool> recorded_;

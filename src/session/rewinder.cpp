@@ -96,7 +96,8 @@ void Rewinder::serve(const std::filesystem::path& path, messages::Tick served) {
 // By one slice, from the nearest snapshot if that is quicker.
 void Rewinder::go_towards(messages::Tick goal) {
   const auto& [saved, snapshot] = *std::prev(snapshots_.upper_bound(goal));
-  if (!simulation_->fault().empty() || simulation_->tick() > goal || simulation_->tick() < saved) simulation_->restore(snapshot);
+  if (!simulation_->fault().empty() || simulation_->tick() > goal || simulation_->tick() < saved)
+    simulation_->restore(snapshot);
   const recording::Recording& recording = *recordings_.back();
   const messages::Tick from = simulation_->tick();
   step_to(*simulation_, recording.commands(), std::min(goal, from - from % kRewindSlice + kRewindSlice));

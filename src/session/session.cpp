@@ -15,7 +15,9 @@ namespace {
 class Session {
  public:
   Session(const scenario::Setup& setup, const Options& options)
-      : options_(options), rewinder_(setup.plan, options.link != nullptr ? options.link->ruts() : nullptr), stage_(setup, options) {}
+      : options_(options),
+        rewinder_(setup.plan, options.link != nullptr ? options.link->ruts() : nullptr),
+        stage_(setup, options) {}
 
   std::optional<Summary> drive() {
     take(nullptr);
@@ -68,9 +70,9 @@ class Session {
   void end_in_playback() {
     if (MotionLoop* motion = stage_.motion()) motion->park([](const messages::RigState&) {});
     if (!summary_) return;
-    recording::Encoder(stage_.setup().info).encode_summary(summary_->sim_s, to_json_text(*summary_), [&](const auto& message) {
-      options_.link->publish(message);
-    });
+    recording::Encoder(stage_.setup().info)
+        .encode_summary(summary_->sim_s, to_json_text(*summary_),
+                        [&](const auto& message) { options_.link->publish(message); });
   }
 
   const Options& options_;

@@ -4,6 +4,7 @@
 
 #include "devices/hardware.hpp"
 #include "recording/rig_encoder.hpp"
+#include "session/recorded_topics.hpp"
 
 namespace hadley::session {
 namespace {
@@ -19,6 +20,8 @@ Stage::Stage(const scenario::Setup& setup, const Options& options)
       cueing_(setup.scenario.motion.resolved(options.paced ? cueing::AlgorithmKind::kPredictive
                                                            : cueing::AlgorithmKind::kWashout)),
       people_(kWaitingCommands) {
+  // A mistake there is worth hearing of even in a run that records nothing.
+  if (!setup.scenario.record.only.empty() || !setup.scenario.record.skip.empty()) recorded_topics(setup);
   if (!setup.rig) return;
   MotionLoop::Options motion{.paced = options.paced, .head_B_m = setup.plan.vehicles.front().rover->eye_m};
   motion.output = options.hardware;

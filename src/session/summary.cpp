@@ -39,6 +39,7 @@ nlohmann::ordered_json to_json(const Summary& summary) {
         std::pair("heave_error", summary.cues.heave_error), std::pair("rate_error", summary.cues.rate_error)}) {
     if (value) json["motion"][key] = *value;
   }
+  if (summary.lateness) json["lateness_us"] = to_json(*summary.lateness);
   if (!summary.reason.empty()) json["reason"] = summary.reason;
   if (summary.lost_messages > 0) json["lost_messages"] = summary.lost_messages;
   if (const auto [scans, late_scans, pairs, late_pairs] = summary.sensors;

@@ -25,6 +25,7 @@ struct Summary {
   messages::VehicleState final;
   std::uint64_t state_hash = 0;
   TickSummary tick;
+  std::optional<TickSummary> lateness;  // of its start, in real time
   std::int64_t overruns = 0;
   std::int64_t lost_messages = 0;  // frames or commands that the recording could not take in time
   double max_leg_use = 0;

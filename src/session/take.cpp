@@ -152,7 +152,9 @@ void Take::loop() noexcept {
     if (first || !options_.paced) routes_.wait();
     if (first) start = Clock::now();
     if (std::exchange(first, false) || held) pacer = Pacer();
-    if (options_.paced && !pacer.wait()) ++summary_.overruns;
+    if (!options_.paced) continue;
+    if (!pacer.wait()) ++summary_.overruns;
+    lateness_.add(pacer.lateness_ns());
   }
   summary_.wall_s = seconds_in(Clock::now() - start);
 }
@@ -383,6 +385,7 @@ Summary Take::summary() const {
   summary.final = simulation_->state().front();
   summary.state_hash = simulation_->state_hash();
   summary.tick = times_.summary();
+  if (options_.paced) summary.lateness = lateness_.summary();
   if (summary.outcome == Outcome::kNoRoute && route_ != nullptr) summary.reason = route_->reason;
   if (summary.outcome == Outcome::kFault) summary.reason = simulation_->fault();
   return summary;

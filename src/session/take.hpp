@@ -93,7 +93,7 @@ class Take {
   int summed_rides_ = 0;
   Ending ending_;
   Clock::time_point tick_start_;
-  TickTimes times_;
+  TickTimes times_, lateness_;
   std::int64_t longest_ns_ = 0;
   Summary summary_;
 };

@@ -5,20 +5,23 @@ import re
 import subprocess
 import sys
 
+import websocket
 from support import HADLEY, ROOT, ProgramTest, overrides
+
+CONTROLLER = ROOT / "examples/controller.py"
 
 
 class External(ProgramTest):
     def start(self, *args):
-        run = subprocess.Popen([HADLEY, "run", "flat", "--port", "0", "--json", *overrides(driver__kind="external"), *args],
-                               cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        command = [HADLEY, "run", "flat", "--port", "0", "--json", *overrides(driver__kind="external"), *args]
+        run = subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
         self.addCleanup(run.communicate)
         self.addCleanup(run.kill)
         return run, re.search(r"ws://\S+", run.stderr.readline())[0]
 
     def control(self, goal_m, *args):
         run, url = self.start(*overrides(driver__goal_m=goal_m), *args)
-        subprocess.run([sys.executable, ROOT / "examples/controller.py", url, *map(str, goal_m)], check=True, timeout=300)
+        subprocess.run([sys.executable, CONTROLLER, url, *map(str, goal_m)], check=True, timeout=300)
         return json.loads(run.stdout.read())
 
     def test_the_example_reaches_its_goal_in_lockstep_with_the_same_bits_each_time(self):
@@ -33,7 +36,6 @@ class External(ProgramTest):
         self.assertGreaterEqual(summary["wall_s"], summary["sim_s"] - 0.01)
 
     def test_lockstep_ends_when_its_controller_leaves(self):
-        import websocket
         run, url = self.start(*overrides(driver__step_s=0.5))
         link = websocket.create_connection(url, subprotocols=["foxglove.sdk.v1"], suppress_origin=True)
         link.send(json.dumps({"op": "advertise", "channels": [

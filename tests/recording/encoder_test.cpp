@@ -41,9 +41,9 @@ TEST(Encoder, SendsEachTopicAtItsRate) {
   Listener listener;
   for (int tick = 0; tick < 10'000; tick += 10) listener.encoder.encode(test::circle_frame(tick), false, listener.sink);
   EXPECT_THAT(listener.counts(),
-              ElementsAre(Pair("/clock", 1000), Pair("/cmd_vel", 100), Pair("/hadley/clock", 100), Pair("/hadley/motion", 500),
-                          Pair("/hadley/vehicle", 200), Pair("/imu", 1000), Pair("/joint_states", 500),
-                          Pair("/odom", 500), Pair("/tf", 500)));
+              ElementsAre(Pair("/clock", 1000), Pair("/cmd_vel", 100), Pair("/hadley/clock", 100),
+                          Pair("/hadley/motion", 500), Pair("/hadley/vehicle", 200), Pair("/imu", 1000),
+                          Pair("/joint_states", 500), Pair("/odom", 500), Pair("/tf", 500)));
 }
 
 TEST(Encoder, SendsEverythingWithTheLastFrame) {

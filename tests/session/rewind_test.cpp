@@ -55,15 +55,15 @@ class Viewer final : public Link {
 };
 
 const std::vector<std::string> kEventfulRide{
-    "duration_s=24", "motion.algorithm=washout", "driver.kind=script", "driver.script=[[0, 1.5, 0.3], [12, -1.5, 0.3], [22.5, 1, 0]]",
+    "duration_s=24", "motion.algorithm=washout", "driver.kind=script",
+    "driver.script=[[0, 1.5, 0.3], [12, -1.5, 0.3], [22.5, 1, 0]]",
     R"(events=[{time_s=4, do="fail_motor", wheel="rear_left_wheel"}, {time_s=22, do="lock_wheel", wheel="all"},
                {time_s=23, do="repair"}])"};
 
 TEST(Rewind, TakingOverAndGivingTheSameCommandsGivesTheSameBits) {
   // The script backs over its own ruts.
   for (const auto& [name, overrides] :
-       {std::pair("bumps", kEventfulRide),
-        {"mare", {"duration_s=24", "motion.algorithm=predictive"}}}) {
+       {std::pair("bumps", kEventfulRide), {"mare", {"duration_s=24", "motion.algorithm=predictive"}}}) {
     const test::Scratch scratch;
     scenario::Scenario scenario = scenario::load(name, overrides);
     const scenario::Setup setup = scenario::set_up(scenario);
