@@ -21,14 +21,9 @@ install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN __py
 # As examples to copy: the program reads its own.
 install(DIRECTORY assets/ DESTINATION ${CMAKE_INSTALL_DATADIR}/hadley)
 
-set(needs "")
+set(needs ${HADLEY_PYTHON_PACKAGES})
 if(TARGET hadley_python)
   add_dependencies(product hadley_python)
-  set(python ${Python3_VERSION_MAJOR}.${Python3_VERSION_MINOR})
-  cmake_path(GET Python3_SITEARCH FILENAME packages)
-  install(TARGETS hadley_python DESTINATION lib/python${python}/${packages}/hadley)
-  install(DIRECTORY python/hadley DESTINATION lib/python${python}/${packages} PATTERN __pycache__ EXCLUDE)
-  list(APPEND needs python${python} python3-numpy)
 endif()
 if(HADLEY_VOICE AND HADLEY_SPEECH_MODEL)
   list(APPEND needs pocketsphinx-en-us)

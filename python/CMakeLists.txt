@@ -22,3 +22,9 @@ file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/hadley 
 foreach(module IN LISTS modules)
   configure_file(hadley/${module} ${package}/${module} COPYONLY)
 endforeach()
+
+set(python python${Python3_VERSION_MAJOR}.${Python3_VERSION_MINOR})
+cmake_path(GET Python3_SITEARCH FILENAME packages)
+install(TARGETS hadley_python DESTINATION lib/${python}/${packages}/hadley)
+install(DIRECTORY hadley DESTINATION lib/${python}/${packages} PATTERN __pycache__ EXCLUDE)
+set(HADLEY_PYTHON_PACKAGES ${python} python3-numpy PARENT_SCOPE)

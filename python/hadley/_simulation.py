@@ -97,7 +97,7 @@ class Simulation:
 
     def command(self, name: str, vehicle: int | str = 0, **values: Any) -> None:
         """Gives any command of the live link, for the next step."""
-        command = {"name": name, **values}
+        command: dict[str, Any] = {"name": name, **values}
         if number := self._number(vehicle):
             command["vehicle"] = number
         try:
