@@ -9,8 +9,17 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr int kRounds = 300;
-constexpr std::array kAwkward{"\xff\xff\xff\xff"sv, "\0\0\0\0"sv, "\0\0\xc0\x7f"sv, "\xf8\x7f"sv, "1e308"sv, "-"sv,
-                              "nan"sv,              "\""sv,       "[["sv,           "\n"sv,       ","sv};
+constexpr std::array kAwkward{"\xff\xff\xff\xff"sv,
+                              "\0\0\0\0"sv,
+                              "\0\0\xc0\x7f"sv,
+                              "\xf8\x7f"sv,
+                              "1e308"sv,
+                              "-"sv,
+                              "nan"sv,
+                              "\""sv,
+                              "[["sv,
+                              "\n"sv,
+                              ","sv};
 
 void mutate(std::string& bytes, core::RandomStream& random) {
   const std::size_t at = random.bits() % (bytes.size() + 1);

@@ -109,8 +109,9 @@ Seeds trace_seeds() {
 void parse_trace(std::string_view bytes) { cueing::read_trace(scratch().write("trace.csv", bytes)); }
 
 Seeds waypoint_seeds() {
-  return {"x_m\ty_m\n1\t2\n30\t-4.5\n", "lat,lon\n26.1301,3.6302\n",
-          R"({"type": "Feature", "geometry": {"type": "LineString", "coordinates": [[3.63, 26.13], [3.631, 26.131]]}})"};
+  return {
+      "x_m\ty_m\n1\t2\n30\t-4.5\n", "lat,lon\n26.1301,3.6302\n",
+      R"({"type": "Feature", "geometry": {"type": "LineString", "coordinates": [[3.63, 26.13], [3.631, 26.131]]}})"};
 }
 
 void parse_waypoints(std::string_view bytes) {
@@ -134,10 +135,12 @@ void parse_wav(std::string_view bytes) {
 
 // A conversation: messages with a form feed between them. Those that start with a brace are text.
 Seeds link_seeds() {
-  const std::string advertise = R"({"op": "advertise", "channels": [{"id": 1, "topic": "/hadley/command", "encoding": "json"},
+  const std::string advertise =
+      R"({"op": "advertise", "channels": [{"id": 1, "topic": "/hadley/command", "encoding": "json"},
                                    {"id": 2, "topic": "/cmd_vel", "encoding": "cdr"}]})";
   return {advertise + "\f\1\1\0\0\0"s + R"({"name": "drive", "speed_m_s": 1, "steer": 0.5, "vehicle": 0})",
-          advertise + "\f\1\1\0\0\0"s + R"({"name": "mark", "text": "here"})" + "\f\1\2\0\0\0\0\1\0\0"s + std::string(48, '\0'),
+          advertise + "\f\1\1\0\0\0"s + R"({"name": "mark", "text": "here"})" + "\f\1\2\0\0\0\0\1\0\0"s +
+              std::string(48, '\0'),
           R"({"op": "subscribe", "subscriptions": [{"id": 7, "channelId": 2}]})" + "\f"s +
               R"({"op": "unsubscribe", "subscriptionIds": [7]})",
           "\2\1\0\0\0\1\0\0\0\4\0\0\0json"s + R"({"x_m": 0, "y_m": 0, "cell_m": 1, "columns": 3, "rows": 2})"};
@@ -174,7 +177,8 @@ Seeds reply_seeds() {
 
 void parse_replies(std::string_view bytes) {
   const auto rig_in = [](const char* name) { return test::built_in_rig(HADLEY_SOURCE_DIR "/examples/rigs/"s + name); };
-  static const rig::Rig base = rig_in("moog.toml"), seat = rig_in("smc3-seat.toml"), other = rig_in("template-seat.toml");
+  static const rig::Rig base = rig_in("moog.toml"), seat = rig_in("smc3-seat.toml"),
+                        other = rig_in("template-seat.toml");
   devices::moog::Base moog(devices::Layout(base), base.device.moog_software);
   devices::smc3::Motors smc3(devices::Layout(seat), seat.device);
   devices::TemplatedController templated(devices::Layout(other), other.device);
