@@ -1,3 +1,4 @@
+import { mountEmergencyStop, mountStanding } from "../controls/safety";
 import { byId, clockText, fixed, show } from "../instruments/dom";
 import { Link } from "../link/link";
 import type { Capture, CaptureScene, CaptureSummary } from "./messages";
@@ -12,6 +13,8 @@ const LINK_LOST: Notice = { tone: "alarm", title: "Link lost", advice: "Trying a
 
 const link = new Link();
 link.onNewDrive = () => location.reload();
+mountEmergencyStop(byId("safety"), link, "rig_stop");
+mountStanding(byId("safety"), link);
 let state: Capture | undefined;
 let summary: CaptureSummary | undefined;
 link.subscribe("/hadley/capture", (latest, time_s) => {

@@ -9,9 +9,9 @@ const STANDINGS: Partial<Record<string, string>> = {
   watching: "Watching",
 };
 
-function emergencyStop(parent: HTMLElement, link: Link): void {
+export function mountEmergencyStop(parent: HTMLElement, link: Link, name: "emergency_stop" | "rig_stop"): void {
   const button = add(parent, "button", { id: "emergency", textContent: "Emergency stop", title: "0 or Delete" });
-  const stop = (): void => link.command({ name: "emergency_stop" });
+  const stop = (): void => link.command({ name });
   // It does not wait for the finger to lift.
   button.addEventListener("pointerdown", stop);
   onPress(button, stop);
@@ -39,7 +39,7 @@ export function mountStanding(parent: HTMLElement, link: Link): void {
 // What every driving page has in view: the emergency stop, who has control, any delay, and the way to other pages.
 export function mountSafety(link: Link, pages: Record<string, string>): void {
   const parent = byId("safety");
-  emergencyStop(parent, link);
+  mountEmergencyStop(parent, link, "emergency_stop");
   mountStanding(parent, link);
   const delay = add(parent, "p", { id: "delay", hidden: true });
   const switches = add(parent, "p", { id: "switched" });

@@ -9,7 +9,8 @@ export function listenToStick(pad: HTMLElement, helm: Helm): void {
     pad.style.setProperty("--right", String(right));
     pad.style.setProperty("--down", String(down));
   };
-  const live = (share: number): number => (Math.sign(share) * Math.max(Math.abs(share) - DEAD_ZONE, 0)) / (1 - DEAD_ZONE);
+  const live = (share: number): number =>
+    (Math.sign(share) * Math.max(Math.abs(share) - DEAD_ZONE, 0)) / (1 - DEAD_ZONE);
 
   function move({ pointerId, clientX, clientY }: PointerEvent): void {
     if (pointerId !== finger) return;

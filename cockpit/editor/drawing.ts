@@ -64,7 +64,7 @@ function drawItem(pen: CanvasRenderingContext2D, { handle, item, centre_px: [x, 
     }
     case "events":
       disc("#ffb13d22", COLOURS.caution, [8, 6]);
-      label(pen, String(item.name ?? item.do ?? "message"), x + 7, y + 4, COLOURS.caution);
+      label(pen, String(item.name ?? item.do ?? "message"), x + radius_px + 8, y + 4, COLOURS.caution);
       break;
     case "rocks":
       disc("#fff", "#fff");

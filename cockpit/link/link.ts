@@ -13,10 +13,11 @@ const ERROR_LEVEL = 2;
 // What of the page's address says who is looking.
 const CREDENTIALS = ["token", "watch"];
 
+type Format = Record<"encoding" | "schema", string>;
 type Operation =
   | { op: "serverInfo"; sessionId: string }
   | { op: "advertise"; channels: { id: number; topic: string; schema: string }[] }
-  | { op: "advertiseServices"; services: { id: number; name: string; response: { encoding: string; schema: string } }[] }
+  | { op: "advertiseServices"; services: { id: number; name: string; response: Format }[] }
   | { op: "serviceCallFailure"; callId: number; message: string }
   | { op: "status"; level: number; message: string };
 
@@ -39,6 +40,8 @@ interface Call {
 interface Options {
   // False for an operator, who is beside the vehicles and not with the driver.
   delayed?: boolean;
+  // For a page with no picture to keep smooth: the vehicles and the rig are then reported ten times a second.
+  glancing?: boolean;
   // For a page that chooses the next drive. It keeps Hadley open, and carries on from one drive to the next.
   choosing?: boolean;
 }
@@ -139,6 +142,7 @@ export class Link {
   private connect(): WebSocket {
     const query = credentials();
     if (this.options.delayed === false) query.set("delay", "none");
+    if (this.options.glancing) query.set("rate", "low");
     if (this.options.choosing) query.set("choosing", "");
     const socket = new WebSocket(`ws://${location.host}/?${query.toString()}`, "foxglove.sdk.v1");
     socket.binaryType = "arraybuffer";

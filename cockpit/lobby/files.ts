@@ -13,7 +13,8 @@ export function pickPath(link: Link, title: string, wanted: RegExp | "folder"): 
   const note = add(foot, "p", { className: "dim", role: "status" });
   add(foot, "button", { textContent: "Cancel", onclick: () => dialog.close() });
   if (wanted === "folder") {
-    add(foot, "button", { textContent: "Choose this folder", className: "primary", onclick: () => dialog.close(lastFolder) });
+    const onclick = (): void => dialog.close(lastFolder);
+    add(foot, "button", { textContent: "Choose this folder", className: "primary", onclick });
   }
 
   async function open(name: string): Promise<void> {

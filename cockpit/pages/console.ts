@@ -16,7 +16,7 @@ const READOUT_MS = 125;
 const ECHO_MS = 1000;
 const DRIVERS: Partial<Record<string, string>> = { autopilot: "Autopilot", script: "Script", human: "Manual" };
 
-const link = new Link();
+const link = new Link({ glancing: true });
 link.onNewDrive = () => location.reload();
 const telemetry = new Telemetry(link);
 const banner = new Banner(link);

@@ -63,7 +63,8 @@ async function openEditor(): Promise<void> {
       saved = { text, path, as };
       sessionStorage.removeItem(unsavedKey);
       const doubts = warnings.map((warning) => `\nWarning: ${warning}`).join("");
-      tell(doubts ? "plain" : "good", `Saved as ${path}${doubts}${doubts && thenDrive ? "\nPress again to drive." : ""}`);
+      const advice = doubts && thenDrive ? "\nPress again to drive." : "";
+      tell(doubts ? "plain" : "good", `Saved as ${path}${doubts}${advice}`);
       if (doubts) return;
     }
     if (thenDrive) await startDrive(link, { scenario: saved.path });

@@ -36,8 +36,8 @@ function addScenario(value: string, description: string): HTMLInputElement {
 }
 
 function chooseScenario(name: string): void {
-  const listed = [...document.querySelectorAll<HTMLInputElement>("[name=scenario]")].find(({ value }) => value === name);
-  (listed ?? addScenario(name, name)).checked = true;
+  const listed = [...document.querySelectorAll<HTMLInputElement>("[name=scenario]")];
+  (listed.find(({ value }) => value === name) ?? addScenario(name, name)).checked = true;
 }
 
 function offer(kind: "rover" | "rig", builtIns: BuiltIn[], wanted: RegExp): void {

@@ -47,6 +47,7 @@ std::optional<Admission> admit(const Knock& knock, const std::optional<Tokens>& 
   Admission admission{{.local = knock.from_loopback && is_loopback_host(knock.host),
                        .watcher = value_in(query, '&', "watch").has_value(),
                        .delayed = value_in(query, '&', "delay") != "none",
+                       .glancing = value_in(query, '&', "rate") == "low",
                        .choosing = value_in(query, '&', "choosing").has_value()}};
   Visitor& visitor = admission.visitor;
 

@@ -23,6 +23,7 @@ struct Visitor {
   bool watcher = false;   // may only look, and stop things
   std::string browser;    // tells one local browser from another; empty for a script, or for the driver's token
   bool delayed = true;    // by world.delay_s
+  bool glancing = false;  // draws no picture, so it needs few frames
   bool choosing = false;  // is choosing or editing the next drive
 };
 

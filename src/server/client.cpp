@@ -1,6 +1,7 @@
 #include "server/client.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <ranges>
 
@@ -16,6 +17,7 @@ static_assert(std::endian::native == std::endian::little, "binary messages are l
 
 constexpr std::uint8_t kMessageData = 1, kServiceCall = 2, kServiceResponse = 3;
 constexpr int kWarningLevel = 1, kErrorLevel = 2;
+constexpr std::chrono::milliseconds kGlanceEvery{95};
 
 // Channels and services are numbered from 1.
 std::size_t id_of(std::size_t index) { return index + 1; }
@@ -151,9 +153,20 @@ std::optional<ServiceCall> Client::hear(bool text, std::string_view bytes) {
   return std::nullopt;
 }
 
+// Only where each message makes the one before it needless.
+bool Client::skips(int topic) {
+  constexpr std::array kEndings{"/odom", "/hadley/vehicle", "/hadley/motion", "/hadley/rig"};
+  const auto is_it = [&](const char* ending) { return broadcast_.topics[topic].name.ends_with(ending); };
+  if (!visitor_.glancing || std::ranges::none_of(kEndings, is_it)) return false;
+  const auto now = std::chrono::steady_clock::now();
+  if (now < glances_[topic]) return true;
+  glances_[topic] = now + kGlanceEvery;
+  return false;
+}
+
 void Client::offer(const Publication& publication) {
   const std::optional<std::uint32_t> subscription = subscriptions_[publication.topic];
-  if (!subscription) return;
+  if (!subscription || skips(publication.topic)) return;
   Packet packet = binary_packet(kMessageData, *subscription, publication.time_ns);
   packet.bytes += publication.payload;
   if (broadcast_.topics[publication.topic].latched) {

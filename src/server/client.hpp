@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -73,6 +74,7 @@ class Client {
     std::string encoding;
   };
 
+  bool skips(int topic);
   void hear_operation(const Json& operation);
   void hear_message(std::string_view bytes);
   std::optional<ServiceCall> hear_call(std::string_view bytes);
@@ -85,6 +87,7 @@ class Client {
   Visitor visitor_;
   std::optional<int> control_topic_;  // once it has subscribed
   std::optional<Standing> told_;
+  std::map<int, std::chrono::steady_clock::time_point> glances_;  // by topic: when the next is due
   Outbox outbox_;
   std::vector<std::optional<std::uint32_t>> subscriptions_;   // by topic
   std::map<std::uint32_t, std::shared_ptr<void>> audiences_;  // by subscription

@@ -1,16 +1,20 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import WebSocket from "ws";
+
 import { hadley, launchBrowser, openPage, startDrive, until, watch } from "./support.mjs";
 
 const COLD = ["driver.kind=human", "rover.cold_start=true", "duration_s=3000", "motion.algorithm=washout"];
+const AUTOPILOT = ["driver.kind=autopilot", "driver.goal_m=[200,0]", "duration_s=3000"];
 const DESKTOP = { viewport: { width: 1280, height: 720 } };
 const TABLET = { viewport: { width: 1024, height: 768 }, hasTouch: true, isMobile: true };
 
 const sets = (keys) => keys.flatMap((key) => ["--set", key]);
 const shows = (link, what, wanted) =>
   until(what, () => {
-    const state = { ...link.last("/hadley/vehicle"), ...link.last("/hadley/console"), rig: link.last("/hadley/rig").mode };
+    const rig = link.last("/hadley/rig")?.mode;
+    const state = { ...link.last("/hadley/vehicle"), ...link.last("/hadley/console"), rig };
     return Object.entries(wanted).every(([key, value]) => state[key] === value);
   });
 
@@ -69,7 +73,7 @@ test("Xie's tasks by keys, in the cockpit on a desktop", async (t) => {
     await shows(link, "it stops", { power: "on", cruise_m_s: 2, demanded_speed_m_s: 0 });
     await page.keyboard.press("0");
     await page.keyboard.press("g");
-    await until("it is told to start", () => link.personal().findLast(({ name }) => name !== "drive").name === "start_rover");
+    await until("it is told to start", () => link.personal().filter(({ name }) => name === "start_rover")[1]);
     await shows(link, "all has stopped", { power: "emergency", demanded_speed_m_s: 0, rig: "stopped" });
     await page.keyboard.up("KeyW");
     await page.keyboard.press("Shift+K");
@@ -133,12 +137,15 @@ test("the touch console", async (t) => {
   });
 
   await t.test("it works from the keyboard alone", async () => {
-    const tabTo = (selector) =>
-      until(`Tab reaches ${selector}`, async () => {
+    const tabTo = async (selector) => {
+      for (let presses = 0; !(await page.evaluate((css) => document.activeElement.matches(css), selector)); ++presses) {
+        assert.ok(presses < 30, `Tab does not reach ${selector}`);
         await page.keyboard.press("Tab");
-        return page.$eval(selector, (element) => element === document.activeElement);
-      });
+      }
+    };
+    await until("all before is recorded", () => link.personal().at(-1).name === "autopilot_off");
     const sent = link.personal().length;
+    await page.focus("#emergency");
     const steps = [
       ["[data-switch=headlights]", "Enter", "headlights_on"],
       ["#cueing", "ArrowLeft", "tune_cueing"],
@@ -179,8 +186,21 @@ test("the touch console", async (t) => {
   assert.deepEqual(errors, []);
 });
 
-test("with a delay, a script's commands keep their rhythm, and still lapse when it falls silent", async (t) => {
-  const drive = await startDrive(t, "flat", ...sets(["driver.kind=human", "world.delay_s=0.6", "motion.algorithm=off"]));
+test("a route is timed again for a higher cruise speed, and hands-off ends with its driver", async (t) => {
+  const drive = await startDrive(t, "flat", ...sets([...AUTOPILOT, "motion.algorithm=off"]));
+  const [link, speaker] = [await watch(t, drive.url), await watch(t, drive.url)];
+  await shows(link, "it cruises", { demanded_speed_m_s: 2 });
+  speaker.command({ name: "speed_up" });
+  await shows(link, "it goes faster", { demanded_speed_m_s: 2.5 });
+  speaker.command({ name: "autopilot_off" });
+  speaker.command({ name: "speed_up" });
+  await shows(link, "it goes hands-off", { mode: "human", demanded_speed_m_s: 3 });
+  speaker.socket.terminate();
+  await shows(link, "it brakes", { demanded_speed_m_s: 0 });
+});
+
+test("with a delay, a command takes the round trip, and still lapses when its sender falls silent", async (t) => {
+  const drive = await startDrive(t, "flat", ...sets(["driver.kind=human", "world.delay_s=0.6", "duration_s=3000"]));
   const link = await watch(t, drive.url);
   assert.equal(link.last("/hadley/console").delay_s, 0.6);
   const sent_ms = performance.now();
@@ -192,4 +212,24 @@ test("with a delay, a script's commands keep their rhythm, and still lapse when 
   const asking = link.all("/hadley/vehicle").filter(({ demanded_speed_m_s }) => demanded_speed_m_s === 1);
   const held_s = seconds(asking.at(-1)) - Number(tick) / 1000;
   assert.ok(held_s > 0.39 && held_s <= 0.45, `it drove for ${held_s} s`);
+});
+
+test("a stalled client and ten watchers hold up neither the drive nor each other", async (t) => {
+  const tick_us = async (watchers) => {
+    const drive = await startDrive(t, "flat", ...sets(["duration_s=3000", "motion.algorithm=off"]));
+    const reached_s = Array(watchers).fill(0);
+    for (const i of reached_s.keys()) {
+      const socket = new WebSocket(`${drive.url.replace("http", "ws")}?watch`, "foxglove.sdk.v1");
+      t.after(() => socket.terminate());
+      socket.on("message", (data, binary) => {
+        if (binary) reached_s[i] = Number(data.readBigUInt64LE(5)) / 1e9;
+        const subscriptions = binary ? undefined : JSON.parse(data).channels?.map(({ id }) => ({ id, channelId: id }));
+        if (subscriptions) socket.send(JSON.stringify({ op: "subscribe", subscriptions }));
+        if (subscriptions && i === 1) socket.pause();
+      });
+    }
+    await until("all but one have seen 3 s", () => reached_s.every((time_s, i) => time_s > 3 || i === 1));
+    return (await drive.interrupt()).tick_us.p50;
+  };
+  t.diagnostic(`the median tick took ${await tick_us(1)} µs with one client, and ${await tick_us(11)} µs with eleven`);
 });

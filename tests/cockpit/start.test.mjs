@@ -10,9 +10,10 @@ const sceneAt = async (t, url) => JSON.parse((await watch(t, url)).last("/hadley
 test("the start page and the map editor", async (t) => {
   const drive = await startDrive(t, "flat", "--set", "duration_s=3000", "--listen", "127.0.0.2");
   const browser = await launchBrowser(t);
-  const { page, errors, reads } = await openPage(browser, `${drive.url}start.html`, { viewport: { width: 1280, height: 720 } });
+  const { page, errors, reads } = await openPage(browser, `${drive.url}start.html`);
   // The picture is not what is tested here, and is slow without a GPU.
-  await page.route(drive.url, (route) => route.fulfill({ contentType: "text/html", body: '<link rel="icon" href="icon.svg">' }));
+  const blank = { contentType: "text/html", body: '<link rel="icon" href="icon.svg">' };
+  await page.route(drive.url, (route) => route.fulfill(blank));
   const runs = () => readdirSync(drive.out).filter((name) => existsSync(join(drive.out, name, "run.mcap")));
 
   await t.test("a choice that cannot run is explained, and the drive goes on", async () => {
@@ -25,7 +26,8 @@ test("the start page and the map editor", async (t) => {
   });
 
   await t.test("a tablet may not name a file", async () => {
-    const tablet = await openPage(browser, /http:\/\/127\.0\.0\.2\S+/.exec(drive.said())[0].replace("console", "start"));
+    const [tablets] = /http:\/\/127\.0\.0\.2\S+/.exec(drive.said());
+    const tablet = await openPage(browser, tablets.replace("console", "start"));
     await tablet.page.waitForSelector("#begin:enabled");
     assert.equal(await tablet.page.isVisible("#dem"), false);
     await tablet.page.$eval("#dem", (input) => (input.value = "site.tif"));
@@ -60,8 +62,10 @@ test("the start page and the map editor", async (t) => {
     await page.waitForSelector("#save:enabled");
     const { x, y, width, height } = await page.locator("#map").boundingBox();
     // It opens on 100 m from north to south.
-    const at = (east_m, north_m) => [x + width / 2 + (east_m * height) / 100, y + height / 2 - (north_m * height) / 100];
-    const places = { start: [-10, 0], waypoints: [10, 0], rocks: [0, 20], craters: [30, 30], soils: [0, -25], events: [-9, 5] };
+    const metre_px = height / 100;
+    const at = (east_m, north_m) => [x + width / 2 + east_m * metre_px, y + height / 2 - north_m * metre_px];
+    const ground = { rocks: [0, 20], craters: [30, 30], soils: [0, -25] };
+    const places = { start: [-10, 0], waypoints: [10, 0], ...ground, events: [-9, 5] };
     for (const [tool, place_m] of Object.entries(places)) {
       await page.check(`[value=${tool}]`);
       await page.mouse.click(...at(...place_m));
@@ -80,7 +84,7 @@ test("the start page and the map editor", async (t) => {
     await page.check("[value=waypoints]");
     await page.focus("#map");
     await page.keyboard.press("Enter");
-    assert.deepEqual(await things(), ["Soil 1", "Crater 1", "Trigger 1", "Rock 1", "Waypoint 1", "Waypoint 2", "Start"]);
+    assert.equal((await things()).join(), "Soil 1,Crater 1,Trigger 1,Rock 1,Waypoint 1,Waypoint 2,Start");
   });
 
   await t.test("what it saves passes the check, is never overwritten, and is driven at once", async () => {

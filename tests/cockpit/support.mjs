@@ -84,7 +84,9 @@ export async function watch(t, url) {
     const { id, response } = services.find((service) => service.name === name);
     const numbers = Buffer.from(new Uint32Array([id, 1, 4]).buffer);
     socket.send(Buffer.concat([Buffer.of(2), numbers, Buffer.from(`json${JSON.stringify(request)}`)]));
-    return readerOf(response.schema).readMessage(await until(`${name} answers`, () => answers.shift()));
+    const answer = await until(`${name} answers`, () => answers.shift());
+    if (response.encoding === "json") return JSON.parse(Buffer.from(answer));
+    return readerOf(response.schema).readMessage(answer);
   };
   const personal = () => heard["/hadley/command"].filter(({ source }) => source === "person");
   // As docs/live-link.md shows.

@@ -10,6 +10,7 @@
 
 #include "drive/console.hpp"
 #include "recording/encoder.hpp"
+#include "server/client.hpp"
 #include "server/peer.hpp"
 #include "server/server.hpp"
 #include "session/session.hpp"
@@ -195,6 +196,23 @@ TEST_F(SharedLink, TheRigAndTheOperatorAreOnTheNearSideOfADelay) {
                R"({"op": "subscribe", "subscriptions": [{"id": 1, "channelId": 1}, {"id": 2, "channelId": 2}]})");
     EXPECT_EQ(test::number_in<std::uint32_t>(peer->receive().payload, 1), peer == &driver ? 2 : 1);
   }
+}
+
+TEST(Glancing, FramesAreThinnedButNeverLatchedMessages) {
+  const Broadcast broadcast{.topics = {{.name = "/odom"}, {.name = "/hadley/console", .latched = true}},
+                            .latched = {{}, {}},
+                            .latched_late = {{}, {}},
+                            .audiences = {{}, {}}};
+  Client client(broadcast, {}, {.glancing = true});
+  client.hear(true, R"({"op": "subscribe", "subscriptions": [{"id": 0, "channelId": 1}, {"id": 1, "channelId": 2}]})");
+  while (client.outbox().take()) {
+  }
+  std::array<int, 2> heard{};
+  for (int frame = 0; frame < 1000; ++frame) {
+    client.offer({.topic = frame % 2});
+    if (const auto packet = client.outbox().take()) ++heard.at(test::number_in<std::uint32_t>(packet->bytes, 1));
+  }
+  EXPECT_THAT(heard, testing::ElementsAre(testing::AllOf(testing::Gt(0), testing::Lt(250)), 500));
 }
 
 // The tick itself sends the command, and stands still until the server has it, so no scheduler can blur the count.
