@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { hadley, launchBrowser, openPage, scratchFolder, startDrive, until, watch } from "./support.mjs";
+import { HADLEY, hadley, launchBrowser, openPage, scratchFolder, startDrive, until, watch } from "./support.mjs";
 
 const sceneAt = async (t, url) => JSON.parse((await watch(t, url)).last("/hadley/scene").data);
 
@@ -119,4 +120,25 @@ test("the start page and the map editor", async (t) => {
     assert.deepEqual([...errors, ...other.errors], []);
     assert.equal((await drive.interrupt()).outcome, "time");
   });
+});
+
+test("between drives a real rig is parked, and it is neither changed nor engaged again", async (t) => {
+  const standIn = spawn(HADLEY, ["rig", "sim", "smc3"]);
+  t.after(() => standIn.kill("SIGINT"));
+  let said = "";
+  for (const stream of [standIn.stdout, standIn.stderr]) stream.on("data", (data) => (said += data));
+  const address = await until("the stand-in has a port", () => /smc3:\S+\/port/.exec(said)?.[0]);
+  const keys = ["motion.rig=seat-3", "world.delay_s=0.5", "duration_s=3000"].flatMap((key) => ["--set", key]);
+  const drive = await startDrive(t, "bumps", ...keys, "--device", address, "--engage");
+  const first = await watch(t, drive.url);
+  await until("the rig runs", () => first.last("/hadley/rig")?.mode === "running");
+  await first.call("/hadley/start", { scenario: "flat", rig: "sara", driver: "human" });
+  await until("the next drive begins", () => /Driving flat/.test(drive.said()));
+  assert.equal(first.last("/hadley/motion").at_rest, true);
+
+  const second = await watch(t, drive.url);
+  await until("the rig has reported for a second", () => second.all("/hadley/rig").length > 50);
+  assert.ok(second.all("/hadley/rig").every(({ mode }) => mode === "parked"));
+  assert.equal(JSON.parse(second.last("/hadley/scene").data).rig.name, "seat-3");
+  assert.equal((await drive.interrupt()).device.parked, true);
 });

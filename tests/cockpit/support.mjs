@@ -11,7 +11,7 @@ import serialization from "@foxglove/rosmsg2-serialization";
 import { chromium } from "playwright-core";
 import WebSocket from "ws";
 
-const HADLEY = process.env.HADLEY ?? fileURLToPath(new URL("../../build/bin/hadley", import.meta.url));
+export const HADLEY = process.env.HADLEY ?? fileURLToPath(new URL("../../build/bin/hadley", import.meta.url));
 const PATIENCE_MS = 120_000;
 
 // Polls until `probe` gives something truthy, and returns that.
