@@ -73,6 +73,10 @@ Observations Observations::read(const std::filesystem::path& file, const std::ve
       core::warn(fmt::format("{}: {:.40} is not taken for a participant", table.place(row), participant));
       continue;
     }
+    // Such as a row of units.
+    if (std::ranges::none_of(measured,
+                             [&](std::size_t column) { return table.optional_number(row, column).has_value(); }))
+      continue;
     if (participant.empty() || (of_conditions && condition.empty())) {
       throw core::InputError("{}: the row names no {}; fill it in, or remove the row", table.place(row),
                              participant.empty() ? "participant" : "condition");
@@ -91,6 +95,14 @@ Observations Observations::read(const std::filesystem::path& file, const std::ve
       throw core::InputError("{}: there are over {} conditions, the limit; check their spelling", table.place(row),
                              kMostConditions);
     }
+  }
+  for (const std::string& condition : of_conditions ? observations.conditions() : std::vector<std::string>()) {
+    const std::size_t count =
+        std::ranges::count(seen, core::lower_case(condition), &decltype(seen)::value_type::second);
+    if (count == observations.participants()) continue;
+    core::warn(fmt::format(
+        "{}: \"{:.40}\" has rows for only {} of {} participants; check the spelling of names and conditions",
+        file.string(), condition, count, observations.participants()));
   }
   return observations;
 }

@@ -78,13 +78,14 @@ struct ObservationsFile : testing::Test {
 };
 
 TEST_F(ObservationsFile, PairsByNameInAnyOrderCaseAndDialect) {
-  const auto wide = read("participant,a,b\nAnn,1.5,2\nBo,2,4\nCy,3,3.25\nDi,7,\n");
+  const auto wide = read("participant,a,b\n(name),,\nAnn,1.5,2\nBo,2,4\nCy,3,3.25\nDi,7,\n");
   const auto tall = read(
       "Our study\r\n\r\nSubject;Condition;value;remark\r\nAnn;a;1,5;ok\r\ncy;B;3,25;\r\nBo;a;2;late\r\nCy;A;3;\r\n"
       "ann;b;2;\r\nBo;b;4;\r\nDi;a;7;\r\nMean;;3;\r\n");
   EXPECT_EQ(wide["comparisons"][0]["pairs"], 3);
   EXPECT_NEAR(wide["comparisons"][0]["difference"].get<double>(), 2.75 / 3, 1e-12);
   EXPECT_EQ(tall["comparisons"][0]["t"], wide["comparisons"][0]["t"]);
+  EXPECT_EQ(wide["participants"], 4);
   EXPECT_EQ(tall["participants"], 4);
 }
 
