@@ -18,8 +18,8 @@ struct Phrase {
 inline constexpr auto kPhrases = [] {
   using enum messages::CommandKind;
   return std::to_array<Phrase>({
-      {"power on", kPowerOn, "power | hour | on | power up | power down | carry on"},
-      {"power off", kPowerOff, "power | hour | off | power up | power out"},
+      {"power on", kPowerOn, "(power | hour) [up | down | out] | how | [carry | hang | hold] on"},
+      {"power off", kPowerOff, "(power | hour) [up | down | out] | how | off"},
       {"start rover", kStartRover, "start | rover | start over | start up"},
       {"stop rover", kStopRover, "rover | start over | move over"},
       {"stop", kStopRover, "start | step | stuff | stock | spot | shop | top | soft | soup | (bus | don't | non) stop"},
@@ -27,7 +27,7 @@ inline constexpr auto kPhrases = [] {
       {"stop stop stop", kStopRover, "step step step"},
       {"emergency stop", kEmergencyStop, "emergency [exit | room]"},
       {"lidar on", kLidarOn, "lidar | (radar | later | light | lights | ride) on"},
-      {"lidar off", kLidarOff, "lidar | (radar | light | lights | take) off"},
+      {"lidar off", kLidarOff, "lidar | (radar | light | lights | take) off | (look | light) up"},
       {"levelling on", kLevellingOn, "levelling"},
       {"levelling off", kLevellingOff, "levelling [up]"},
       {"autopilot on", kAutopilotOn, "autopilot"},

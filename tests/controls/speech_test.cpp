@@ -11,7 +11,7 @@ namespace hadley::controls {
 namespace {
 
 constexpr std::array kVoices = {"kal", "kal16", "awb", "rms", "slt"};
-// None was used in tuning.
+// The margins were not tuned on these.
 constexpr std::array kOtherSpeech = {"how far is the crater",
                                      "open the hatch",
                                      "I see a big rock",
