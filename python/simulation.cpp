@@ -37,7 +37,8 @@ class Engine {
   }
   template <class Work>
   auto use(int vehicle, Work work) {
-    if (vehicle < 0 || vehicle >= std::ssize(setup().info.vehicles)) throw core::InputError("there is no vehicle {}", vehicle);
+    if (vehicle < 0 || vehicle >= std::ssize(setup().info.vehicles))
+      throw core::InputError("there is no vehicle {}", vehicle);
     return use(work);
   }
   const scenario::Setup& setup() const { return *stepper_->setup(); }
@@ -60,7 +61,8 @@ bool step(Engine& engine, double duration_s) {
     throw core::InputError("a step lasts at least 0.001 s, and is finite; {} s will not do", duration_s);
   }
   for (messages::Tick left = messages::tick_at(duration_s); left > 0; left -= kTicksPerSignalCheck) {
-    if (!engine.use([&](session::Stepper& stepper) { return stepper.step(std::min(left, kTicksPerSignalCheck)); })) return false;
+    if (!engine.use([&](session::Stepper& stepper) { return stepper.step(std::min(left, kTicksPerSignalCheck)); }))
+      return false;
     if (PyErr_CheckSignals() != 0) throw py::error_already_set();
   }
   return true;
@@ -92,9 +94,10 @@ py::object stereo(Engine& engine, int vehicle) {
   });
   if (!frame) return py::none();
   const int rows = frame->intrinsics.height, columns = frame->intrinsics.width;
-  return py::make_tuple(image_of<std::uint8_t>(frame->left, rows, columns),
-                        image_of<std::uint8_t>(frame->right, rows, columns), image_of<float>(frame->depth_m, rows, columns),
-                        image_of<std::uint8_t>(frame->labels, rows, columns), frame->intrinsics.focal_px, frame->baseline_m);
+  return py::make_tuple(
+      image_of<std::uint8_t>(frame->left, rows, columns), image_of<std::uint8_t>(frame->right, rows, columns),
+      image_of<float>(frame->depth_m, rows, columns), image_of<std::uint8_t>(frame->labels, rows, columns),
+      frame->intrinsics.focal_px, frame->baseline_m);
 }
 
 py::object imu(Engine& engine, int vehicle) {
@@ -136,7 +139,8 @@ py::array_t<double> relief(Engine& engine, int vehicle, const Places& offsets_m)
     for (Vec2& place_m : places_m) heights_m.push_back(ground.height_m(place_m = rover_m + heading * place_m));
     ground.visit_rocks([&](const terrain::Rock& rock) {
       if ((rock.centre_m.head<2>() - rover_m).norm() > kNearGround_m + rock.radius_m()) return;
-      for (std::size_t i = 0; i < places_m.size(); ++i) heights_m[i] = std::max(heights_m[i], top_of(rock, places_m[i]));
+      for (std::size_t i = 0; i < places_m.size(); ++i)
+        heights_m[i] = std::max(heights_m[i], top_of(rock, places_m[i]));
     });
     for (double& height_m : heights_m) height_m -= ground.height_m(rover_m);
     return heights_m;
@@ -144,8 +148,8 @@ py::array_t<double> relief(Engine& engine, int vehicle, const Places& offsets_m)
 }
 
 py::array_t<double> heights(Engine& engine, double x_m, double y_m, double cell_m, int columns, int rows) {
-  if (!(std::abs(x_m) + std::abs(y_m) < 1e7 && cell_m >= terrain::kFineCell_m && cell_m <= 4096 && columns > 0 && rows > 0 &&
-        columns <= kMostGridNodes / rows)) {
+  if (!(std::abs(x_m) + std::abs(y_m) < 1e7 && cell_m >= terrain::kFineCell_m && cell_m <= 4096 && columns > 0 &&
+        rows > 0 && columns <= kMostGridNodes / rows)) {
     throw core::InputError("a grid needs a corner within 10,000 km, a cell of 0.125 to 4096 m, and 1 to 2^24 nodes");
   }
   const terrain::HeightGrid grid = engine.use([&](session::Stepper& stepper) {
@@ -172,27 +176,34 @@ void bind_simulation(py::module_& module) {
   const py::class_<Saved> saved(module, "Snapshot", "A simulation's whole state, for its restore or that of a copy.");
   py::class_<Engine>(module, "Engine")
       .def(py::init(&load))
-      .def("twin", [](Engine& engine) {
+      .def("twin",
+           [](Engine& engine) {
              return engine.use([](Stepper& stepper) { return std::make_unique<Engine>(stepper.setup(), ""); });
            })
       .def("vehicles", &describe_vehicles)
-      .def("bounds_m", [](const Engine& engine) {
+      .def("bounds_m",
+           [](const Engine& engine) {
              const Box2& box_m = engine.setup().plan.terrain->bounds();
              return py::make_tuple(box_m.min().x(), box_m.min().y(), box_m.max().x(), box_m.max().y());
            })
-      .def("give", [](Engine& engine, const std::string& json) {
+      .def("give",
+           [](Engine& engine, const std::string& json) {
              const auto command = server::parse_command(json, static_cast<int>(engine.setup().info.vehicles.size()));
              engine.use([&](Stepper& stepper) { stepper.give(command); });
            })
       .def("step", &step)
-      .def("time_s", [](Engine& engine) {
+      .def("time_s",
+           [](Engine& engine) {
              return engine.use([](Stepper& stepper) { return messages::time_at(stepper.simulation().tick()); });
            })
-      .def("outcome", [](Engine& engine) { return engine.use([](Stepper& stepper) { return name_of(stepper.outcome()); }); })
-      .def("state_hash", [](Engine& engine) {
+      .def("outcome",
+           [](Engine& engine) { return engine.use([](Stepper& stepper) { return name_of(stepper.outcome()); }); })
+      .def("state_hash",
+           [](Engine& engine) {
              return engine.use([](Stepper& stepper) { return core::to_hex(stepper.simulation().state_hash()); });
            })
-      .def("state", [](Engine& engine, int vehicle) {
+      .def("state",
+           [](Engine& engine, int vehicle) {
              return engine.use(vehicle, [&](Stepper& stepper) { return stepper.simulation().state()[vehicle]; });
            })
       .def("scan", &scan)
@@ -201,12 +212,15 @@ void bind_simulation(py::module_& module) {
       .def("odometry", &odometry)
       .def("relief", &relief)
       .def("heights", &heights)
-      .def("snapshot", [](Engine& engine) { return engine.use([](Stepper& stepper) { return Saved{stepper.snapshot()}; }); })
-      .def("restore", [](Engine& engine, const Saved& saved) {
+      .def("snapshot",
+           [](Engine& engine) { return engine.use([](Stepper& stepper) { return Saved{stepper.snapshot()}; }); })
+      .def("restore",
+           [](Engine& engine, const Saved& saved) {
              engine.use([&](Stepper& stepper) { stepper.restore(*saved.snapshot); });
            })
       .def("summary", [](Engine& engine, bool finishing) {
-        return engine.use([&](Stepper& stepper) { return to_json_text(finishing ? stepper.finish() : stepper.summary()); });
+        return engine.use(
+            [&](Stepper& stepper) { return to_json_text(finishing ? stepper.finish() : stepper.summary()); });
       });
 }
 

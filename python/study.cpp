@@ -1,8 +1,7 @@
-#include "study/results.hpp"
-
 #include <pybind11/stl.h>
 
 #include "bindings.hpp"
+#include "study/results.hpp"
 
 namespace hadley::python {
 

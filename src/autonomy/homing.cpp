@@ -53,7 +53,8 @@ double Homing::energy_wh(double driving_wh, double length_m) const {
 
 // The way that it came is always there to go back by.
 bool Homing::battery_in_question() const {
-  const double climbing_wh = energy_.driving_wh(travelled_m_, travelled_m_ * std::tan(chart_->mobility().max_slope_rad));
+  const double climbing_wh =
+      energy_.driving_wh(travelled_m_, travelled_m_ * std::tan(chart_->mobility().max_slope_rad));
   return warning_ || energy_.capacity_wh() - used_wh_ < kAllClear * energy_wh(climbing_wh, travelled_m_);
 }
 

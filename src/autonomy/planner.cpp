@@ -89,7 +89,7 @@ std::optional<Planner::Leg> Planner::make_leg(const Vec2& from_m, const Vec2& go
                chart_->cost_map(box_of(from_m, goal_m, wide ? kWideDetour_m : kDetour_m), cell_m, limits)};
   }
   CostMap coarse = chart_->cost_map(box_of(from_m, goal_m, std::max(kWideDetour_m, distance_m / 4)),
-                                   std::max(2.0, distance_m / kCoarseCellsAcross), limits);
+                                    std::max(2.0, distance_m / kCoarseCellsAcross), limits);
   Way way(coarse, limits, from_m, goal_m);
   obstruction_ = way.obstruction();
   if (obstruction_ != Obstruction::kNone) return std::nullopt;

@@ -1,8 +1,9 @@
+#include "session/check.hpp"
+
 #include <memory>
 
 #include "cli/scenario_options.hpp"
 #include "core/log.hpp"
-#include "session/check.hpp"
 
 namespace hadley::cli {
 namespace {

@@ -25,7 +25,8 @@ Json run_headless(const RunOptions& options, bool port_given) {
     return vehicle.driver.kind == messages::Mode::kExternal;
   });
   if (!session.controlled) {
-    if (port_given) throw core::InputError("--port is for driver.kind = \"external\"; to watch a run, use hadley drive");
+    if (port_given)
+      throw core::InputError("--port is for driver.kind = \"external\"; to watch a run, use hadley drive");
     return run_with_device(options.device, options.out, setup, session);
   }
   std::vector<recording::Topic> topics = recording::topics_of(setup.info);
@@ -34,7 +35,8 @@ Json run_headless(const RunOptions& options, bool port_given) {
   server::Server server(options.port, setup.info, topics, *setup.plan.terrain);
   session.link = &server;
   session.on_start = [&] {
-    core::inform(fmt::format("{} /cmd_vel at ws{}", options.realtime ? "Listening for" : "Waiting for", server.url().substr(4)));
+    core::inform(
+        fmt::format("{} /cmd_vel at ws{}", options.realtime ? "Listening for" : "Waiting for", server.url().substr(4)));
   };
   return run_with_device(options.device, options.out, setup, session);
 }
@@ -46,9 +48,10 @@ void add_run(CLI::App& program) {
   command.add_option("--out", options->out, "Write the recording, summary and report here")->type_name("DIR");
   CLI::Option* realtime = command.add_flag("--realtime", options->realtime, "Keep to the wall clock");
   options->device.add_to(command)->needs(realtime);
-  CLI::Option* port = command.add_option("--port", options->port, "Of an external driver's link, on loopback; 0 for any free one")
-      ->capture_default_str()
-      ->check(within(0, 65'535));
+  CLI::Option* port =
+      command.add_option("--port", options->port, "Of an external driver's link, on loopback; 0 for any free one")
+          ->capture_default_str()
+          ->check(within(0, 65'535));
   on_run(command, [options, port] { return run_headless(*options, port->count() > 0); });
 }
 

@@ -29,7 +29,8 @@ struct ScenarioOptions {
   vehicle::ModelAccess access;
 
   void add_to(CLI::App& command) {
-    command.add_option("scenario", name, "A built-in name (see `hadley list`), a TOML file or a run.mcap")->capture_default_str();
+    command.add_option("scenario", name, "A built-in name (see `hadley list`), a TOML file or a run.mcap")
+        ->capture_default_str();
     add_overrides(command, overrides, "Override a key, as in --set 'driver.goal_m=[80,0]'");
     command.add_option("--dem", dem, "Use this elevation model as the terrain")->type_name("FILE");
     add_package_path(command, access);

@@ -23,7 +23,8 @@ autonomy::Whereabouts whereabouts_of(const messages::VehicleState& state) {
 Driver::Driver(const Plan& plan, int vehicle)
     : vehicle_(vehicle),
       rover_(plan.vehicles[vehicle].rover.get()),
-      twist_lasts_(std::max(messages::kLinkTimeoutTicks, messages::tick_at(plan.vehicles[vehicle].settings.driver.step_s))),
+      twist_lasts_(
+          std::max(messages::kLinkTimeoutTicks, messages::tick_at(plan.vehicles[vehicle].settings.driver.step_s))),
       mode_(plan.vehicles[vehicle].settings.driver.kind),
       console_(plan, vehicle),
       autopilot_(plan.mobility(vehicle)),
@@ -137,7 +138,8 @@ vehicle::Demand Driver::demand(messages::Tick tick, const messages::VehicleState
     const autonomy::Guidance guidance =
         at_goal_ ? autonomy::Guidance{}
                  : autopilot_.update(whereabouts_of(state), messages::kTicksPerGuidance * messages::kTick_s);
-    demand_ = {guidance.speed_m_s, core::clamp_size(guidance.curvature_per_m * rover_->file.steering.turning_radius_m, 1), true};
+    demand_ = {guidance.speed_m_s,
+               core::clamp_size(guidance.curvature_per_m * rover_->file.steering.turning_radius_m, 1), true};
     asking_ = !at_goal_;
   }
   return demand_;

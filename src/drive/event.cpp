@@ -46,9 +46,9 @@ void declare_when(core::Keys& keys, Event& event) {
   keys.require(bounded || when.quantity == Quantity::kNone, "quantity", "needs above or below");
   keys.require(!when.above || !when.below || *when.above < *when.below, "above", "must be less than below");
   keys.require(when.outcome != messages::Outcome::kTime, "outcome", "ends the run; use time_s");
-  keys.require(when.time_s || when.near_m || bounded || when.outcome != messages::Outcome::kRunning ||
-                   !event.after.empty(),
-               "do", "needs a trigger: time_s, near_m, quantity, outcome or after");
+  keys.require(
+      when.time_s || when.near_m || bounded || when.outcome != messages::Outcome::kRunning || !event.after.empty(),
+      "do", "needs a trigger: time_s, near_m, quantity, outcome or after");
 }
 
 void declare_action(core::Keys& keys, Event& event) {

@@ -49,7 +49,8 @@ void declare(core::Keys& keys, DriverSettings& settings) {
                "may last 7200 s with script_ramps; shorten it");
   keys.tables_of("orders", settings.orders, 10'000);
   keys.number("step_s", settings.step_s, {0.02, 10}, "For an external driver in lockstep: how long each command lasts");
-  keys.require(messages::tick_at(settings.step_s) % 20 == 0, "step_s", "must be a multiple of 0.02, the period of /odom");
+  keys.require(messages::tick_at(settings.step_s) % 20 == 0, "step_s",
+               "must be a multiple of 0.02, the period of /odom");
 }
 
 void declare(core::Keys& keys, VehicleSettings& settings) {

@@ -50,7 +50,11 @@ multibody::WorldPlan world_plan(const Plan& plan) {
 }
 
 Simulation::Simulation(Plan plan, terrain::TileSupply supply)
-    : plan_(std::move(plan)), world_(world_plan(plan_)), caravans_(plan_, world_), triggers_(plan_.triggers.size()), states_(plan_.vehicles.size()) {
+    : plan_(std::move(plan)),
+      world_(world_plan(plan_)),
+      caravans_(plan_, world_),
+      triggers_(plan_.triggers.size()),
+      states_(plan_.vehicles.size()) {
   // Until the rovers have settled there is no tick to keep.
   supply_ = [this](terrain::Tile& tile) { terrain::fill_tile(*plan_.terrain, tile); };
   if (plan_.ruts) ruts_ = ruts_for(plan_);
@@ -202,8 +206,13 @@ std::uint64_t Simulation::state_hash() const {
 }
 
 std::any Simulation::snapshot() const {
-  return Snapshot{
-      world_.snapshot(), ruts_ ? std::optional(ruts_->snapshot()) : std::nullopt, caravans_, triggers_, members_, states_, tick_};
+  return Snapshot{world_.snapshot(),
+                  ruts_ ? std::optional(ruts_->snapshot()) : std::nullopt,
+                  caravans_,
+                  triggers_,
+                  members_,
+                  states_,
+                  tick_};
 }
 
 void Simulation::restore(const std::any& snapshot) {

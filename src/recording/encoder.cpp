@@ -186,7 +186,8 @@ void Encoder::encode_between(const messages::Frame& frame, const Sink& sink) {
 }
 
 void Encoder::encode_route(int vehicle, messages::Tick tick, const messages::Route& route, const Sink& sink) {
-  ros::Route message{{.frame_id = "map"}, {}, {}, {route.goal_m.x(), route.goal_m.y()}, route.reaches_goal, route.reason};
+  ros::Route message{{.frame_id = "map"}, {},          {}, {route.goal_m.x(), route.goal_m.y()},
+                     route.reaches_goal,  route.reason};
   for (const Vec2& point_m : route.points_m) {
     message.x_m.push_back(point_m.x());
     message.y_m.push_back(point_m.y());

@@ -157,11 +157,12 @@ void SensorEncoder::encode(const messages::Frame& frame, const Sink& sink) {
   if (settings.imu.enabled) {
     if (frame.tick == 0) post.send_mount(Stream::kTfStatic, "imu", vehicle.imu.mount());
     const auto [force, rate, force_variance, rate_variance] = vehicle.imu.read(frame);
-    if (!faults.failed(messages::Sensor::kImu)) post.send(Stream::kRawImu, ros::RawImu{.header = post.header("imu"),
-                                           .angular_velocity = {rate.x(), rate.y(), rate.z()},
-                                           .linear_acceleration = {force.x(), force.y(), force.z()},
-                                           .rate_covariance = diagonal(rate_variance),
-                                           .force_covariance = diagonal(force_variance)});
+    if (!faults.failed(messages::Sensor::kImu))
+      post.send(Stream::kRawImu, ros::RawImu{.header = post.header("imu"),
+                                             .angular_velocity = {rate.x(), rate.y(), rate.z()},
+                                             .linear_acceleration = {force.x(), force.y(), force.z()},
+                                             .rate_covariance = diagonal(rate_variance),
+                                             .force_covariance = diagonal(force_variance)});
   }
   if (settings.odometry.enabled && frame.tick % kTicksPerWheelOdometry == 0) {
     const auto& [place_m, heading_rad, velocity_m_s, yaw_rate_rad_s] = vehicle.odometer.read(frame);

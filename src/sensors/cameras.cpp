@@ -124,7 +124,8 @@ float mid_grey_light(const View& view) {
 // Koschmieder's law: at the range of visibility, 2 % of the contrast is left.
 void veil(View& view, float visibility_m, float fog_light) {
   for (std::size_t pixel = 0; pixel < view.light.size(); ++pixel) {
-    const float through = view.labels[pixel] == Label::kNothing ? 0 : std::pow(0.02F, view.depth_m[pixel] / visibility_m);
+    const float through =
+        view.labels[pixel] == Label::kNothing ? 0 : std::pow(0.02F, view.depth_m[pixel] / visibility_m);
     view.light[pixel] = std::lerp(fog_light, view.light[pixel], through);
   }
 }
@@ -141,7 +142,8 @@ std::vector<std::uint8_t> develop(const View& view, float mid_grey, float noise_
 
 }  // namespace
 
-void photograph(const Plan& plan, const Scene& scene, const std::vector<core::Pose>& links, const messages::Conditions& conditions, StereoFrame& frame) {
+void photograph(const Plan& plan, const Scene& scene, const std::vector<core::Pose>& links,
+                const messages::Conditions& conditions, StereoFrame& frame) {
   const StereoSettings& settings = plan.settings.stereo;
   const Mount& mount = plan.vehicles[frame.vehicle].stereo;
   const core::Pose optical{{0, settings.baseline_m / 2, 0}, Quat(Mat3{{0, 0, 1}, {-1, 0, 0}, {0, -1, 0}})};
@@ -151,10 +153,10 @@ void photograph(const Plan& plan, const Scene& scene, const std::vector<core::Po
   frame.intrinsics = {static_cast<int>(settings.width), static_cast<int>(settings.height),
                       static_cast<double>(settings.width) / 2 / std::tan(settings.fov_rad / 2)};
 
-  const Vec3 to_sun = conditions.sun_set ? plan.sky.towards(conditions.sun_azimuth_rad, conditions.sun_elevation_rad) : plan.sky.to_sun(messages::time_at(frame.tick));
+  const Vec3 to_sun = conditions.sun_set ? plan.sky.towards(conditions.sun_azimuth_rad, conditions.sun_elevation_rad)
+                                         : plan.sky.to_sun(messages::time_at(frame.tick));
   View left = Camera(scene, frame.intrinsics, frame.pose, to_sun).expose();
-  View right =
-      Camera(scene, frame.intrinsics, frame.pose * core::Pose{{frame.baseline_m, 0, 0}}, to_sun).expose();
+  View right = Camera(scene, frame.intrinsics, frame.pose * core::Pose{{frame.baseline_m, 0, 0}}, to_sun).expose();
   const float mid_grey = mid_grey_light(left);
   if (conditions.visibility_m > 0) {
     for (View* view : {&left, &right}) veil(*view, static_cast<float>(conditions.visibility_m), 2 * mid_grey);

@@ -9,6 +9,7 @@ namespace hadley::sensors {
 inline constexpr double kSight_m = 8000;
 
 // Fills in the rest of a frame whose vehicle and tick are set. The scene is arranged with that vehicle's `links`.
-void photograph(const Plan& plan, const Scene& scene, const std::vector<core::Pose>& links, const messages::Conditions& conditions, StereoFrame& frame);
+void photograph(const Plan& plan, const Scene& scene, const std::vector<core::Pose>& links,
+                const messages::Conditions& conditions, StereoFrame& frame);
 
 }  // namespace hadley::sensors

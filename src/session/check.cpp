@@ -42,14 +42,16 @@ std::vector<std::string> check(const scenario::Setup& setup) {
   std::vector<std::string> warnings = scenario::idle_events(setup.scenario);
   drive::Simulation simulation(setup.plan);
   if (simulation.ready()) simulation.step({});
-  if (!simulation.fault().empty()) warnings.push_back(fmt::format("the run breaks down at once: {}", simulation.fault()));
+  if (!simulation.fault().empty())
+    warnings.push_back(fmt::format("the run breaks down at once: {}", simulation.fault()));
   for (int vehicle = 0; vehicle < std::ssize(setup.plan.vehicles); ++vehicle) {
     const messages::VehicleState& state = simulation.state()[vehicle];
     const std::string& name = setup.info.vehicles[vehicle].name;
     if (state.outcome != messages::Outcome::kRunning && state.outcome != messages::Outcome::kFault) {
       warnings.push_back(fmt::format("{} starts with the outcome {}", name, name_of(state.outcome)));
     }
-    if (state.chassis_contact) warnings.push_back(fmt::format("{} starts with its chassis on the ground or a rock", name));
+    if (state.chassis_contact)
+      warnings.push_back(fmt::format("{} starts with its chassis on the ground or a rock", name));
     check_way(setup.plan, vehicle, warnings);
   }
   return warnings;

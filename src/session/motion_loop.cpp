@@ -22,8 +22,7 @@ bool is_finite(const messages::Ride& ride) {
 
 bool concerns_rig(const messages::Command& command) {
   return (command.kind >= CommandKind::kRigEngage && command.kind <= CommandKind::kManoeuvre) ||
-         command.kind == CommandKind::kEmergencyStop ||
-         (command.kind == CommandKind::kRecover && command.vehicle == 0);
+         command.kind == CommandKind::kEmergencyStop || (command.kind == CommandKind::kRecover && command.vehicle == 0);
 }
 
 }  // namespace
@@ -90,8 +89,9 @@ void MotionLoop::steer_guard(bool healthy) noexcept {
     cueing_.reset();
   }
   // Real hardware never starts again by itself after a fault.
-  const bool broke = device_ == Status::kFailed ||
-                     (guard_.state().mode != RigMode::kParked && ((!healthy && !sample_.suspended) || device_ != Status::kFollowing));
+  const bool broke =
+      device_ == Status::kFailed ||
+      (guard_.state().mode != RigMode::kParked && ((!healthy && !sample_.suspended) || device_ != Status::kFollowing));
   if (parking_ || (output_ != nullptr && broke)) wish_ = Wish::kPark;
 
   if (wish_ == Wish::kPark || interrupted_ || device_ != Status::kFollowing) {

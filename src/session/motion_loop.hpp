@@ -38,8 +38,8 @@ class MotionLoop {
   // These four are for one thread: the tick. Commands that are not for the rig are ignored.
   void obey(const messages::Command& command) noexcept;
   void feed(const rig::VehicleMotion& vehicle) noexcept;
-  // In place of `feed`, while the ride is broken off on purpose: the rig eases to neutral, and fades into the next ride.
-  // Unlike a silence, this is no fault, however long it is until the next call.
+  // In place of `feed`, while the ride is broken off on purpose: the rig eases to neutral, and fades into the next
+  // ride. Unlike a silence, this is no fault, however long it is until the next call.
   void suspend() noexcept { take({.suspended = true}); }
   // Brings `state` up to date, which `feed` does too.
   void poll() noexcept;

@@ -12,7 +12,8 @@ namespace {
 // Replay, rewinding and the report stand on these.
 bool always_recorded(recording::Stream stream) {
   using enum recording::Stream;
-  return std::ranges::count(std::array{kScene, kSummary, kCommand, kClock, kEvent, kConditions, kOdom, kRoute}, stream) > 0;
+  return std::ranges::count(std::array{kScene, kSummary, kCommand, kClock, kEvent, kConditions, kOdom, kRoute},
+                            stream) > 0;
 }
 
 // Whether `name` is the topic, or a folder above it.
@@ -53,8 +54,8 @@ std::vector<bool> recorded_topics(const scenario::Setup& setup) {
   const std::vector<bool> skipped = topics_named(record.skip, topics, "skip");
   std::vector<bool> recorded(topics.size());
   for (int topic = 0; topic < std::ssize(topics); ++topic) {
-    recorded[topic] =
-        always_recorded(recording::place_of(topic).stream) || ((record.only.empty() || chosen[topic]) && !skipped[topic]);
+    recorded[topic] = always_recorded(recording::place_of(topic).stream) ||
+                      ((record.only.empty() || chosen[topic]) && !skipped[topic]);
   }
   return recorded;
 }

@@ -72,7 +72,8 @@ void step_to(messages::Simulation& simulation, std::span<const messages::TimedCo
 
 scenario::Scenario recorded_scenario(const std::filesystem::path& recording, const std::filesystem::path& dem) {
   const messages::RunInfo info = recording::Scanner(recording).info();
-  if (recording::is_capture(info)) throw core::InputError("{} is of a capture, not of a drive; use report or replay", recording.string());
+  if (recording::is_capture(info))
+    throw core::InputError("{} is of a capture, not of a drive; use report or replay", recording.string());
   scenario::Scenario scenario = scenario::from_recording(info);
   if (!dem.empty()) scenario.terrain.path = dem;
   // A feature tree that has gone too has probably moved with the DEM or the recording.

@@ -22,9 +22,12 @@ constexpr messages::Tick kTicksPerReport = 1000;
 RouteService::Member::Member(const drive::Plan& plan, int vehicle)
     : name(plan.vehicles[vehicle].settings.name),
       reach_m(autonomy::sensor_reach_m(plan.mobility(vehicle))),
-      mind(Mind{.navigator = {*plan.terrain, plan.mobility(vehicle), plan.vehicles[vehicle].settings.driver.planner,
-                {*plan.vehicles[vehicle].rover, plan.soils.front(), plan.world.gravity_m_s2},
-                plan.vehicles[vehicle].settings.rover.start_m, plan.vehicles[vehicle].true_map},
+      mind(Mind{.navigator = {*plan.terrain,
+                              plan.mobility(vehicle),
+                              plan.vehicles[vehicle].settings.driver.planner,
+                              {*plan.vehicles[vehicle].rover, plan.soils.front(), plan.world.gravity_m_s2},
+                              plan.vehicles[vehicle].settings.rover.start_m,
+                              plan.vehicles[vehicle].true_map},
                 .mapping = plan.vehicles[vehicle].settings.driver.kind == messages::Mode::kAutopilot}) {}
 
 RouteService::RouteService(const scenario::Setup& setup)
@@ -60,7 +63,8 @@ RouteService::Snapshot RouteService::snapshot() {
 
 void RouteService::restore(const Snapshot& snapshot) {
   finish();
-  for (std::size_t vehicle = 0; vehicle < members_.size(); ++vehicle) members_[vehicle].mind.emplace(snapshot.minds[vehicle]);
+  for (std::size_t vehicle = 0; vehicle < members_.size(); ++vehicle)
+    members_[vehicle].mind.emplace(snapshot.minds[vehicle]);
   while (answers_.pop()) {
   }
   for (KeptRoute* kept : snapshot.answers) answers_.enqueue(kept);
@@ -85,8 +89,12 @@ void RouteService::take(const sensors::StereoFrame& frame) { sight(frame); }
 
 void RouteService::follow(const messages::Simulation& simulation, const SensorService& sensors, bool paced) noexcept {
   const auto job_for = [&](int vehicle, auto task) {
-    return Job{vehicle, simulation.tick(), sensors.delivered(), cameras_ || sensors.lidar_on(vehicle),
- simulation.state()[vehicle].console.cruise_m_s, task};
+    return Job{vehicle,
+               simulation.tick(),
+               sensors.delivered(),
+               cameras_ || sensors.lidar_on(vehicle),
+               simulation.state()[vehicle].console.cruise_m_s,
+               task};
   };
   for (const messages::RouteRequest& request : simulation.route_requests()) {
     members_[request.vehicle].mind->mapping = true;
@@ -124,8 +132,8 @@ std::optional<messages::Command> RouteService::take_answer(messages::Tick tick) 
 }
 
 void RouteService::absorb(Member& member, messages::Tick delivered) {
-  for (std::unique_lock lock(member.mutex); !member.mind->sightings.empty() && member.mind->sightings.front().first <= delivered;
-       lock.lock()) {
+  for (std::unique_lock lock(member.mutex);
+       !member.mind->sightings.empty() && member.mind->sightings.front().first <= delivered; lock.lock()) {
     const autonomy::Sighting sighting = std::move(member.mind->sightings.front().second);
     member.mind->sightings.pop_front();
     lock.unlock();
@@ -166,7 +174,9 @@ void RouteService::answer(const Job& job, const std::function<std::optional<mess
   const messages::Tick done_with =
       (publisher_ != nullptr ? std::min(job.tick, publisher_->sent_tick()) : job.tick) - kKeptTicks;
   while (member.mind->routes.size() > 1 && member.mind->routes[1]->given < done_with) member.mind->routes.pop_front();
-  answers_.enqueue(route ? member.mind->routes.emplace_back(std::make_shared<KeptRoute>(*std::move(route), job.vehicle)).get() : nullptr);
+  answers_.enqueue(
+      route ? member.mind->routes.emplace_back(std::make_shared<KeptRoute>(*std::move(route), job.vehicle)).get()
+            : nullptr);
 }
 
 void RouteService::report(const Job& job, const Look& look) {

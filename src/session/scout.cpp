@@ -30,7 +30,8 @@ void Scout::catch_up(Tick now) {
   for (Tick tick = checkpoints_.front().tick; tick < now; ++tick) {
     for (commands.clear(); !heard_.empty() && heard_.front().tick <= tick; heard_.pop_front()) {
       const messages::Command& command = commands.emplace_back(heard_.front().command);
-      if ((command.kind == messages::CommandKind::kDrive && command.source == messages::Source::kPerson) || command.kind == messages::CommandKind::kCmdVel) {
+      if ((command.kind == messages::CommandKind::kDrive && command.source == messages::Source::kPerson) ||
+          command.kind == messages::CommandKind::kCmdVel) {
         last_drives_.at(command.vehicle) = heard_.front();
       }
     }
@@ -45,7 +46,8 @@ void Scout::catch_up(Tick now) {
   held_.clear();
   for (const auto& [tick, command] : last_drives_) {
     const messages::Mode mode = simulation_->state()[command.vehicle].mode;
-    const bool steering = mode == (command.kind == messages::CommandKind::kDrive ? messages::Mode::kHuman : messages::Mode::kExternal);
+    const bool steering =
+        mode == (command.kind == messages::CommandKind::kDrive ? messages::Mode::kHuman : messages::Mode::kExternal);
     if (steering && now - tick < messages::kLinkTimeoutTicks) held_.push_back(command);
   }
 }

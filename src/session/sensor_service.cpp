@@ -48,7 +48,8 @@ void SensorService::publish_to(Publisher& publisher, const messages::RunInfo& in
 void SensorService::obey(const messages::Command& command, messages::Tick tick) noexcept {
   if (command.vehicle < 0 || command.vehicle >= std::ssize(lidars_on_from_)) return;
   std::optional<messages::Tick>& on_from = lidars_on_from_[command.vehicle];
-  if (command.kind == messages::CommandKind::kLidarOff || command.kind == messages::CommandKind::kPowerOff) on_from.reset();
+  if (command.kind == messages::CommandKind::kLidarOff || command.kind == messages::CommandKind::kPowerOff)
+    on_from.reset();
   if (command.kind == messages::CommandKind::kLidarOn && !on_from) on_from = tick + 1;
 }
 
@@ -100,7 +101,8 @@ void SensorService::order(Kind kind, int vehicle, const terrain::Ruts* ruts) noe
   const double record_hz = plan_.settings.lidar.record_hz;
   const auto recorded_by = [&](messages::Tick end) { return std::floor(messages::time_at(end) * record_hz + 1e-9); };
   const bool due = kind == kPair || recorded_by(tick) > recorded_by(tick - periods_[kScan]);
-  for (const recording::Stream stream : kind == kScan ? std::span(kSensedStreams).first(1) : std::span(kSensedStreams).subspan(1)) {
+  for (const recording::Stream stream :
+       kind == kScan ? std::span(kSensedStreams).first(1) : std::span(kSensedStreams).subspan(1)) {
     const int topic = recording::index_of({stream, vehicle});
     order.recorded = order.recorded || (due && publisher_ != nullptr && publisher_->records(topic));
     order.live = order.live || (link_ != nullptr && link_->wants(topic));

@@ -23,7 +23,8 @@ Stepper::Stepper(std::shared_ptr<const scenario::Setup> setup, const std::filesy
     : setup_(std::move(setup)), options_{.recording = recording}, stage_(*setup_, options_), take_(stage_) {
   take_.begin();
   for (int vehicle = 0; vehicle < std::ssize(setup_->plan.vehicles); ++vehicle) {
-    Member& member = members_.emplace_back(sensors::Imu(setup_->sensors, vehicle), sensors::Odometer(setup_->sensors, vehicle));
+    Member& member =
+        members_.emplace_back(sensors::Imu(setup_->sensors, vehicle), sensors::Odometer(setup_->sensors, vehicle));
     member.felt = member.imu.read(frame_of(vehicle));
     member.reckoned = member.odometer.read(frame_of(vehicle));
   }
@@ -36,7 +37,8 @@ void Stepper::require_running() const {
 void Stepper::give(const messages::Command& command) {
   using enum messages::CommandKind;
   require_running();
-  if (moves_clock(command.kind)) throw core::InputError("{} is for a live run; use step and restore", name_of(command.kind));
+  if (moves_clock(command.kind))
+    throw core::InputError("{} is for a live run; use step and restore", name_of(command.kind));
   if (!take_.give(command)) throw core::InputError("too many commands are waiting for one step; step first");
   std::optional<messages::Command>& held = members_.at(command.vehicle).held;
   if (command.kind == kDrive || command.kind == kCmdVel) held = command;
@@ -124,7 +126,8 @@ std::shared_ptr<const Stepper::Snapshot> Stepper::snapshot() {
 
 void Stepper::restore(const Snapshot& snapshot) {
   require_running();
-  if (snapshot.setup != setup_) throw core::InputError("the snapshot is of another scenario; restore it there or in a copy");
+  if (snapshot.setup != setup_)
+    throw core::InputError("the snapshot is of another scenario; restore it there or in a copy");
   if (!options_.recording.empty()) throw core::InputError("a recording cannot go back in time; restore in a copy");
   take_.restore(*snapshot.take);
   members_ = std::vector(snapshot.members);

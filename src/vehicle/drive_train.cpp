@@ -23,7 +23,8 @@ DriveTrain::DriveTrain(const Rover& rover, const AxleSettings& axles, std::uint6
 }
 
 double DriveTrain::apply(const Chassis& chassis, const Demand& demand, messages::VehicleState& state) noexcept {
-  if (demand.steer != aimed_.steer || demand.along_arc != aimed_.along_arc || demand.pivoting != aimed_.pivoting) aim(chassis.rover, demand);
+  if (demand.steer != aimed_.steer || demand.along_arc != aimed_.along_arc || demand.pivoting != aimed_.pivoting)
+    aim(chassis.rover, demand);
   const double steering_w = axles_ ? aim_axles(chassis, demand, state) : steer(chassis, state.joints);
   if (engine_) return steering_w + engine_->apply(chassis, demand.speed_m_s, state.faults, state.joints);
   if (!axles_) ramp_speed(chassis, demand.speed_m_s, state.faults);
@@ -41,7 +42,9 @@ double DriveTrain::aim_axles(const Chassis& chassis, const Demand& demand, messa
 
 void DriveTrain::aim(const Rover& rover, const Demand& demand) noexcept {
   aimed_ = demand;
-  const SteeringMode mode = demand.pivoting ? SteeringMode::kTurnInPlace : demand.along_arc ? arc_mode(rover) : rover.file.steering.mode;
+  const SteeringMode mode = demand.pivoting    ? SteeringMode::kTurnInPlace
+                            : demand.along_arc ? arc_mode(rover)
+                                               : rover.file.steering.mode;
   manoeuvre_ = manoeuvre_of(rover, mode, core::clamp_size(demand.steer, 1));
   for (std::size_t i = 0; i < servos_.size(); ++i) {
     const SteeringJoint& joint = rover.steering_joints[i];
@@ -108,7 +111,8 @@ void DriveTrain::ramp_speed(const Chassis& chassis, double demanded_m_s, const m
 
 // One PI loop for each wheel: the motor gives what drives it, and the brake what holds it back. At zero speed the
 // integral is the angle turned, so a parked wheel is held by a spring and cannot creep.
-double DriveTrain::drive(const Chassis& chassis, const messages::Faults& faults, std::span<messages::JointState> joints) noexcept {
+double DriveTrain::drive(const Chassis& chassis, const messages::Faults& faults,
+                         std::span<messages::JointState> joints) noexcept {
   const Motors& motors = chassis.rover.file.motors;
   double power_w = 0;
   for (std::size_t i = 0; i < motors_.size(); ++i) {
@@ -118,7 +122,8 @@ double DriveTrain::drive(const Chassis& chassis, const messages::Faults& faults,
     const double target_rad_s = faults.locks[i] ? 0 : motors_[i].rim.speed_m_s / radius_m;
     const bool holding = motors_[i].rim.holding || faults.locks[i];
 
-    const double motor_n_m = faults.motors[i] ? 0 : std::min(motors.torque_n_m, motors.power_w / (std::abs(spin_rad_s) + 1e-9));
+    const double motor_n_m =
+        faults.motors[i] ? 0 : std::min(motors.torque_n_m, motors.power_w / (std::abs(spin_rad_s) + 1e-9));
     const double most_n_m = holding || (spin_rad_s < 0 && target_rad_s < 0) ? motors.brake_torque_n_m : motor_n_m;
     const double least_n_m = holding || (spin_rad_s > 0 && target_rad_s > 0) ? -motors.brake_torque_n_m : -motor_n_m;
     const double stiffest = kFastestLoop_rad_s * wheel.mass.spin_inertia_kg_m2;

@@ -39,7 +39,8 @@ void Engine::work_pedals(const Chassis& chassis, double demanded_m_s, double spe
   braking_n_ += (std::max(-push_n, 0.0) - braking_n_) * chassis.step_s / kBrakeLag_s;
 }
 
-double Engine::apply(const Chassis& chassis, double demanded_m_s, const messages::Faults& faults, std::span<messages::JointState> joints) noexcept {
+double Engine::apply(const Chassis& chassis, double demanded_m_s, const messages::Faults& faults,
+                     std::span<messages::JointState> joints) noexcept {
   const Rover& rover = chassis.rover;
   const Motors& motors = rover.file.motors;
   const Vec3 forward = chassis.base.rotation.col(0);
@@ -69,13 +70,16 @@ double Engine::apply(const Chassis& chassis, double demanded_m_s, const messages
     const auto eased = [&](double excess) {
       return motors.anti_lock ? std::clamp((kReleasedSlip - excess) / (kReleasedSlip - kEasingSlip), 0.0, 1.0) : 1;
     };
-    const double engine_n_m =
-        is_driven(rover, wheel) && !faults.motors[i] && !faults.locks[i] ? eased(slip) * core::clamp_size(thrust_n_ * radius_m / driven, most_n_m) : 0;
+    const double engine_n_m = is_driven(rover, wheel) && !faults.motors[i] && !faults.locks[i]
+                                  ? eased(slip) * core::clamp_size(thrust_n_ * radius_m / driven, most_n_m)
+                                  : 0;
 
     // A brake gives all its friction to a wheel that turns, and as much as is needed to one that has stopped.
     const double share = at_front(rover, wheel) ? motors.front_brake_share / in_front
                                                 : (1 - motors.front_brake_share) / (std::ssize(held_n_m_) - in_front);
-    const double friction_n_m = faults.locks[i] ? motors.brake_torque_n_m : eased(-slip) * std::min(share * braking_n_ * radius_m, motors.brake_torque_n_m);
+    const double friction_n_m = faults.locks[i]
+                                    ? motors.brake_torque_n_m
+                                    : eased(-slip) * std::min(share * braking_n_ * radius_m, motors.brake_torque_n_m);
     const double damping_n_m = -kStuckBrake_rad_s * wheel.mass.spin_inertia_kg_m2 * spin_rad_s;
     held_n_m_[i] =
         core::clamp_size(held_n_m_[i] + damping_n_m * kStuckBrakeSpring_rad_s * chassis.step_s, friction_n_m);

@@ -15,7 +15,8 @@ class Engine {
   explicit Engine(const Rover& rover) : held_n_m_(rover.wheels.size()) {}
 
   // Returns the mechanical power delivered, and writes each wheel's effort into `joints`.
-  double apply(const Chassis& chassis, double demanded_m_s, const messages::Faults& faults, std::span<messages::JointState> joints) noexcept;
+  double apply(const Chassis& chassis, double demanded_m_s, const messages::Faults& faults,
+               std::span<messages::JointState> joints) noexcept;
 
  private:
   void work_pedals(const Chassis& chassis, double demanded_m_s, double speed_m_s) noexcept;

@@ -69,7 +69,8 @@ Manoeuvre manoeuvre_of(const Rover& rover, SteeringMode mode, double steer) noex
 Demand demand_for(const Rover& rover, double speed_m_s, double yaw_rate_rad_s) noexcept {
   const Steering& steering = rover.file.steering;
   const double turning_m_s = yaw_rate_rad_s * steering.turning_radius_m;
-  const bool pivots = !rover.frame && (steering.mode == SteeringMode::kSkid || steering.mode == SteeringMode::kTurnInPlace);
+  const bool pivots =
+      !rover.frame && (steering.mode == SteeringMode::kSkid || steering.mode == SteeringMode::kTurnInPlace);
   if (!pivots || std::abs(turning_m_s) <= std::abs(speed_m_s)) {
     return {speed_m_s, speed_m_s == 0 ? 0 : core::clamp_size(turning_m_s / speed_m_s, 1), true};
   }

@@ -49,7 +49,10 @@ std::string stl_of(const multibody::Shape& shape) {
 class UrdfWriter {
  public:
   UrdfWriter(const RoverFile& file, const std::string& origin, std::filesystem::path out)
-      : file_(file), tree_(build_link_tree(file, origin)), out_(std::move(out)), robot_(document_.append_child("robot")) {}
+      : file_(file),
+        tree_(build_link_tree(file, origin)),
+        out_(std::move(out)),
+        robot_(document_.append_child("robot")) {}
 
   std::string text(const std::string& name) {
     robot_.append_attribute("name") = name.c_str();
