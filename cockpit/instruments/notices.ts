@@ -35,6 +35,7 @@ export function showNotices(link: Link, vehicle: VehicleDescription, alert: (ton
   link.subscribe("/hadley/faults", (faults) => {
     const lines = faultsOf(faults, vehicle);
     if (lines.length > byId("faults").childElementCount) alert("alarm");
-    byId("faults").replaceChildren(...lines.map((textContent) => Object.assign(document.createElement("li"), { textContent })));
+    const items = lines.map((textContent) => Object.assign(document.createElement("li"), { textContent }));
+    byId("faults").replaceChildren(...items);
   });
 }

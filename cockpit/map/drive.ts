@@ -26,7 +26,8 @@ function corridorLayer({ corridor }: SceneDescription): Layer {
   const [x_m, y_m] = [0, 1].map((axis) => corridor?.points_m.map((point) => point[axis]) ?? []);
   return (pen, chart) => {
     trace(pen, chart, x_m, y_m);
-    Object.assign(pen, { strokeStyle: "#7fe0a048", lineWidth: (corridor?.width_m ?? 0) / chart.metresPerPixel }).stroke();
+    const lineWidth = (corridor?.width_m ?? 0) / chart.metresPerPixel;
+    Object.assign(pen, { strokeStyle: "#7fe0a048", lineWidth }).stroke();
   };
 }
 

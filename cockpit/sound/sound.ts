@@ -79,7 +79,8 @@ export class Sound {
     const grounded = scraping && !this.scraping;
     this.scraping = scraping;
     // A jump in time is no blow.
-    if (!last || Math.abs(time_s - last.time_s) > FRAME_GAP_S || Math.abs(time_s - this.struck_s) < IMPACT_GAP_S) return;
+    if (!last || Math.abs(time_s - last.time_s) > FRAME_GAP_S) return;
+    if (Math.abs(time_s - this.struck_s) < IMPACT_GAP_S) return;
     const { x, y, z } = last.linear_acceleration;
     const strength = impactOf(Math.hypot(now.x - x, now.y - y, now.z - z), this.scene.gravity_m_s2);
     if (strength === 0 && !grounded) return;

@@ -53,20 +53,21 @@ export class Synth {
     const { context } = this;
     const thud = new OscillatorNode(context, { frequency: 110 });
     thud.frequency.setTargetAtTime(45, context.currentTime, 0.05);
-    this.pluck(thud, thud, 0.15 + 0.7 * strength, context.currentTime, 0.08);
+    this.pluck(thud, thud, 0.15 + 0.7 * strength, 0.08);
     const rattle = new AudioBufferSourceNode(context, { buffer: this.noise });
     const dulled = rattle.connect(new BiquadFilterNode(context, { frequency: 300 + 1500 * strength }));
-    this.pluck(rattle, dulled, strength, context.currentTime, 0.04);
+    this.pluck(rattle, dulled, strength, 0.04);
   }
 
   alert(kind: Alert): void {
     TUNES_HZ[kind].forEach((frequency, i) => {
       const beep = new OscillatorNode(this.context, { frequency });
-      this.pluck(beep, beep, 0.25, this.context.currentTime + i * BEEP_S, BEEP_S / 3);
+      this.pluck(beep, beep, 0.25, BEEP_S / 3, i * BEEP_S);
     });
   }
 
-  private pluck(source: AudioScheduledSourceNode, last: AudioNode, peak: number, start_s: number, decay_s: number): void {
+  private pluck(source: AudioScheduledSourceNode, last: AudioNode, peak: number, decay_s: number, after_s = 0): void {
+    const start_s = this.context.currentTime + after_s;
     const envelope = new GainNode(this.context, { gain: 0 });
     envelope.gain.setTargetAtTime(peak, start_s, 0.002).setTargetAtTime(0, start_s + 0.02, decay_s);
     last.connect(envelope).connect(this.out);

@@ -13,7 +13,10 @@ const OUTSIDE_SHARE = 0.72;
 const GAZE_DEG = -11;
 const CHASE_LAG_S = 0.7;
 // Where each outside camera stands at first: the way it looks, and how many of the rover's lengths away it is.
-const STANDS = { chase: { yaw_deg: 24, pitch_deg: -8, lengths: 2.3 }, orbit: { yaw_deg: 125, pitch_deg: -7, lengths: 2.3 } };
+const STANDS = {
+  chase: { yaw_deg: 24, pitch_deg: -8, lengths: 2.3 },
+  orbit: { yaw_deg: 125, pitch_deg: -7, lengths: 2.3 },
+};
 // From a camera's axes to those of what carries it: ahead along x, with z up.
 const AHEAD = new Quaternion().setFromRotationMatrix(new Matrix4().lookAt(new Vector3(), new Vector3(1, 0, 0), UP));
 

@@ -30,11 +30,11 @@ const scaled = (share: number, red = 1, green = 1, blue = 1): Vector3 =>
 function onMoon(toSun: Vector3, toEarth: Vector3): Glows {
   const day = MathUtils.smoothstep(toSun.z, -SUN_RADIUS_RAD, SUN_RADIUS_RAD);
   // Under a low Sun most ground is in shadow, and the eye opens to what little light is there.
-  const skyGlow = scaled(0.012 + 0.06 * day * (1 - MathUtils.smoothstep(toSun.z, 0.03, 0.14)), 0.92, 0.97, 1.1);
+  const skyGlow = scaled(0.008 + 0.06 * day * (1 - MathUtils.smoothstep(toSun.z, 0.03, 0.14)), 0.92, 0.97, 1.1);
   if (day > 0) return { toLight: toSun, sunGlow: scaled(day), skyGlow, groundGlow: scaled(0.42 * day, 1, 0.95, 0.87) };
   const earthshine = toEarth.z > 0 ? 0.035 * (1 - toSun.dot(toEarth)) : 0;
   const sunGlow = scaled(earthshine, 0.65, 0.85, 1.3);
-  return { toLight: toEarth, sunGlow, skyGlow: skyGlow.multiplyScalar(2), groundGlow: scaled(0.4 * earthshine) };
+  return { toLight: toEarth, sunGlow, skyGlow: skyGlow.multiplyScalar(3), groundGlow: scaled(0.4 * earthshine) };
 }
 
 function onEarth(toSun: Vector3): Glows {
@@ -57,5 +57,6 @@ export function daylightOf(scene: SceneDescription, conditions?: Conditions): Da
   const glows = scene.track ? onEarth(toSun) : onMoon(toSun, toEarth);
   const visibility_m = conditions?.visibility_m ?? 0;
   const fogGlow = scaled(0.3 * glows.sunGlow.y + 0.7 * glows.skyGlow.y, 0.97, 1, 1.03);
-  return { ...glows, toSun, toEarth, fogGlow, fog_per_m: visibility_m > 0 ? -Math.log(FOG_CONTRAST) / visibility_m : 0 };
+  const fog_per_m = visibility_m > 0 ? -Math.log(FOG_CONTRAST) / visibility_m : 0;
+  return { ...glows, toSun, toEarth, fogGlow, fog_per_m };
 }

@@ -42,7 +42,7 @@ const FRAGMENT_GLSL = /* glsl */ `
   void main() {
     vec3 toEye = normalize(cameraPosition - point);
     float sun = step(0.0, aboveShadow_m) * unshadowed(point, vec3(0.0));
-    vec3 light = DUST * (sun * sunGlow * (0.35 + 0.6 * dustPhase(toEye)) + 0.2 * groundGlow + headlight(point, toEye));
+    vec3 light = DUST * (sun * sunGlow * 0.75 * dustPhase(toEye) + 0.2 * groundGlow + headlight(point, toEye));
     gl_FragColor = vec4(develop(fogged(light, point)).rgb, cover * smoothstep(0.55, 0.2, length(gl_PointCoord - 0.5)));
   }
 `;
@@ -92,7 +92,8 @@ export class Dust {
 
   follow(rovers: Rover[], treads: Tread[][], time_s: number): void {
     const focus_m = rovers[0].root.position;
-    if (time_s < this.last_s || time_s > this.epoch_s + OLDEST_S || focus_m.distanceTo(this.root.position) > FARTHEST_M) {
+    const outgrown = time_s > this.epoch_s + OLDEST_S || focus_m.distanceTo(this.root.position) > FARTHEST_M;
+    if (time_s < this.last_s || outgrown) {
       this.grains.array.fill(0);
       this.grains.needsUpdate = true;
       this.root.position.copy(focus_m);
@@ -122,7 +123,7 @@ export class Dust {
       place_m.addScaledVector(tread.left, MathUtils.randFloatSpread(width_m)).addScaledVector(hub_m_s, -ago_s);
       place_m.sub(this.root.position);
       velocity_m_s.addScaledVector(tread.left, MathUtils.randFloatSpread(0.16 * rim_m_s));
-      const size_m = radius_m * (0.008 + 0.16 * Math.random() ** 5);
+      const size_m = radius_m * (0.006 + 0.25 * Math.random() ** 3);
       const i = this.next++ % this.count;
       this.places.setXYZ(i, place_m.x, place_m.y, place_m.z);
       this.launches.setXYZW(i, velocity_m_s.x, velocity_m_s.y, velocity_m_s.z, this.now_s.value - ago_s);

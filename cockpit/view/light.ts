@@ -6,7 +6,7 @@ export const LIGHT_GLSL = /* glsl */ `
   uniform highp sampler2DShadow shadowMap0, shadowMap1;
   uniform mat4 toShadowMap0, toShadowMap1;
   uniform float shadowTexel0_m, shadowTexel1_m;
-  const vec3 DUST = vec3(0.4, 0.378, 0.346);
+  const vec3 DUST = vec3(0.4, 0.376, 0.342);
 
   // The share of light that passes, and how well the map covers the point.
   vec2 lookUpShadow(highp sampler2DShadow map, mat4 toMap, float texel_m, vec3 point, vec3 lift) {
@@ -40,7 +40,7 @@ export const LIGHT_GLSL = /* glsl */ `
   float dustPhase(vec3 toEye) {
     float cosine = dot(toSun, toEye), facing = 0.5 + 0.5 * cosine;
     float halfAngle = sqrt(max(1.0 - facing, 0.0));
-    return 0.5 + 0.75 * facing * facing + 0.75 / (1.0 + halfAngle / 0.05);
+    return 0.66 + 0.3 * facing * facing + 0.75 / (1.0 + halfAngle / 0.045);
   }
 
   // Lambert across the light, and Lommel-Seeliger down-Sun, where slopes wash out. The eye adapts, so level ground
@@ -49,7 +49,7 @@ export const LIGHT_GLSL = /* glsl */ `
     float incidence = max(dot(normal, toSun), 0.0), emergence = max(dot(normal, toEye), 0.0) + 0.06;
     float level = toSun.z + 0.07;
     float seeliger = incidence / (incidence + emergence) * (level + max(toEye.z, 0.0) + 0.06);
-    float washout = 0.15 + 0.8 * smoothstep(0.2, 1.0, dot(toSun, toEye));
+    float washout = 0.08 + 0.87 * smoothstep(0.45, 1.0, dot(toSun, toEye));
     return 0.82 * dustPhase(toEye) * mix(incidence, seeliger, washout) / level;
   }
 

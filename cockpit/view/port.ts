@@ -76,7 +76,8 @@ export class ViewPort {
   private turn(right_px: number, down_px: number): void {
     const { camera, yaw_deg, pitch_deg, zoom } = this.look;
     const rate = camera === "driver" ? DEG_A_PX / (2 * zoom) : -DEG_A_PX;
-    this.change({ yaw_deg: yaw_deg + rate * right_px, pitch_deg: Math.min(Math.max(pitch_deg + rate * down_px, -85), 95) });
+    const raised_deg = Math.min(Math.max(pitch_deg + rate * down_px, -85), 95);
+    this.change({ yaw_deg: yaw_deg + rate * right_px, pitch_deg: raised_deg });
   }
 
   private zoom(factor: number): void {

@@ -57,10 +57,10 @@ export class Regolith {
     const { relief, texels } = this;
     MathUtils.seededRandom(15);
     const mottle = new Float32Array(SIDE * SIDE);
-    for (const count of [7, 13, 29, 61, 127, 251]) addNoise(relief, count, 15 * count ** -0.68);
+    for (const count of [7, 13, 29, 61, 127, 251]) addNoise(relief, count, 10 * count ** -0.58);
     for (const count of [5, 11, 23, 47, 97, 211]) addNoise(mottle, count, 0.5 * count ** -0.2);
     scatter(relief, 46, [5, 30], (r) => 0.24 * (0.3 * Math.exp(-7 * (r - 1) ** 2) - Math.max(1 - r * r, 0) ** 1.5));
-    scatter(relief, 1500, [0.45, 5], (r) => 0.9 * Math.sqrt(Math.max(1 - r * r, 0)));
+    scatter(relief, 3200, [0.5, 4.5], (r) => 0.9 * Math.sqrt(Math.max(1 - r * r, 0)));
     for (let y = 0, i = 0; y < SIDE; ++y) {
       for (let x = 0; x < SIDE; ++x, ++i) {
         texels[4 * i] = 127.5 + 64 * (relief[wrapped(x + 1, y)] - relief[wrapped(x - 1, y)]);

@@ -16,7 +16,7 @@ import { polyhedron } from "./shapes";
 import { stoneMaterial } from "./solid";
 import { CASTS_SHADOW, type Sunlight } from "./sunlight";
 
-const CREASE_RAD = 0.9;
+const CREASE_RAD = 0.65;
 const NEAR_M = 4;
 // An area is fetched again when the rover has gone this share of its side.
 const STALE_SHARE = 0.1;
@@ -82,7 +82,7 @@ export class Rocks {
     rocks.forEach(({ centre_m, half_size_m, yaw_rad }, i) => {
       matrix.makeRotationZ(yaw_rad).scale(scratch.fromArray(half_size_m));
       mesh.setMatrixAt(i, matrix.setPosition(scratch.fromArray(centre_m).sub(this.root.position)));
-      const grey = 0.4 + 0.08 * Math.sin(1000 * yaw_rad);
+      const grey = 0.33 + 0.07 * Math.sin(1000 * yaw_rad);
       colours.set([grey, 0.965 * grey, 0.91 * grey], 3 * i);
       shadowTops_m[i] = this.ground.shadowTop_m(centre_m[0], centre_m[1]) - this.root.position.z;
     });

@@ -66,7 +66,8 @@ const STONE_GLSL = /* glsl */ `${SURFACE_GLSL}
     vec3 paint = mix(albedo * (1.0 + 0.7 * grain.a + 0.8 * lumps.a), DUST, 0.7 * smoothstep(0.6, 1.0, normal.z));
     normal = normalize(normal + 1.3 * bumpOf(grain) + 1.5 * bumpOf(lumps));
     float direct = sun * dustPhase(toEye) * max(dot(normal, toSun), 0.0) * 1.15 / (0.45 + toSun.z);
-    gl_FragColor = develop(fogged(paint * (direct * sunGlow + 0.45 * ambient(normal) + headlight(point, normal)), point));
+    vec3 light = paint * (direct * sunGlow + 0.45 * ambient(normal) + headlight(point, normal));
+    gl_FragColor = develop(fogged(light, point));
   }
 `;
 
@@ -75,7 +76,9 @@ const VEHICLE_GLSL = /* glsl */ `${SURFACE_GLSL}
   uniform float floor_m, dustiness, lampsOn;
   flat varying int finishNumber;
 
-  vec3 scatterOf(vec3 cell) { return fract(43758.5 * sin(mat3(12.9, 78.2, 37.7, 39.3, 11.1, 83.2, 73.2, 52.2, 9.2) * cell)); }
+  vec3 scatterOf(vec3 cell) {
+    return fract(43758.5 * sin(mat3(12.9, 78.2, 37.7, 39.3, 11.1, 83.2, 73.2, 52.2, 9.2) * cell));
+  }
 
   void main() {
     vec3 normal = normalize(surfaceNormal), toEye = normalize(cameraPosition - point);
@@ -93,22 +96,28 @@ const VEHICLE_GLSL = /* glsl */ `${SURFACE_GLSL}
     } else if (finishNumber == FABRIC) {
       gloss = 0.0;
       float crease = sin(55.0 * onSurface.z + 21.0 * onSurface.x + 16.0 * folds.a);
-      normal = normalize(normal + 0.9 * bumpOf(folds) + vec3(0.0, 0.0, 0.3 * crease * (0.5 + grain.a)));
+      normal = normalize(normal + 1.5 * bumpOf(folds) + vec3(0.0, 0.0, 0.3 * crease * (0.5 + grain.a)));
     } else if (finishNumber == GLASS) {
+      metal = 0.55;
       gloss = 1.0;
       sharpness = 300.0;
     }
     // Dust clings most to what is low, and to what faces up.
-    float dust = dustiness * clamp(0.5 * exp(-1.2 * height_m) + 0.08 * normal.z + 0.5 * folds.a + 0.3 * grain.a, 0.0, 1.0);
-    vec3 paint = mix(albedo, 0.45 * DUST, dust);
+    float cling = (finishNumber == FABRIC ? 0.95 : 0.6) * exp(-1.1 * height_m) + 0.1 * normal.z;
+    float dust = dustiness * clamp(cling + (1.0 - gloss) * (0.9 * folds.a + 0.4 * grain.a), 0.0, 1.0);
+    vec3 paint = mix(albedo, 0.36 * DUST, dust);
     metal *= 1.0 - dust;
 
     float incidence = max(dot(normal, toSun), 0.0);
-    vec3 light = paint * (1.0 - metal) * (2.1 * sun * incidence * sunGlow + ambient(normal) + headlight(point, normal));
-    vec3 around = mix(groundGlow, 2.0 * skyGlow, smoothstep(-4.0, 4.0, sqrt(sharpness) * reflect(-toEye, normal).z));
+    // Low down, a vehicle sees mostly its own shadow.
+    float open = 0.4 + 0.35 * smoothstep(0.2, 1.6, height_m) + 0.35 * (1.0 - dustiness);
+    vec3 falling = 1.6 * sun * incidence * sunGlow + open * ambient(normal) + headlight(point, normal);
+    vec3 light = paint * (1.0 - metal) * falling;
+    vec3 around = open * mix(groundGlow, 2.0 * skyGlow, smoothstep(-4.0, 4.0, sqrt(sharpness) * reflect(-toEye, normal).z));
     float glint = 0.16 * sharpness * pow(max(dot(normal, normalize(toSun + toEye)), 0.0), sharpness);
     float fresnel = 0.05 + 0.5 * pow(1.0 - clamp(dot(normal, toEye), 0.0, 1.0), 4.0);
-    light += (metal * paint + gloss * (1.0 - dust) * fresnel) * (around + sun * min(4.0 * incidence, 1.0) * glint * sunGlow);
+    around += sun * min(4.0 * incidence, 1.0) * glint * sunGlow;
+    light += (metal * paint + gloss * (1.0 - dust) * fresnel) * around;
     if (finishNumber == LAMP) light += 6.0 * lampsOn * albedo;
     gl_FragColor = develop(fogged(light, point));
   }

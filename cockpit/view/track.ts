@@ -58,7 +58,8 @@ const FRAGMENT_GLSL = /* glsl */ `
     // Hills and woods on the horizon give the eye something to turn against.
     vec2 bearing = normalize(towards.xy + 1e-6);
     float edge = fwidth(towards.z), ragged = noise(0.25 * bearing);
-    float hills = 0.03 + 0.011 * sin(4.0 * bearing.x + 1.0) + 0.009 * sin(7.0 * bearing.y) + 0.03 * noise(0.02 * bearing);
+    float hills = 0.03 + 0.011 * sin(4.0 * bearing.x + 1.0) + 0.009 * sin(7.0 * bearing.y);
+    hills += 0.03 * noise(0.02 * bearing);
     light = mix(vec3(0.78, 0.8, 0.72) * skyGlow, light, smoothstep(-edge, edge, towards.z - hills));
     vec3 woods = vec3(0.3, 0.36, 0.22) * (1.0 + ragged) * skyGlow;
     return mix(woods, light, smoothstep(-edge, edge, towards.z - 0.009 - 0.008 * ragged));
@@ -76,7 +77,8 @@ const FRAGMENT_GLSL = /* glsl */ `
     vec2 slab = mod(place, 6.0) - 3.0;
     float joints = paint(slab.x, 0.025, min(blur.x, 6.0)) + paint(slab.y, 0.025, min(blur.y, 6.0));
     vec3 apron = vec3(0.2, 0.192, 0.175) * (1.0 + 0.3 * fine + 0.7 * broad - 0.6 * min(joints, 1.0));
-    vec3 grass = mix(vec3(0.06, 0.13, 0.025), vec3(0.17, 0.18, 0.05), 0.4 + 1.5 * broad + 1.5 * fields) * (1.0 + 1.2 * fine);
+    vec3 grass = mix(vec3(0.06, 0.13, 0.025), vec3(0.17, 0.18, 0.05), 0.4 + 1.5 * broad + 1.5 * fields);
+    grass *= 1.0 + 1.2 * fine;
 
     float half_m = 0.5 * lanes * laneWidth_m + ${SHOULDER_M}, off_m = place.y - 0.5 * (lanes - 1.0) * laneWidth_m;
     float along = float(place.x > bounds_m.x && place.x < bounds_m.z);
@@ -97,7 +99,7 @@ const FRAGMENT_GLSL = /* glsl */ `
   }
 `;
 
-function upright(low_m: number, high_m: number, radii_m: [number, number], sides: number, colour: string): BufferGeometry {
+function upright(low_m: number, high_m: number, radii_m: number[], sides: number, colour: string): BufferGeometry {
   const geometry = new CylinderGeometry(radii_m[1], radii_m[0], high_m - low_m, sides);
   return painted(geometry.rotateX(Math.PI / 2).translate(0, 0, (low_m + high_m) / 2), colour);
 }
@@ -120,7 +122,10 @@ function roadside({ lane_width_m }: TrackDescription, [west, , east]: Quadruple,
     const count = Math.min(Math.floor((east - west) / spacing_m), MAX_OF_A_KIND);
     return Array.from({ length: count }, (_, i) => west + ((east - west) * (i + 0.5)) / count);
   };
-  const post = mergeGeometries([upright(0, 0.7, [0.06, 0.06], 4, "#f0f0f0"), upright(0.7, 0.95, [0.06, 0.06], 4, "#181818")]);
+  const post = mergeGeometries([
+    upright(0, 0.7, [0.06, 0.06], 4, "#f0f0f0"),
+    upright(0.7, 0.95, [0.06, 0.06], 4, "#181818"),
+  ]);
   MathUtils.seededRandom(3);
   const scattered = (x_m: number): [number, number, number] => [
     x_m + 12 * MathUtils.seededRandom(),
@@ -148,7 +153,8 @@ export function trackOf(track: TrackDescription, bounds_m: Quadruple, sunlight: 
   const cone = mergeGeometries(
     bands.map(([low_m, high_m, colour]) => upright(low_m, high_m, [0.15 - low_m / 4, 0.15 - high_m / 4], 10, colour)),
   );
-  const things = [...track.cones_m.map(([x_m, y_m]) => cone.clone().translate(x_m, y_m, 0)), ...roadside(track, bounds_m, fine)];
+  const cones = track.cones_m.map(([x_m, y_m]) => cone.clone().translate(x_m, y_m, 0));
+  const things = [...cones, ...roadside(track, bounds_m, fine)];
   const root = new Group().add(backdrop);
   if (things.length === 0) return root;
   const scenery = new Mesh(mergeGeometries(things), vehicleMaterial(sunlight));

@@ -23,6 +23,7 @@ const CREASE_RAD = 0.8;
 const WIRES = 64;
 // A thinner rod needs no round ends.
 const THICK_M = 0.03;
+const NUDGE_M = 1e-6;
 const Y = new Vector3(0, 1, 0);
 
 // Only positions and normals, three corners a triangle.
@@ -68,7 +69,8 @@ function rod({ points_m, radius_m }: TrimPiece, fine: boolean): BufferGeometry {
         ? new CapsuleGeometry(radius_m, span.length(), fine ? 4 : 2, fine ? 14 : 7)
         : new CylinderGeometry(radius_m, radius_m, span.length() + radius_m, fine ? 6 : 3, 1, true);
     const middle = end.clone().addScaledVector(span, -0.5);
-    return bare(length).applyQuaternion(new Quaternion().setFromUnitVectors(Y, span.normalize())).translate(...middle.toArray());
+    const turn = new Quaternion().setFromUnitVectors(Y, span.normalize());
+    return bare(length).applyQuaternion(turn).translate(middle.x, middle.y, middle.z);
   });
   return mergeGeometries(lengths);
 }
@@ -111,6 +113,13 @@ function turned(piece: TrimPiece, fine: boolean): BufferGeometry {
   return twoSided(bare(toCreasedNormals(sheet, CREASE_RAD)));
 }
 
+// Three points are nudged, since a hull of points that lie in one line cannot be found.
+function hull({ points_m }: TrimPiece): BufferGeometry {
+  const points = points_m.map((point) => new Vector3(...point));
+  for (const axis of [0, 1, 2]) points[axis].setComponent(axis, points_m[axis][axis] + NUDGE_M);
+  return toCreasedNormals(new ConvexGeometry(points), CREASE_RAD);
+}
+
 function formOf(piece: TrimPiece, fine: boolean): BufferGeometry {
   switch (piece.type) {
     case "box":
@@ -122,7 +131,7 @@ function formOf(piece: TrimPiece, fine: boolean): BufferGeometry {
     case "turned":
       return turned(piece, fine);
     case "hull":
-      return toCreasedNormals(new ConvexGeometry(piece.points_m.map((point) => new Vector3(...point))), CREASE_RAD);
+      return hull(piece);
   }
 }
 

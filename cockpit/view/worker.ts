@@ -7,6 +7,8 @@ import { isSoftware, Screen } from "./screen";
 import { World } from "./world";
 
 const REPORT_MS = 500;
+// While time stands still, little can change, and a processor that draws is spared.
+const STILL_FRAME_MS = 2000;
 
 const wishes: { look?: Look; marks?: boolean } = {};
 const size = { width_px: 1, height_px: 1 };
@@ -27,6 +29,7 @@ async function draw(canvas: OffscreenCanvas, wantedQuality: string | null, layou
 
   let frames = 0;
   let counted_ms = 0;
+  let drawn = { time_s: NaN, at_ms: 0 };
   for (;;) {
     const now_ms = await screen.nextFrame();
     if (frames > 0 && now_ms - counted_ms >= REPORT_MS) {
@@ -36,6 +39,9 @@ async function draw(canvas: OffscreenCanvas, wantedQuality: string | null, layou
     }
     // Without the link nothing moves, and the last picture can stay.
     if (!world.advance(now_ms / 1000) || !(link.connected || ordered)) continue;
+    const still = Math.abs(world.time_s - drawn.time_s) < 1e-3 && now_ms - drawn.at_ms < STILL_FRAME_MS;
+    if (software && still && !ordered) continue;
+    drawn = { time_s: world.time_s, at_ms: now_ms };
     ordered = false;
     if (frames++ === 0) counted_ms = now_ms;
     screen.resize(size.width_px, size.height_px);

@@ -25,6 +25,7 @@ import { trackOf } from "./track";
 
 // The headlights reach as far as this many of the vehicle's lengths, and this many seconds at its top speed.
 const [BEAM_LENGTHS, BEAM_S] = [2.5, 0.8];
+const RUT_POLL_MS = { high: 40, low: 150 };
 
 // Everything in the picture.
 export class World {
@@ -79,6 +80,10 @@ export class World {
     this.daylight = daylightOf(scene);
     link.subscribe("/hadley/conditions", (conditions) => (this.daylight = daylightOf(scene, conditions)));
     if (!track && link.offers("/hadley/terrain/ruts")) this.watchRuts(link, quality).catch(this.fail);
+  }
+
+  get time_s(): number {
+    return this.playhead.time_s;
   }
 
   // Returns whether there is anything to draw yet.
@@ -181,10 +186,11 @@ export class World {
 
   // Under a delay the ruts are held back as long as the topics are, or they would run ahead of the wheels.
   private async watchRuts(link: Link, { name }: Quality): Promise<never> {
-    for (let version = 0; ; await pause(name === "high" ? 40 : 150)) {
+    for (let version = 0; ; ) {
       const changes = await link.call("/hadley/terrain/ruts", { version });
       ({ version } = changes);
       setTimeout(() => this.ground.ruts.take(changes), 1000 * (this.rovers[0].console?.delay_s ?? 0));
+      await pause(RUT_POLL_MS[name]);
     }
   }
 }

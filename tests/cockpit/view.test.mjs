@@ -1,18 +1,11 @@
 // The view's geometry and timing, without a browser.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
 
-import { buildSync } from "esbuild";
+import { load } from "./bundle.mjs";
 
-const contents = ["ground/ground", "quality", "sun", "sunlight", "timeline"]
-  .map((name) => `export * from "./${name}";`)
-  .join("")
-  .concat('export { Vector3 } from "three";');
-const resolveDir = fileURLToPath(new URL("../../cockpit/view", import.meta.url));
-const [bundle] = buildSync({ stdin: { contents, resolveDir }, bundle: true, format: "esm", write: false }).outputFiles;
-const { chooseQuality, Ground, Playhead, Samples, Sunlight, sweepShadows, TO_SUN, Vector3 } = await import(
-  `data:text/javascript;base64,${Buffer.from(bundle.contents).toString("base64")}`
+const { chooseQuality, Ground, Playhead, Samples, Sunlight, sweepShadows, TO_SUN, Vector3 } = await load(
+  ...["ground/ground", "quality", "sun", "sunlight", "timeline"].map((name) => `view/${name}`),
 );
 
 // High, steep and rough. Like the engine's, a coarse grid leaves out detail.
@@ -105,4 +98,17 @@ test("motion is even at 60 frames a second, though samples come in bunches", () 
     assert.ok(Math.abs(60 * (drawn_m[frame] - drawn_m[frame - 1]) - 2) < 0.2, `frame ${frame}`);
   }
   assert.ok(2 * 10 - drawn_m.at(-1) < 0.25, "and not far behind");
+});
+
+test("when time jumps either way, the picture is at the new moment at once, and never between the two", () => {
+  const [samples, playhead] = [new Samples(), new Playhead()];
+  for (const start_s of [100, 99.5, 3, 600]) {
+    for (let time_s = start_s; time_s < start_s + 1; time_s += 0.02) {
+      samples.add(time_s, time_s);
+      playhead.advance(0.02, samples.newest_s);
+      const { before, after, share } = samples.around(playhead.time_s);
+      const drawn_s = before + share * (after - before);
+      assert.ok(drawn_s <= time_s && drawn_s > time_s - 0.1, `${drawn_s} is drawn at ${time_s}`);
+    }
+  }
 });

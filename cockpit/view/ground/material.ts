@@ -38,16 +38,16 @@ const FRAGMENT_GLSL = /* glsl */ `
   varying float coarseness;
 
   #ifdef HIGH_QUALITY
-    const float GRAIN_REPEATS = 449.0, MIP_BIAS = 0.0;
+    const float GRAIN_REPEATS = 449.0, MIP_BIAS = -0.4, RELIEF_BIAS = 0.0;
   #else
     // Without anisotropic filtering, ground seen at a slant would blur away.
-    const float GRAIN_REPEATS = 283.0, MIP_BIAS = -1.3;
+    const float GRAIN_REPEATS = 283.0, MIP_BIAS = -1.3, RELIEF_BIAS = -2.6;
   #endif
 
   vec4 grainAt(float repeats) { return texture(regolith, point.xy * (repeats / ${REPEAT_M}.0), MIP_BIAS); }
 
   void main() {
-    vec4 relief = texture(own, ownUv, 2.0 * MIP_BIAS);
+    vec4 relief = texture(own, ownUv, RELIEF_BIAS);
     #ifdef HIGH_QUALITY
       relief = mix(relief, texture(coarser, coarserUv), coarseness);
     #endif
@@ -57,32 +57,32 @@ const FRAGMENT_GLSL = /* glsl */ `
 
     vec4 grain = grainAt(GRAIN_REPEATS);
     vec2 slope = 0.55 * (2.0 * grain.xy - 1.0);
-    float lit = mix(1.0, grain.b, 0.8), mottle = 0.2 * (grain.a - 0.5);
+    float lit = mix(1.0, grain.b, 0.8), mottle = 0.3 * (grain.a - 0.5);
     #ifdef HIGH_QUALITY
       vec4 clods = grainAt(113.0), powder = grainAt(1601.0), patches = grainAt(19.0);
       // Smooth drifts lie between cloddy patches.
       float cloddy = smoothstep(0.25, 0.7, 0.5 * (patches.a + clods.a));
-      slope = mix(0.45, 1.15, cloddy) * slope + 0.34 * (2.0 * clods.xy - 1.0) + 0.4 * (2.0 * powder.xy - 1.0);
+      slope = mix(0.6, 1.2, cloddy) * (slope + 0.5 * (2.0 * clods.xy - 1.0)) + 0.4 * (2.0 * powder.xy - 1.0);
       slope += 0.1 * (2.0 * patches.xy - 1.0);
-      lit = mix(1.0, lit, 0.35 + 0.65 * cloddy) * mix(1.0, clods.b, 0.45) * mix(1.0, powder.b, 0.4);
-      mottle += 0.16 * (clods.a + patches.a + powder.a - 1.5) + 0.26 * (grainAt(2.0).a - 0.5);
+      lit = mix(1.0, lit * mix(1.0, clods.b, 0.8), 0.5 + 0.5 * cloddy) * mix(1.0, powder.b, 0.4);
+      mottle += 0.22 * (clods.a + patches.a + powder.a - 1.5) + 0.26 * (grainAt(2.0).a - 0.5);
     #endif
     float sun = smoothstep(0.42, 0.62, relief.b) * unshadowed(point, vec3(0.0));
     #ifdef RUTS
       // A wheel turns up darker soil.
       Rut rut = rutSeen(point.xy + 0.12 * rutCell_m * slope, toEye);
       slope = slope * (1.0 - 0.3 * rut.share) + rut.slope;
-      mottle -= 0.27 * rut.share;
+      mottle -= 0.33 * rut.share;
       sun *= rut.sun;
     #endif
     // Grains shadow each other most where the light grazes, and hide those shadows from an eye that looks down-Sun.
-    float hidden = max(0.8 * smoothstep(0.3, 0.9, dot(normal, toSun)), smoothstep(0.7, 1.0, dot(toSun, toEye)));
+    float hidden = max(0.6 * smoothstep(0.3, 0.9, dot(normal, toSun)), smoothstep(0.82, 1.0, dot(toSun, toEye)));
     sun *= mix(lit, 1.0, 0.9 * hidden);
 
     // Steep ground sheds its weathered dust, and is brighter.
     vec3 albedo = DUST * (1.0 + mottle + 0.8 * (1.0 - normal.z));
     vec3 rough = normalize(normal - vec3(slope, 0.0));
-    vec3 bounce = (0.035 * groundGlow + skyGlow) * (1.0 - 1.2 * dot(rough.xy, toSun.xy));
+    vec3 bounce = (0.02 * groundGlow + skyGlow) * (1.0 - 1.2 * dot(rough.xy, toSun.xy));
     vec3 light = albedo * (sun * sunGlow * dustReflectance(rough, toEye) + bounce + headlight(point, rough));
     float stripe = step(0.5, fract(0.5 * (point.x + point.y)));
     gl_FragColor = develop(fogged(mix(light, vec3(0.5, 0.16, 0.03), 0.5 * relief.a * stripe), point));

@@ -1,0 +1,180 @@
+// What the cockpit shows and sounds, in Chromium.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { bundle } from "./bundle.mjs";
+import { brightness, openCockpit, startDrive, until, watch } from "./support.mjs";
+
+const SMALL = { width: 480, height: 320 };
+const settings = (...keys) => keys.flatMap((key) => ["--set", key]);
+const inView = (page, work, argument) => page.workers().at(-1).evaluate(work, argument);
+const drawn = (page) => until("there is a picture", () => inView(page, () => self.hadley?.frames > 0).catch(() => false));
+
+// Gives commands from the page, on a socket of their own.
+const command = (page, ...commands) =>
+  page.evaluate(async (all) => {
+    const socket = new WebSocket(`ws://${location.host}/`, "foxglove.sdk.v1");
+    await new Promise((resolve) => (socket.onopen = resolve));
+    const channel = { id: 1, topic: "/hadley/command", encoding: "json", schemaName: "" };
+    socket.send(JSON.stringify({ op: "advertise", channels: [channel] }));
+    for (const one of all) socket.send(new Uint8Array([1, 1, 0, 0, 0, ...new TextEncoder().encode(JSON.stringify(one))]));
+  }, commands);
+
+test("the displays", async (t) => {
+  const keys = ["duration_s=3000", "driver.script=[[0,2,0],[4,0,0]]", "motion.algorithm=off", "stereo.enabled=true"];
+  keys.push("stereo.width=128", "stereo.height=96", "world.sun_azimuth_elevation_deg=[180,25]");
+  const { url } = await startDrive(t, "flat", ...settings(...keys));
+  const link = await watch(t, url);
+  await until("the rover has driven and stands", () => link.last("/odom").header.stamp.sec > 7);
+  const { page, errors, reads } = await openCockpit(t, url, SMALL);
+  const requests = [];
+  page.context().on("request", (request) => requests.push(request.url()));
+  const open = (query) => page.goto(`${url}?${query}`);
+  const shines = (what, clip, holds) => until(what, async () => holds(await brightness(page, clip)));
+
+  await t.test("a page that opens late has the ruts, as deep as the wheels have sunk", async () => {
+    const x_m = link.last("/odom").pose.pose.position.x - 2;
+    const depth_m = (y_m) => inView(page, (at) => self.hadley.world.ground.ruts.drawnDepth_m(...at), [x_m, y_m]);
+    const rut_m = await until("the rut is there", () => depth_m(-0.915));
+    const sunk_m = Math.max(...link.last("/hadley/vehicle").wheel_sinkage_m);
+    assert.ok(Math.abs(rut_m - sunk_m) < 0.01, `${rut_m} m is drawn for ${sunk_m} m`);
+    assert.equal(await depth_m(0), 0);
+  });
+
+  await t.test("messages stay text, and faults are named", async () => {
+    const text = "<img src=x onerror=alert(1)> Turn back";
+    await command(page, { name: "message", text }, { name: "fail_motor", wheel: 0 });
+    await reads("#messages", /^<img src=x onerror=alert\(1\)> Turn back$/);
+    await reads("#faults", /^Motor failed: front left wheel$/);
+    await command(page, { name: "repair" });
+    await reads("#faults", /^$/);
+  });
+
+  await t.test("the Earth is where the engine says, and the sky beside it is black", async () => {
+    const [x, y, z] = JSON.parse(link.last("/hadley/scene").data).to_earth;
+    const [yaw_deg, pitch_deg] = [Math.atan2(y, x), Math.asin(z)].map((angle_rad) => (angle_rad * 180) / Math.PI);
+    await open(`display=driver&camera=orbit&yaw_deg=${yaw_deg}&pitch_deg=${pitch_deg}&fov_deg=8`);
+    // Its 1.9 degrees are 114 pixels.
+    await shines("the Earth shows", { x: 183, y: 103, width: 114, height: 114 }, ({ mean }) => mean > 10);
+    for (const x of [120, 310]) assert.ok((await brightness(page, { x, y: 130, width: 50, height: 60 })).mean < 1);
+  });
+
+  await t.test("the ground is brightest down-Sun, dark by night, and lit by the headlights", async () => {
+    await open("display=driver&pitch_deg=-8&fov_deg=12");
+    const ground = { x: 200, y: 180, width: 200, height: 80 };
+    const sun = (azimuth_deg, elevation_deg) => command(page, { name: "set_sun", azimuth_deg, elevation_deg });
+    await drawn(page);
+    const across = await until("it shows", async () => (await brightness(page, ground)).mean);
+    await sun(270, 10);
+    await shines("it washes out", ground, ({ mean }) => mean > 1.3 * across);
+    await sun(270, -30);
+    await shines("it is night", ground, ({ mean }) => mean < 0.4 * across);
+    await command(page, { name: "headlights_on" });
+    await shines("the lights are on", ground, ({ mean }) => mean > 0.6 * across);
+    await sun(180, 25);
+  });
+
+  await t.test("map, data and stereo each fill a window of desktop or tablet size, without WebGL", async () => {
+    for (const [display, selector] of [["map", "#map"], ["data", ".console"], ["stereo", "#stereo-right"]]) {
+      await open(`display=${display}`);
+      await reads("#home", /^\d+ m$/);
+      assert.equal(page.workers().length, 0);
+      for (const viewport of [{ width: 1440, height: 900 }, { width: 820, height: 1180 }]) {
+        await page.setViewportSize(viewport);
+        const box = await page.locator(selector).boundingBox();
+        assert.ok(box.width > 0.45 * viewport.width, `${display} is ${box.width} wide`);
+        await until("it fits", () => page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+      }
+    }
+    await until("the pictures come", () => page.evaluate(() => document.getElementById("stereo-right").width === 128));
+  });
+
+  await t.test("each sound is there, at its pitch, unclipped, and dies when nothing renews it", async () => {
+    await page.evaluate(`${bundle(["sound/mix", "sound/synth"], { format: "iife", globalName: "self.sound" })};0`);
+    const heard = await page.evaluate(async () => {
+      const { carMix, roverMix, Synth } = self.sound;
+      const render = async (make) => {
+        const context = new OfflineAudioContext(1, 32_000, 16_000);
+        make(new Synth(context, true));
+        const samples = (await context.startRendering()).getChannelData(0);
+        const peak = (from, to) => Math.max(...samples.subarray(from, to).map(Math.abs));
+        const at = (frequency_hz) => {
+          const sum = (wave) => samples.reduce((all, v, i) => all + v * wave((Math.PI * frequency_hz * i) / 8000), 0);
+          return Math.hypot(sum(Math.cos), sum(Math.sin));
+        };
+        return { loud: peak(0, 9000), late: peak(30_000), at };
+      };
+      const moment = { speed_m_s: 2, rim_m_s: 2, topSpeed_m_s: 4, effort: 1, slip: 0, grounded: 1, cornering: 0 };
+      const mix = roverMix({ ...moment, powered: true });
+      const rover = await render((synth) => synth.play(mix));
+      const others = [
+        (synth) => synth.play(carMix({ ...moment, speed_m_s: 30, rim_m_s: 30, slip: 1, powered: true })),
+        (synth) => synth.strike(1),
+        (synth) => synth.alert("alarm"),
+      ];
+      const off = await render((synth) => synth.play(roverMix({ ...moment, rim_m_s: 0, powered: false })));
+      const levels = [rover, ...(await Promise.all(others.map(render)))].map(({ loud, late }) => ({ loud, late }));
+      return { levels, off: off.loud, tuned: rover.at(mix.motor.frequency_hz) / rover.at(1.3 * mix.motor.frequency_hz) };
+    });
+    for (const { loud, late } of heard.levels) assert.ok(loud > 0.05 && loud < 1 && late < 1e-3, `${loud}, ${late}`);
+    assert.ok(heard.off === 0 && heard.tuned > 3, JSON.stringify(heard));
+    await page.keyboard.press("u");
+    await reads("#sound", /on/);
+    await page.keyboard.press("u");
+    await reads("#sound", /off/);
+  });
+
+  assert.deepEqual(errors, []);
+  assert.deepEqual(requests.filter((request) => !request.startsWith(url)), []);
+});
+
+test("every camera and SARA's five panes keep within the budget, and nothing grows over 5 km", async (t) => {
+  const { url } = await startDrive(t, "mare", ...settings("driver.kind=human", "motion.algorithm=off"));
+  const { page, errors } = await openCockpit(t, `${url}?display=data`, { width: 1280, height: 720 }, /none/);
+  // Everything is sent to WebGL but the last step, which would take the processor minutes.
+  page.on("worker", (worker) =>
+    worker.evaluate(() => {
+      for (const name of ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced", "clear"]) {
+        WebGL2RenderingContext.prototype[name] = () => {};
+      }
+    }),
+  );
+  const nextFrame = async () => {
+    const frames = await inView(page, () => self.hadley.frames);
+    await until("it draws", () => inView(page, (before) => self.hadley.frames > before, frames));
+    return inView(page, () => ({ ...self.hadley.renderer.info.render, ...self.hadley.renderer.info.memory }));
+  };
+  const withinBudget = async (what) => {
+    const { calls, triangles } = await nextFrame();
+    t.diagnostic(`${what}: ${calls} calls, ${triangles} triangles`);
+    assert.ok(calls > 20 && calls <= 300 && triangles <= 1_500_000, what);
+  };
+
+  await page.goto(`${url}?quality=high&display=sara`);
+  await drawn(page);
+  await withinBudget("sara");
+  await page.goto(`${url}?quality=high&display=driver`);
+  await drawn(page);
+  for (const camera of ["driver", "chase", "orbit"]) {
+    await until("it has changed", () => inView(page, (name) => self.hadley.cameras.look.camera === name, camera));
+    await withinBudget(camera);
+    await page.keyboard.press("c");
+  }
+
+  // The rover is carried round a circle, since driving so far takes 40 minutes.
+  await page.goto(`${url}?quality=low&display=driver`);
+  await drawn(page);
+  const laps = [];
+  for (let hop = 0; hop < 24; ++hop) {
+    const place_m = [Math.cos, Math.sin].map((wave) => 220 * wave((Math.PI * hop) / 3));
+    await inView(page, ([x, y]) => {
+      const [rover] = self.hadley.world.rovers;
+      rover.moveTo = () => rover.root.position.set(x, y, self.hadley.world.ground.height_m(x, y));
+    }, place_m);
+    await until("all has followed", () => inView(page, ([x]) => self.hadley.world.rocks.root.position.x === x, place_m));
+    const counts = await nextFrame();
+    if (hop % 6 === 5) laps.push(counts);
+  }
+  for (const key of ["calls", "triangles", "geometries", "textures"]) assert.equal(laps[3][key], laps[1][key], key);
+  assert.deepEqual(errors, []);
+});
