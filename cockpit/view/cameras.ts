@@ -9,6 +9,7 @@ const UP = new Vector3(0, 0, 1);
 const [WIDEST_DEG, TALLEST_DEG] = [92, 58];
 // From outside, a longer lens is kinder to the rover, and closer to a photograph.
 const OUTSIDE_SHARE = 0.72;
+const LOWEST_DEG = 35;
 // A driver looks a little down.
 const GAZE_DEG = -11;
 const CHASE_LAG_S = 0.7;
@@ -65,7 +66,7 @@ export class Cameras {
       this.open(spanOf(layout.fov_deg ?? usual_deg, 1 / Math.max(look.zoom, 1)), aspect);
     } else {
       this.standOff(STANDS[look.camera], rover, ground);
-      this.open(layout.fov_deg ?? spanOf(usual_deg, OUTSIDE_SHARE), aspect);
+      this.open(layout.fov_deg ?? Math.max(spanOf(usual_deg, OUTSIDE_SHARE), spanOf(LOWEST_DEG, aspect)), aspect);
     }
   }
 

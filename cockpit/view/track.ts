@@ -73,7 +73,7 @@ const FRAGMENT_GLSL = /* glsl */ `
     float white = dash * paint(place.y - (line - 0.5) * laneWidth_m, 0.075, blur.y);
     // Tyres polish two strips in each lane.
     float worn = 0.09 * cos(12.566 * lane) * smoothstep(0.6, 0.1, blur.y);
-    vec3 road = mix(vec3(0.075, 0.076, 0.08) * (1.0 + 0.7 * fine + 0.6 * broad + worn), vec3(0.7), white);
+    vec3 road = mix(vec3(0.075, 0.076, 0.08) * (1.0 + 0.3 * fine + 0.5 * broad + worn), vec3(0.7), white);
     vec2 slab = mod(place, 6.0) - 3.0;
     float joints = paint(slab.x, 0.025, min(blur.x, 6.0)) + paint(slab.y, 0.025, min(blur.y, 6.0));
     vec3 apron = vec3(0.2, 0.192, 0.175) * (1.0 + 0.3 * fine + 0.7 * broad - 0.6 * min(joints, 1.0));
@@ -83,7 +83,7 @@ const FRAGMENT_GLSL = /* glsl */ `
     float half_m = 0.5 * lanes * laneWidth_m + ${SHOULDER_M}, off_m = place.y - 0.5 * (lanes - 1.0) * laneWidth_m;
     float along = float(place.x > bounds_m.x && place.x < bounds_m.z);
     vec3 beside = mix(grass, apron, along * paint(off_m - ${APRON_M / 2}.0, ${APRON_M / 2}.0, blur.y));
-    return mix(beside, road, paint(off_m + 0.15 * fine, half_m, blur.y));
+    return mix(beside, road, paint(off_m + 0.04 * fine, half_m, blur.y));
   }
 
   void main() {

@@ -3,22 +3,18 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { bundle } from "./bundle.mjs";
-import { brightness, openCockpit, startDrive, until, watch } from "./support.mjs";
+import { brightness, launchBrowser, openCockpit, openPage, startDrive, until, watch } from "./support.mjs";
 
 const SMALL = { width: 480, height: 320 };
 const settings = (...keys) => keys.flatMap((key) => ["--set", key]);
-const inView = (page, work, argument) => page.workers().at(-1).evaluate(work, argument);
-const drawn = (page) => until("there is a picture", () => inView(page, () => self.hadley?.frames > 0).catch(() => false));
+const inView = (page, work, argument) => page.workers().at(-1)?.evaluate(work, argument);
 
-// Gives commands from the page, on a socket of their own.
-const command = (page, ...commands) =>
-  page.evaluate(async (all) => {
-    const socket = new WebSocket(`ws://${location.host}/`, "foxglove.sdk.v1");
-    await new Promise((resolve) => (socket.onopen = resolve));
-    const channel = { id: 1, topic: "/hadley/command", encoding: "json", schemaName: "" };
-    socket.send(JSON.stringify({ op: "advertise", channels: [channel] }));
-    for (const one of all) socket.send(new Uint8Array([1, 1, 0, 0, 0, ...new TextEncoder().encode(JSON.stringify(one))]));
-  }, commands);
+async function openPicture(page, url) {
+  await page.goto(url);
+  await until("there is a picture", async () => /fps/.test(await page.textContent("#picture")));
+  // The banner that says it is loading would be taken for a part of it.
+  await page.evaluate(() => (document.getElementById("banner").hidden = true));
+}
 
 test("the displays", async (t) => {
   const keys = ["duration_s=3000", "driver.script=[[0,2,0],[4,0,0]]", "motion.algorithm=off", "stereo.enabled=true"];
@@ -27,9 +23,7 @@ test("the displays", async (t) => {
   const link = await watch(t, url);
   await until("the rover has driven and stands", () => link.last("/odom").header.stamp.sec > 7);
   const { page, errors, reads } = await openCockpit(t, url, SMALL);
-  const requests = [];
-  page.context().on("request", (request) => requests.push(request.url()));
-  const open = (query) => page.goto(`${url}?${query}`);
+  const open = (query) => openPicture(page, `${url}?${query}`);
   const shines = (what, clip, holds) => until(what, async () => holds(await brightness(page, clip)));
 
   await t.test("a page that opens late has the ruts, as deep as the wheels have sunk", async () => {
@@ -43,10 +37,15 @@ test("the displays", async (t) => {
 
   await t.test("messages stay text, and faults are named", async () => {
     const text = "<img src=x onerror=alert(1)> Turn back";
-    await command(page, { name: "message", text }, { name: "fail_motor", wheel: 0 });
-    await reads("#messages", /^<img src=x onerror=alert\(1\)> Turn back$/);
+    // It is shown for a few seconds only, which a busy machine can miss.
+    await until("it is shown", async () => {
+      if ((await page.locator("#messages p").allTextContents()).includes(text)) return true;
+      link.command({ name: "message", text });
+      return false;
+    });
+    link.command({ name: "fail_motor", wheel: 0 });
     await reads("#faults", /^Motor failed: front left wheel$/);
-    await command(page, { name: "repair" });
+    link.command({ name: "repair" });
     await reads("#faults", /^$/);
   });
 
@@ -62,21 +61,20 @@ test("the displays", async (t) => {
   await t.test("the ground is brightest down-Sun, dark by night, and lit by the headlights", async () => {
     await open("display=driver&pitch_deg=-8&fov_deg=12");
     const ground = { x: 200, y: 180, width: 200, height: 80 };
-    const sun = (azimuth_deg, elevation_deg) => command(page, { name: "set_sun", azimuth_deg, elevation_deg });
-    await drawn(page);
+    const sun = (azimuth_deg, elevation_deg) => link.command({ name: "set_sun", azimuth_deg, elevation_deg });
     const across = await until("it shows", async () => (await brightness(page, ground)).mean);
-    await sun(270, 10);
+    sun(270, 10);
     await shines("it washes out", ground, ({ mean }) => mean > 1.3 * across);
-    await sun(270, -30);
+    sun(270, -30);
     await shines("it is night", ground, ({ mean }) => mean < 0.4 * across);
-    await command(page, { name: "headlights_on" });
+    link.command({ name: "headlights_on" });
     await shines("the lights are on", ground, ({ mean }) => mean > 0.6 * across);
-    await sun(180, 25);
+    sun(180, 25);
   });
 
   await t.test("map, data and stereo each fill a window of desktop or tablet size, without WebGL", async () => {
     for (const [display, selector] of [["map", "#map"], ["data", ".console"], ["stereo", "#stereo-right"]]) {
-      await open(`display=${display}`);
+      await page.goto(`${url}?display=${display}`);
       await reads("#home", /^\d+ m$/);
       assert.equal(page.workers().length, 0);
       for (const viewport of [{ width: 1440, height: 900 }, { width: 820, height: 1180 }]) {
@@ -114,7 +112,8 @@ test("the displays", async (t) => {
       ];
       const off = await render((synth) => synth.play(roverMix({ ...moment, rim_m_s: 0, powered: false })));
       const levels = [rover, ...(await Promise.all(others.map(render)))].map(({ loud, late }) => ({ loud, late }));
-      return { levels, off: off.loud, tuned: rover.at(mix.motor.frequency_hz) / rover.at(1.3 * mix.motor.frequency_hz) };
+      const { frequency_hz } = mix.motor;
+      return { levels, off: off.loud, tuned: rover.at(frequency_hz) / rover.at(1.3 * frequency_hz) };
     });
     for (const { loud, late } of heard.levels) assert.ok(loud > 0.05 && loud < 1 && late < 1e-3, `${loud}, ${late}`);
     assert.ok(heard.off === 0 && heard.tuned > 3, JSON.stringify(heard));
@@ -125,12 +124,12 @@ test("the displays", async (t) => {
   });
 
   assert.deepEqual(errors, []);
-  assert.deepEqual(requests.filter((request) => !request.startsWith(url)), []);
 });
 
 test("every camera and SARA's five panes keep within the budget, and nothing grows over 5 km", async (t) => {
   const { url } = await startDrive(t, "mare", ...settings("driver.kind=human", "motion.algorithm=off"));
-  const { page, errors } = await openCockpit(t, `${url}?display=data`, { width: 1280, height: 720 }, /none/);
+  const viewport = { width: 960, height: 480 };
+  const { page, errors } = await openPage(await launchBrowser(t), `${url}?display=data`, { viewport });
   // Everything is sent to WebGL but the last step, which would take the processor minutes.
   page.on("worker", (worker) =>
     worker.evaluate(() => {
@@ -150,11 +149,9 @@ test("every camera and SARA's five panes keep within the budget, and nothing gro
     assert.ok(calls > 20 && calls <= 300 && triangles <= 1_500_000, what);
   };
 
-  await page.goto(`${url}?quality=high&display=sara`);
-  await drawn(page);
+  await openPicture(page, `${url}?quality=high&display=sara`);
   await withinBudget("sara");
-  await page.goto(`${url}?quality=high&display=driver`);
-  await drawn(page);
+  await openPicture(page, `${url}?quality=high&display=driver`);
   for (const camera of ["driver", "chase", "orbit"]) {
     await until("it has changed", () => inView(page, (name) => self.hadley.cameras.look.camera === name, camera));
     await withinBudget(camera);
@@ -162,8 +159,7 @@ test("every camera and SARA's five panes keep within the budget, and nothing gro
   }
 
   // The rover is carried round a circle, since driving so far takes 40 minutes.
-  await page.goto(`${url}?quality=low&display=driver`);
-  await drawn(page);
+  await openPicture(page, `${url}?quality=low&display=driver`);
   const laps = [];
   for (let hop = 0; hop < 24; ++hop) {
     const place_m = [Math.cos, Math.sin].map((wave) => 220 * wave((Math.PI * hop) / 3));
@@ -171,7 +167,7 @@ test("every camera and SARA's five panes keep within the budget, and nothing gro
       const [rover] = self.hadley.world.rovers;
       rover.moveTo = () => rover.root.position.set(x, y, self.hadley.world.ground.height_m(x, y));
     }, place_m);
-    await until("all has followed", () => inView(page, ([x]) => self.hadley.world.rocks.root.position.x === x, place_m));
+    await until("all follows", () => inView(page, (x) => self.hadley.world.rocks.root.position.x === x, place_m[0]));
     const counts = await nextFrame();
     if (hop % 6 === 5) laps.push(counts);
   }

@@ -119,7 +119,8 @@ test("SARA's channels join into 180 by 40 degrees in a window of any shape, and 
 });
 
 test("a window takes its own angle and field of view from its address, and names what it cannot use", () => {
-  const [[side], [channel]] = ["?display=Driver&yaw_deg=-50&fov_deg=37,5", "?channel=left"].map((s) => sightsOf(s, 1.6));
+  const [side] = sightsOf("?display=Driver&yaw_deg=-50&fov_deg=37,5", 1.6);
+  const [channel] = sightsOf("?channel=left", 1.6);
   near(side(-1, 0).yaw_deg, -31.25);
   near(side(0, 0).pitch_deg, 0);
   near(channel(1, 0).yaw_deg, 30);
