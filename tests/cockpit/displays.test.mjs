@@ -12,8 +12,10 @@ const inView = (page, work, argument) => page.workers().at(-1)?.evaluate(work, a
 async function openPicture(page, url) {
   await page.goto(url);
   await until("there is a picture", async () => /fps/.test(await page.textContent("#picture")));
-  // The banner that says it is loading would be taken for a part of it.
-  await page.evaluate(() => (document.getElementById("banner").hidden = true));
+  // What lies over the picture would be taken for a part of it.
+  await page.evaluate(() => {
+    for (const part of document.querySelectorAll("#safety, main > :not(#view)")) part.hidden = true;
+  });
 }
 
 test("the displays", async (t) => {
