@@ -59,6 +59,12 @@ const LOW: Quality = {
   shadowMaps: [{ reach_m: 11, texels: 512 }],
 };
 
+// SARA's five panes in one window share one frame's budget. Each is small, so a coarser mesh does not show.
+export function sharedAmongPanes(quality: Quality): Quality {
+  const [finest, coarser] = [{ ...quality.finest, stride: 2, blocks: 4 }, { ...quality.coarser, stride: 4, blocks: 2 }];
+  return { ...quality, finest, coarser, maxRocks: Math.min(quality.maxRocks, 800) };
+}
+
 export function chooseQuality(wanted: string | null, software: boolean): Quality {
   return [HIGH, LOW].find(({ name }) => name === wanted?.toLowerCase()) ?? (software ? LOW : HIGH);
 }

@@ -2,7 +2,7 @@ import { Link } from "../link/link";
 import { Cameras, type Look } from "./cameras";
 import { type Layout, panesOf } from "./layout";
 import type { Order, Report } from "./port";
-import { chooseQuality } from "./quality";
+import { chooseQuality, sharedAmongPanes } from "./quality";
 import { isSoftware, Screen } from "./screen";
 import { World } from "./world";
 
@@ -17,7 +17,8 @@ const report = (message: Report): void => postMessage(message);
 
 async function draw(canvas: OffscreenCanvas, wantedQuality: string | null, layout: Layout): Promise<never> {
   const software = isSoftware();
-  const quality = chooseQuality(wantedQuality, software);
+  const chosen = chooseQuality(wantedQuality, software);
+  const quality = panesOf(layout, 1).length > 1 ? sharedAmongPanes(chosen) : chosen;
   const screen = new Screen(canvas, quality, software);
   const link = new Link();
   const scene = await link.scene();
