@@ -82,7 +82,8 @@ class Sweep(ProgramTest):
         alone = self.hadley("run", "flat", *overrides(duration_s=0.2, terrain__slope_deg=10, terrain__soil="dry-sand",
                                                       rover__heading_deg=row["rover.heading_deg"]))
         self.assertEqual((row["state_hash"], float(row["final.x_m"])), (alone["state_hash"], alone["final"]["x_m"]))
-        self.assertEqual(self.hadley("sweep", "study.toml", "--run", 3, "--out", "third")["state_hash"], row["state_hash"])
+        third = self.hadley("sweep", "study.toml", "--run", 3, "--out", "third")
+        self.assertEqual(third["state_hash"], row["state_hash"])
         self.assertTrue((self.folder / "third/run.mcap").exists())
 
     def test_a_bad_run_has_a_row_that_says_why(self):
