@@ -36,18 +36,15 @@ export function mountStanding(parent: HTMLElement, link: Link): void {
   });
 }
 
-// What every driving page has in view: the emergency stop, who has control, any delay, and the way to other pages.
+// What every driving page has in view: the emergency stop, who has control, what is on, and the way to other pages.
 export function mountSafety(link: Link, pages: Record<string, string>): void {
   const parent = byId("safety");
   mountEmergencyStop(parent, link, "emergency_stop");
   mountStanding(parent, link);
-  const delay = add(parent, "p", { id: "delay", hidden: true });
   const switches = add(parent, "p", { id: "switched" });
-  link.subscribe("/hadley/console", ({ delay_s, cruise_m_s, lidar, headlights }) => {
+  link.subscribe("/hadley/console", ({ cruise_m_s, lidar, headlights }) => {
     const states = [`Cruise ${Number(cruise_m_s.toFixed(2))} m/s`, lidar && "lidar", headlights && "lights"];
     setText(switches, states.filter(Boolean).join(" · "));
-    delay.hidden = delay_s === 0;
-    setText(delay, `Delay ${delay_s} s each way`);
   });
   const ways = add(parent, "nav");
   for (const [textContent, page] of Object.entries(pages)) add(ways, "a", { textContent, href: link.pageUrl(page) });

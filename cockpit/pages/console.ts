@@ -38,7 +38,6 @@ listenToStick(byId("stick"), helm);
 mountDevices(byId("aids"), link, helm);
 if (scene.rig) listenToRigSwitches(link);
 for (const part of document.querySelectorAll<HTMLElement>(".of-rig")) part.hidden = !scene.rig;
-show("title", `${scene.title} · ${scene.vehicles[0].model}`);
 
 const switches = [...document.querySelectorAll<HTMLElement>("[data-switch]")];
 for (const button of switches) onPress(button, () => helm.toggle(button.dataset.switch as Switch));
@@ -73,6 +72,8 @@ const [showSuspension, showCueing] = [slider("suspension", "tune_levelling"), sl
 function update(): void {
   const { vehicle, odometry, rig, console: status } = telemetry;
   if (!vehicle || !odometry || !status) return;
+  const delay = status.delay_s > 0 ? `${status.delay_s} s delay · ` : "";
+  show("title", `${delay}${scene.title} · ${scene.vehicles[0].model}`);
   show("speed", `${fixed(odometry.twist.twist.linear.x, 1)} m/s`);
   show("driver", DRIVERS[vehicle.mode] ?? "External");
   show("battery", `${fixed(100 * vehicle.battery_share)} %`);
