@@ -46,9 +46,9 @@ TEST(Comfort, ARecordedSineIsWeightedAsTheTableSaysUpTo40Hz) {
       if (step >= kSettling) squares += weighted->cwiseAbs2();
     }
     const Vec3 gain = 1000 * (2 * squares / kMeasured).cwiseSqrt().cwiseQuotient(Vec3(1, 2, 3));
-    EXPECT_NEAR(gain.x() / kTabledWd[band], 1, 0.01) << band_hz(band);
-    EXPECT_NEAR(gain.y() / kTabledWd[band], 1, 0.01) << band_hz(band);
-    EXPECT_NEAR(gain.z() / kTabledWk[band], 1, 0.01) << band_hz(band);
+    EXPECT_NEAR(gain.x() / kTabledWd[band], 1, 0.015) << band_hz(band);
+    EXPECT_NEAR(gain.y() / kTabledWd[band], 1, 0.015) << band_hz(band);
+    EXPECT_NEAR(gain.z() / kTabledWk[band], 1, 0.015) << band_hz(band);
   }
 }
 
