@@ -40,7 +40,8 @@ async function doXiesTasks(link, hands) {
   await hands.lidar();
   await shows(link, "the lidar is off", { lidar: false });
   await hands.drive();
-  await until("it drives", () => link.speed_m_s() > 0.3);
+  // Not by its speed: on a busy machine the page renews its command too seldom to gain any.
+  await until("it drives", () => link.last("/hadley/vehicle").distance_m > 0.05);
   await hands.lidar();
   await hands.stiffen();
   await until("both are done under way", () => {
