@@ -117,7 +117,7 @@ export function mountScrubber(parent: Element, link: Link): void {
   scrubber.element.classList.add("shy");
   addEventListener("keydown", (event) => {
     if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.code === "KeyJ") scrubber.togglePause();
+    if (event.key.toLowerCase() === "q" || event.key === "Pause") scrubber.togglePause();
     if (event.code === "BracketLeft") scrubber.skip(-1);
     if (event.code === "BracketRight" && scrubber.state !== "live") scrubber.skip(1);
   });

@@ -68,7 +68,7 @@ test("the cockpit replays a recording, with its ruts and messages, and the keys 
   await until("it has the ruts", async () => (await ruts()) > 100);
   await page.keyboard.press("[");
   await until("it goes back", () => x_m() < 35);
-  await page.keyboard.press("j");
+  await page.keyboard.press("q");
   await reads("#messages", /bold/);
   assert.ok((await page.textContent("#messages")).includes(MARKUP));
 

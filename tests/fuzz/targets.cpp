@@ -61,7 +61,7 @@ void read_recording(const std::filesystem::path& path, const std::string& topic)
   reel.seek(reel.end_ns() / 2, [](const recording::Message&) {});
   reel.play_to(reel.end_ns(), [](const recording::Message&) {});
   const recording::Recording recording(path);
-  report::write_run_report(recording, nullptr, scratch() / "report.html");
+  report::write_run_report(path, nullptr, scratch() / "report.html");
   recording::export_topic(recording, topic, scratch() / "table.csv");
 }
 
