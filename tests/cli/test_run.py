@@ -187,7 +187,7 @@ class Drive(ProgramTest):
 
     def test_a_killed_drive_still_reports_and_replays(self):
         drive = self.start("--out", "out")
-        self.wait_for(lambda: (self.folder / "out/run.mcap").stat().st_size > 100_000)
+        self.wait_for(lambda: (self.folder / "out/run.mcap").stat().st_size > 300_000)
         drive.kill()
         drive.wait()
         self.assertGreater(self.hadley("report", "out/run.mcap", "--out", "cut.html")["sim_s"], 0.5)
