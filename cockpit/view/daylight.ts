@@ -5,8 +5,8 @@ import type { Conditions } from "./messages";
 import { directionOf } from "./sun";
 
 const SUN_RADIUS_RAD = 0.00465;
-// Fog leaves this share of a contrast at the visibility, as meteorology defines it.
-const FOG_CONTRAST = 0.05;
+// Fog leaves this share of a contrast at the visibility, by Koschmieder's law, as it does for the rover's cameras.
+const FOG_CONTRAST = 0.02;
 // A test track has no date or place: it is mid-afternoon there.
 const TRACK_SUN = directionOf(MathUtils.degToRad(-125), MathUtils.degToRad(42));
 

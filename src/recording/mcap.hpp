@@ -21,6 +21,7 @@ inline constexpr std::size_t kPrefixBytes = 9;  // of each record: its Op and th
 inline constexpr std::string_view kLatchedKey = "latching";
 
 enum class Op : std::uint8_t {
+  kNone = 0x00,  // no record has it
   kHeader = 0x01,
   kFooter = 0x02,
   kSchema = 0x03,

@@ -51,7 +51,7 @@ mcap::Op Scanner::read_record() {
   mcap::Cursor prefix(read(mcap::kPrefixBytes));
   const auto op = prefix.get<mcap::Op>();
   // After a power cut, a file can end in zeros.
-  if (op == mcap::Op{}) throw mcap::Broken("is cut off");
+  if (op == mcap::Op::kNone) throw mcap::Broken("is cut off");
   read(prefix.get<std::uint64_t>());
   return op;
 }
@@ -140,7 +140,7 @@ void Scanner::skim(const std::function<void(std::uint64_t, const Topic&, const E
       mcap::Cursor prefix(read(mcap::kPrefixBytes));
       const auto op = prefix.get<mcap::Op>();
       const auto bytes = prefix.get<std::uint64_t>();
-      if (op == mcap::Op{} || op == mcap::Op::kDataEnd || bytes > size_ - offset_) return;
+      if (op == mcap::Op::kNone || op == mcap::Op::kDataEnd || bytes > size_ - offset_) return;
       if (op == mcap::Op::kChunk) {
         chunk = start;
         move_to(offset_ + bytes);

@@ -128,12 +128,12 @@ test("a window takes its own angle and field of view from its address, and names
   assert.deepEqual([display, fov_deg, faults.length], ["all", undefined, 3]);
 });
 
-test("the Sun obeys an event, by true north; by night the Earth lights the ground; fog leaves 5 % at its range", () => {
+test("the Sun obeys an event, by true north; by night the Earth lights the ground; fog leaves 2 % at its range", () => {
   const scene = { to_sun: [0, 0.6, 0.8], to_earth: [0, 0, 1], north_rad: 0 };
   const under = (sun_elevation_rad) =>
     cockpit.daylightOf(scene, { sun_set: true, sun_elevation_rad, sun_azimuth_rad: Math.PI / 2, visibility_m: 80 });
   near(under(0.5).toLight.distanceTo(new Vector3(0, -Math.cos(0.5), Math.sin(0.5))), 0);
-  near(Math.exp(-80 * under(0.5).fog_per_m), 0.05);
+  near(Math.exp(-80 * under(0.5).fog_per_m), 0.02);
   assert.deepEqual(under(-0.5).toLight.toArray(), scene.to_earth);
   assert.ok(under(-1.5).sunGlow.y > under(-0.1).sunGlow.y && under(-1.5).sunGlow.y < 0.1, "a full Earth is brightest");
   assert.deepEqual(cockpit.daylightOf(scene).toLight.toArray(), scene.to_sun);
