@@ -57,7 +57,8 @@ std::unique_ptr<Engine> load(const std::string& name, const std::vector<std::str
 }
 
 bool step(Engine& engine, double duration_s) {
-  if (!(duration_s >= messages::kTick_s / 2 && duration_s <= 1e9)) {
+  const bool valid = duration_s >= messages::kTick_s / 2 && duration_s <= 1e9;
+  if (!valid) {
     throw core::InputError("a step lasts at least 0.001 s, and is finite; {} s will not do", duration_s);
   }
   for (messages::Tick left = messages::tick_at(duration_s); left > 0; left -= kTicksPerSignalCheck) {
@@ -136,6 +137,7 @@ py::array_t<double> relief(Engine& engine, int vehicle, const Places& offsets_m)
     const Vec2 rover_m = pose.position_m.head<2>();
     const Eigen::Rotation2Dd heading(core::roll_pitch_yaw(pose.orientation).z());
     std::vector<double> heights_m;
+    heights_m.reserve(places_m.size());
     for (Vec2& place_m : places_m) heights_m.push_back(ground.height_m(place_m = rover_m + heading * place_m));
     ground.visit_rocks([&](const terrain::Rock& rock) {
       if ((rock.centre_m.head<2>() - rover_m).norm() > kNearGround_m + rock.radius_m()) return;
@@ -148,8 +150,9 @@ py::array_t<double> relief(Engine& engine, int vehicle, const Places& offsets_m)
 }
 
 py::array_t<double> heights(Engine& engine, double x_m, double y_m, double cell_m, int columns, int rows) {
-  if (!(std::abs(x_m) + std::abs(y_m) < 1e7 && cell_m >= terrain::kFineCell_m && cell_m <= 4096 && columns > 0 &&
-        rows > 0 && columns <= kMostGridNodes / rows)) {
+  const bool valid = std::abs(x_m) + std::abs(y_m) < 1e7 && cell_m >= terrain::kFineCell_m && cell_m <= 4096 &&
+                     columns > 0 && rows > 0 && columns <= kMostGridNodes / rows;
+  if (!valid) {
     throw core::InputError("a grid needs a corner within 10,000 km, a cell of 0.125 to 4096 m, and 1 to 2^24 nodes");
   }
   const terrain::HeightGrid grid = engine.use([&](session::Stepper& stepper) {

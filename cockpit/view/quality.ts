@@ -22,6 +22,7 @@ export interface Quality {
 
 // The engine's kFineCell_m: the spacing of the surface that wheels feel.
 const FINE_CELL_M = 0.125;
+const SHARED_MESH_M = 0.5;
 
 const HIGH: Quality = {
   name: "high",
@@ -61,7 +62,9 @@ const LOW: Quality = {
 
 // SARA's five panes in one window share one frame's budget. Each is small, so a coarser mesh does not show.
 export function sharedAmongPanes(quality: Quality): Quality {
-  const [finest, coarser] = [{ ...quality.finest, stride: 2, blocks: 4 }, { ...quality.coarser, stride: 4, blocks: 2 }];
+  const stride = SHARED_MESH_M / quality.finestCell_m;
+  const finest = { ...quality.finest, stride, blocks: 2 };
+  const coarser = { ...quality.coarser, stride: 2 * stride, blocks: 1 };
   return { ...quality, finest, coarser, maxRocks: Math.min(quality.maxRocks, 800) };
 }
 

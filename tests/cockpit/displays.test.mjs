@@ -62,7 +62,8 @@ test("the displays", async (t) => {
 
   await t.test("the ground is brightest down-Sun, dark by night, and lit by the headlights", async () => {
     await open("display=driver&pitch_deg=-8&fov_deg=12");
-    const ground = { x: 200, y: 180, width: 200, height: 80 };
+    // Beside the shadow of the crew.
+    const ground = { x: 10, y: 170, width: 150, height: 60 };
     const sun = (azimuth_deg, elevation_deg) => link.command({ name: "set_sun", azimuth_deg, elevation_deg });
     const across = await until("it shows", async () => (await brightness(page, ground)).mean);
     sun(270, 10);
