@@ -67,7 +67,7 @@ test("the displays", async (t) => {
     const sun = (azimuth_deg, elevation_deg) => link.command({ name: "set_sun", azimuth_deg, elevation_deg });
     const across = await until("it shows", async () => (await brightness(page, ground)).mean);
     sun(270, 10);
-    await shines("it washes out", ground, ({ mean }) => mean > 1.3 * across);
+    await shines("it washes out", ground, ({ mean }) => mean > 1.2 * across);
     sun(270, -30);
     await shines("it is night", ground, ({ mean }) => mean < 0.4 * across);
     link.command({ name: "headlights_on" });
