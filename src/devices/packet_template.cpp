@@ -203,6 +203,7 @@ std::uint32_t PacketTemplate::checksum(Source source, Bytes bytes) noexcept {
   return total;
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): fmt throws only for a precision that the constructor has refused
 Packet PacketTemplate::write(const Channels& values, std::uint32_t count) const noexcept {
   Packet packet;
   std::size_t checked_from = 0;

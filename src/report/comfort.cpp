@@ -82,7 +82,7 @@ std::optional<Vec3> ComfortMeter::weigh(const Vec3& acceleration_m_s2) {
   const auto weighted = [&](int axis, const Eigen::VectorXd& taps) {
     return past_m_s2_.col(axis).segment(slot + 1, kTaps).dot(taps);
   };
-  const Vec3 weighted_m_s2(weighted(0, level), weighted(1, level), weighted(2, upright));
+  Vec3 weighted_m_s2(weighted(0, level), weighted(1, level), weighted(2, upright));
   squares_ += weighted_m_s2.cwiseAbs2();
   fourth_powers_ += core::square(core::square(weighted_m_s2.z()));
   peak_m_s2_ = std::max(peak_m_s2_, std::abs(weighted_m_s2.z()));

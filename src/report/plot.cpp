@@ -152,7 +152,8 @@ std::string draw(const Plot& plot) {
 
   for (const Moment& moment : plot.moments) {
     const double at_px = x.px(moment.x);
-    if (!(at_px >= kLeft_px && at_px <= right)) continue;
+    const bool inside = at_px >= kLeft_px && at_px <= right;
+    if (!inside) continue;
     svg += fmt::format(R"(<path d="M{:.1f} {:.1f}V{:.1f}" stroke="{}" stroke-dasharray="2 3"/>)", at_px, top, bottom,
                        kFaintInk);
     svg += label_at(at_px + 3, top + 9, moment.label, R"(font-size="10")");

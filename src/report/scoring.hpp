@@ -72,7 +72,7 @@ class Scorer {
   bool reached_goal_ = false, rolled_over_ = false, left_map_ = false;
   double frames_ = 0, slips_ = 0, tilt_squares_ = 0, top_tilt_rad_ = 0, top_speed_m_s_ = 0;
   int collisions_ = 0;
-  double touched_s_ = -INFINITY;
+  double touched_s_ = -HUGE_VAL;
   std::optional<Vec2> gauged_m_;  // where the distance from the route was last taken
   double along_m_ = 0, off_route_m2_ = 0, most_off_route_m_ = 0, outside_m_ = 0;
 };

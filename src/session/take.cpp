@@ -123,6 +123,7 @@ void Take::begin() {
   const bool afresh = simulation_->tick() == 0;
   if (publisher_ && afresh) {
     std::vector<std::string> robots;
+    robots.reserve(setup_.plan.vehicles.size());
     for (const drive::VehiclePlan& vehicle : setup_.plan.vehicles) {
       robots.push_back(vehicle::urdf::robot_description(vehicle.rover->file, vehicle.settings.name));
     }

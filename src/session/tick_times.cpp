@@ -32,7 +32,8 @@ std::vector<recording::TickBin> TickTimes::histogram() const {
   constexpr int kJoined = (1 << kBits) / 8;
   std::vector<recording::TickBin> joined;
   for (int first = 0; first < std::ssize(bins_); first += kJoined) {
-    const auto count = std::accumulate(bins_.begin() + first, bins_.begin() + first + kJoined, std::uint64_t{0});
+    const std::uint64_t count =
+        std::accumulate(bins_.begin() + first, bins_.begin() + first + kJoined, std::int64_t{0});
     if (count > 0) joined.push_back({lowest_ns(first) / 1e3, lowest_ns(first + kJoined) / 1e3, count});
   }
   return joined;

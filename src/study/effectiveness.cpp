@@ -35,7 +35,8 @@ double ratio_in(const core::Value& value) {
   char stroke = '/';
   if (text >> above && text >> stroke && !(text >> below && (text >> std::ws).eof())) below = 0;
   const double ratio = above / below;
-  if (stroke != '/' || !(ratio >= 0.01 && ratio <= 100)) {
+  const bool in_range = ratio >= 0.01 && ratio <= 100;
+  if (stroke != '/' || !in_range) {
     throw core::InputError(
         R"({}: {:.40} is no comparison; write a number from 0.01 to 100, or a fraction such as "1/3")", value.place,
         value.toml());

@@ -20,7 +20,8 @@ using Json = nlohmann::ordered_json;
 void for_each_leaf(const Json& json, const std::string& name,
                    const std::function<void(const std::string&, const Json&)>& visit) {
   if (!json.is_object()) return visit(name, json);
-  for (const auto& [key, item] : json.items()) for_each_leaf(item, name.empty() ? key : name + "." + key, visit);
+  for (const auto& [key, item] : json.items())
+    for_each_leaf(item, name.empty() ? key : fmt::format("{}.{}", name, key), visit);
 }
 
 std::string as_cell(const Json& value) {

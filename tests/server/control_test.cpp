@@ -95,8 +95,8 @@ TEST_F(SharedLink, AStrangerNeedsATokenWhichACookieThenKeeps) {
     return Peer(door_->port()).ask("GET " + target + " HTTP/1.1\r\nHost: rover.test\r\n" + headers);
   };
   const std::string token = kDriversToken, cookie = fmt::format("hadley_token_{}=", door_->port());
-  for (const std::string& query : {std::string(), std::string("?token="), "?token=" + token + token, "?xtoken=" + token,
-                                   "?token=" + token.substr(1)}) {
+  for (const std::string& query : {std::string(), std::string("?token="), fmt::format("?token={0}{0}", token),
+                                   "?xtoken=" + token, "?token=" + token.substr(1)}) {
     EXPECT_THAT(get("/icon.svg" + query), StartsWith("HTTP/1.1 403")) << query;
     EXPECT_THAT(Peer(door_->port()).upgrade("Host: rover.test\r\n", "foxglove.sdk.v1", "/" + query),
                 StartsWith("HTTP/1.1 403"));
