@@ -1,3 +1,4 @@
+import { add } from "../controls/elements";
 import { clockText, setText } from "../instruments/dom";
 import type { Link } from "../link/link";
 import { describe, timeOf } from "./messages";
@@ -13,14 +14,6 @@ const STATES: Partial<Record<string, string>> = {
   still: "Replay, paused",
   preparing: "Getting ready to drive",
 };
-
-function add<Tag extends keyof HTMLElementTagNameMap>(
-  parent: Element,
-  tag: Tag,
-  properties: Partial<HTMLElementTagNameMap[Tag]>,
-): HTMLElementTagNameMap[Tag] {
-  return parent.appendChild(Object.assign(document.createElement(tag), properties));
-}
 
 // Pauses a drive, moves through what has been driven, and takes over from there.
 export class Scrubber {
