@@ -25,6 +25,13 @@ RTCIntersectContext coherent_context() {
   return context;
 }
 
+// Without AVX-512, Embree 3 ignores the mask, and skips only rays that end before they start.
+void close_idle_lanes(Packet& packet) {
+  for (int lane = 0; lane < Packet::kLanes; ++lane) {
+    if (packet.active[lane] == 0) packet.rays.ray.tfar[lane] = -std::numeric_limits<float>::infinity();
+  }
+}
+
 }  // namespace
 
 Scene::Scene(const Plan& plan) : plan_(plan), device_(new_device()) {
@@ -89,6 +96,7 @@ void Scene::arrange(const Vec3& focus_m, double reach_m, std::span<const Motion>
 
 void Scene::cast(Packet& packet) const {
   RTCIntersectContext context = coherent_context();
+  close_idle_lanes(packet);
   rtcIntersect16(packet.active.data(), scene_.get(), &context, &packet.rays);
 }
 
@@ -176,6 +184,7 @@ void Scene::aim_at_sun(Packet& packet, int lane, const Vec3f& point_m, const Hit
 
 std::array<bool, Packet::kLanes> Scene::reach_sun(Packet& packet) const {
   RTCIntersectContext context = coherent_context();
+  close_idle_lanes(packet);
   rtcOccluded16(packet.active.data(), scene_.get(), &context, &packet.rays.ray);
   std::array<bool, Packet::kLanes> lit{};
   for (int lane = 0; lane < Packet::kLanes; ++lane) {
