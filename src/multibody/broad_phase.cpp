@@ -17,7 +17,7 @@ Eigen::Map<const Vec3> geom_centre_m(const mjData& data, std::ptrdiff_t geom) {
 }  // namespace
 
 BroadPhase::BroadPhase(const mjModel& model, int obstacle_slots)
-    : obstacle_slots_(obstacle_slots), most_pairs_(model.npair) {
+    : obstacle_slots_(obstacle_slots), most_pairs_(static_cast<int>(model.npair)) {
   for (int body = 1; body < model.nbody; ++body) {
     if (model.body_parentid[body] == 0) mechanisms_.emplace_back();
     if (model.body_geomnum[body] == 0) continue;
@@ -27,19 +27,20 @@ BroadPhase::BroadPhase(const mjModel& model, int obstacle_slots)
   }
 }
 
-void BroadPhase::list_pairs(mjModel& model, const mjData& data, std::span<const Obstacle> obstacles) noexcept {
-  model.npair = 0;
-  if (mechanisms_.size() == 1 &&
-      std::ranges::all_of(obstacles, [](const Obstacle& slot) { return slot.vertex_count == 0; }))
-    return;
+bool BroadPhase::may_touch(std::span<const Obstacle> obstacles) const noexcept {
+  return mechanisms_.size() > 1 || std::ranges::any_of(obstacles, &Obstacle::vertex_count);
+}
+
+int BroadPhase::list_pairs(mjModel& model, const mjData& data, std::span<const Obstacle> obstacles) noexcept {
+  int pairs = 0;
   const auto pair_with = [&](const Group& group, int other, const Vec3& centre_m) {
     const double reach_m = model.geom_rbound[other] + kPairMargin_m;
     if (group.bounds_m.squaredExteriorDistance(centre_m) > core::square(reach_m)) return;
-    for (int geom = group.first; geom < group.end && model.npair < most_pairs_; ++geom) {
+    for (int geom = group.first; geom < group.end && pairs < most_pairs_; ++geom) {
       if ((geom_centre_m(data, geom) - centre_m).squaredNorm() > core::square(reach_m + model.geom_rbound[geom]))
         continue;
-      model.pair_geom1[model.npair] = other;
-      model.pair_geom2[model.npair++] = geom;
+      model.pair_geom1[pairs] = other;
+      model.pair_geom2[pairs++] = geom;
     }
   };
   for (int index = 0; index < std::ssize(mechanisms_); ++index) {
@@ -57,6 +58,7 @@ void BroadPhase::list_pairs(mjModel& model, const mjData& data, std::span<const 
       for (int geom = earlier.first; geom < earlier.end; ++geom) pair_with(group, geom, geom_centre_m(data, geom));
     }
   }
+  return pairs;
 }
 
 }  // namespace hadley::multibody

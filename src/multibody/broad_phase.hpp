@@ -16,8 +16,10 @@ class BroadPhase {
  public:
   BroadPhase(const mjModel_& model, int obstacle_slots);
 
-  // The geoms' places may be a step old.
-  void list_pairs(mjModel_& model, const mjData_& data, std::span<const Obstacle> obstacles) noexcept;
+  // False for a mechanism that is alone, with no obstacle.
+  bool may_touch(std::span<const Obstacle> obstacles) const noexcept;
+  // Returns their number. The geoms' places may be a step old.
+  int list_pairs(mjModel_& model, const mjData_& data, std::span<const Obstacle> obstacles) noexcept;
 
  private:
   struct Group {

@@ -39,7 +39,7 @@ class MjcfWriter {
     for (int mechanism = 0; mechanism < count; ++mechanism) add_body(mechanism, 0);
     return fmt::format(R"(<mujoco>
 <compiler angle="radian" inertiafromgeom="false" balanceinertia="true"/>
-<option timestep="{}" gravity="0 0 {}" iterations="20" tolerance="1e-6" mpr_tolerance="1e-5"/>
+<option timestep="{}" gravity="0 0 {}" iterations="20" tolerance="1e-6"><flag multiccd="disable"/></option>
 <size nconmax="{}" njmax="{}"/>
 <default>
   <geom friction="0.8" solref="0.04 1"/>
@@ -115,13 +115,10 @@ class MjcfWriter {
     } else if (link.joint.kind != JointKind::kFixed) {
       add_joint(mechanism, index);
     }
-    // A mechanism meets the others and its own obstacles, but not itself.
-    const unsigned own_bit = 1U << static_cast<unsigned>(mechanism);
     for (const Shape& shape : link.shapes) {
       if (!shape.collides) continue;
       const std::string form = solid(shape);
-      bodies_ += fmt::format(R"(<geom name="geom{}" {} {} contype="{}" conaffinity="{}"/>)", geom_count_++, form,
-                             placement(shape.pose), own_bit, 0xffffU & ~own_bit);
+      bodies_ += fmt::format(R"(<geom name="geom{}" {} {}/>)", geom_count_++, form, placement(shape.pose));
     }
     for (int child = index + 1; child < std::ssize(links); ++child) {
       if (links[child].parent == index) add_body(mechanism, child);

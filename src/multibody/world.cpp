@@ -1,14 +1,13 @@
 #include "multibody/world.hpp"
 
 #include <algorithm>
-#include <cstring>
-#include <mutex>
+#include <utility>
 
 #include <mujoco/mujoco.h>
 
-#include "core/error.hpp"
 #include "multibody/broad_phase.hpp"
 #include "multibody/mjcf.hpp"
+#include "multibody/model.hpp"
 
 namespace hadley::multibody {
 namespace {
@@ -17,33 +16,10 @@ using ConstVec3 = Eigen::Map<const Vec3>;
 
 ConstVec3 vector_at(const mjtNum* array, std::ptrdiff_t index) { return ConstVec3(array + 3 * index); }
 
-mjModel* compile(const std::string& mjcf) {
-  // The handlers are global, and MuJoCo's compiler swaps them while it works.
-  static std::mutex compiling;
-  const std::scoped_lock lock(compiling);
-  // By default an error exits the process, and a warning writes a log file.
-  mju_user_error = [](const char* message) { throw core::RunError("MuJoCo: {}", message); };
-  mju_user_warning = [](const char*) {};
-
-  const auto files = std::make_unique<mjVFS>();
-  mj_defaultVFS(files.get());
-  mj_makeEmptyFileVFS(files.get(), "world.xml", static_cast<int>(mjcf.size()));
-  std::ranges::copy(mjcf, static_cast<char*>(files->filedata[0]));
-  std::array<char, 500> error{};
-  mjModel* model = mj_loadXML("world.xml", files.get(), error.data(), error.size());
-  mj_deleteVFS(files.get());
-  if (model == nullptr) {
-    const std::string_view message(error.data());
-    throw core::InputError("the rover cannot be simulated ({}); check its shapes, masses and joints",
-                           message.substr(0, message.find('\n')));
-  }
-  return model;
-}
-
 }  // namespace
 
 World::World(const WorldPlan& plan)
-    : model_(compile(to_mjcf(plan)), mj_deleteModel),
+    : model_(compile_model(plan), mj_deleteModel),
       data_(mj_makeData(model_.get()), mj_deleteData),
       positions_(data_->qpos, model_->nq),
       velocities_(data_->qvel, model_->nv),
@@ -51,19 +27,9 @@ World::World(const WorldPlan& plan)
       raw_positions_(model_->nq),
       contact_forces_n_(model_->nbody),
       obstacles_(plan.mechanisms.size() * plan.obstacle_slots),
-      obstacle_slots_(plan.obstacle_slots) {
-  for (std::ptrdiff_t slot = 0; slot < std::ssize(obstacles_); ++slot) {
-    // With no hull graph, MuJoCo searches all the vertices, so they may change.
-    model_->mesh_graphadr[slot] = -1;
-    model_->geom_contype[slot] = 0;
-    set_obstacle(0, static_cast<int>(slot), {});
-    mju_unit4(model_->geom_quat + 4 * slot);
-  }
-  model_->opt.disableflags |= mjDSBL_SENSOR | mjDSBL_PASSIVE | mjDSBL_ACTUATION | mjDSBL_FRICTIONLOSS;
-  if (model_->npair > 0) {
-    model_->opt.collision = mjCOL_PAIR;
-    broad_phase_ = std::make_unique<BroadPhase>(*model_, obstacle_slots_);
-  }
+      obstacle_slots_(plan.obstacle_slots),
+      broad_phase_(std::make_unique<BroadPhase>(*model_, obstacle_slots_)) {
+  for (int slot = 0; slot < std::ssize(obstacles_); ++slot) set_obstacle(0, slot, {});
   update_after_jump();
 }
 
@@ -105,9 +71,7 @@ void World::push(Body body, const Vec3& point_m, const Vec3& force_n, const Vec3
 
 void World::set_obstacle(int mechanism, int slot, const Obstacle& obstacle) noexcept {
   const std::ptrdiff_t geom = mechanism * obstacle_slots_ + slot;
-  obstacles_in_use_ += (obstacle.vertex_count > 0 ? 1 : 0) - (obstacles_[geom].vertex_count > 0 ? 1 : 0);
   obstacles_[geom] = obstacle;
-  model_->geom_conaffinity[geom] = obstacle.vertex_count > 0 ? 1 << mechanism : 0;
   // An empty slot then costs no kinematics.
   model_->geom_sameframe[geom] = obstacle.vertex_count > 0 ? 0 : 1;
   model_->mesh_vertnum[geom] = obstacle.vertex_count;
@@ -133,7 +97,7 @@ void World::place(Body root, const core::Pose& pose) noexcept {
 
 void World::scale_velocities(double factor) noexcept {
   for (double& velocity : velocities_) velocity *= factor;
-  guarded([](const mjModel* model, mjData* data) { mj_fwdVelocity(model, data); });
+  guarded(mj_fwdVelocity);
 }
 
 template <class Stage>
@@ -149,20 +113,25 @@ void World::guarded(Stage stage) noexcept {
   }
 }
 
+// MuJoCo places every geom and searches for contacts, at some cost, even when there is nothing to hit.
 void World::update_motion() noexcept {
   std::ranges::copy(positions_, raw_positions_.begin());
-  if (broad_phase_) broad_phase_->list_pairs(*model_, *data_, obstacles_);
-  // MuJoCo's search is costly even when there is nothing to hit.
-  const int no_contact = (broad_phase_ ? model_->npair : obstacles_in_use_) == 0 ? mjDSBL_CONTACT : 0;
-  model_->opt.disableflags = (model_->opt.disableflags & ~mjDSBL_CONTACT) | no_contact;
+  const bool may_touch = broad_phase_->may_touch(obstacles_);
+  if (may_touch && !geoms_placed_) {
+    guarded(mj_kinematics);
+    // It has normalised the quaternions, and a step must start from the same bits either way.
+    std::ranges::copy(raw_positions_, positions_.begin());
+  }
+  geoms_placed_ = may_touch;
+  model_->npair = may_touch ? broad_phase_->list_pairs(*model_, *data_, obstacles_) : 0;
+  model_->opt.disableflags = (model_->opt.disableflags & ~mjDSBL_CONTACT) | (model_->npair == 0 ? mjDSBL_CONTACT : 0);
+  const auto geoms = std::exchange(model_->ngeom, may_touch ? model_->ngeom : 0);
   guarded(mj_step1);
+  model_->ngeom = geoms;
 }
 
-// The broad phase needs the geoms' new places. The second pass must start from the same bits as the first.
 void World::update_after_jump() noexcept {
-  update_motion();
-  if (!broad_phase_) return;
-  std::ranges::copy(raw_positions_, positions_.begin());
+  geoms_placed_ = false;
   update_motion();
 }
 
@@ -184,6 +153,8 @@ void World::step() noexcept {
   std::ranges::fill(efforts_, 0);
   update_motion();
 }
+
+void World::bare_step() noexcept { guarded(mj_step); }
 
 void World::hash(core::Hash& hash) const noexcept { hash.add(positions_).add(velocities_); }
 

@@ -17,7 +17,7 @@ namespace hadley::multibody {
 inline constexpr int kMaxObstacleVertices = 40;
 
 struct WorldPlan {
-  std::vector<Mechanism> mechanisms;  // at most 16
+  std::vector<Mechanism> mechanisms;
   double gravity_m_s2 = core::kMoonGravity_m_s2;
   double step_s = 1e-3;
   int obstacle_slots = 0;  // for each mechanism
@@ -82,6 +82,8 @@ class World {
   void scale_velocities(double factor) noexcept;
 
   void step() noexcept;
+  // MuJoCo's own step and nothing else, as a baseline for benchmarks. It leaves the motions a step old.
+  void bare_step() noexcept;
   // Empty unless a step has failed. MuJoCo then resets its state, so none of it may be used.
   std::string_view fault() const noexcept { return fault_; }
 
@@ -104,8 +106,8 @@ class World {
   std::vector<double> contact_forces_n_;
   std::vector<Obstacle> obstacles_;
   int obstacle_slots_;
-  int obstacles_in_use_ = 0;
-  std::unique_ptr<BroadPhase> broad_phase_;  // null for a mechanism that is alone
+  std::unique_ptr<BroadPhase> broad_phase_;
+  bool geoms_placed_ = false;  // as of the last step
   std::string_view fault_;
 };
 

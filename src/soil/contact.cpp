@@ -27,9 +27,10 @@ double advance_shear(double shear_m, double slide_m_s, double renewal_per_s, dou
 WheelLoad damp_bounce(const WheelLoad& load, const Soil& soil, const WheelMass& mass, const WheelMotion& motion,
                       double step_s) {
   if (load.fz_C_n <= 0) return {};
-  const double stiffness_n_m = (soil.n + 0.5) * load.fz_C_n / motion.sinkage_m;
+  const double stiffness_n_m = (soil.n + 0.5) / motion.sinkage_m * load.fz_C_n;
   // Ground too hard for the step to follow is softened.
-  const double softening = std::min(1.0, mass.own_kg / core::square(step_s) / stiffness_n_m);
+  const double stiffest_n_m = mass.own_kg / core::square(step_s);
+  const double softening = stiffness_n_m > stiffest_n_m ? stiffest_n_m / stiffness_n_m : 1;
   const double damping = stable_damping(softening * stiffness_n_m, mass.carried_kg, mass.own_kg, step_s);
   const double lift_n = std::max(0.0, softening * load.fz_C_n - damping * motion.vz_C_m_s);
   const double grip = std::min(1.0, lift_n / load.fz_C_n);
@@ -49,9 +50,10 @@ WheelLoad wheel_soil_contact(const Soil& soil, const Wheel& wheel, const WheelMa
   const double rim_m_s = motion.spin_rad_s * rolling_radius_m(wheel);
   const double slide_x_m_s = rim_m_s - motion.vx_C_m_s;
   const double slide_y_m_s = -motion.vy_C_m_s;
-  const double renewal_per_s = std::abs(rim_m_s) / half_length_m;
+  const double per_length = 1 / half_length_m;
+  const double renewal_per_s = std::abs(rim_m_s) * per_length;
 
-  const double per_speed = 0.5 * step_s / half_length_m;
+  const double per_speed = 0.5 * step_s * per_length;
   shear.rolling = (shear.rolling + per_speed * (rim_m_s + motion.vx_C_m_s)) /
                   (1 + per_speed * (std::abs(rim_m_s) + std::abs(motion.vx_C_m_s)));
   const double advance = 8 * per_speed * motion.vx_C_m_s;
@@ -60,9 +62,12 @@ WheelLoad wheel_soil_contact(const Soil& soil, const Wheel& wheel, const WheelMa
   shear.y_C_m = advance_shear(shear.y_C_m, slide_y_m_s, renewal_per_s, soil.shear_modulus_m, step_s);
   // Past this the soil has long failed, and flows.
   const double limit_m = 2 * half_length_m + 8 * soil.shear_modulus_m;
-  const double excess = std::sqrt(core::square(shear.x_C_m) + core::square(shear.y_C_m)) / limit_m;
-  shear.x_C_m /= std::max(1.0, excess);
-  shear.y_C_m /= std::max(1.0, excess);
+  if (const double squared_m2 = core::square(shear.x_C_m) + core::square(shear.y_C_m);
+      squared_m2 > core::square(limit_m)) {
+    const double kept = limit_m / std::sqrt(squared_m2);
+    shear.x_C_m *= kept;
+    shear.y_C_m *= kept;
+  }
 
   if (soil.slip_sinkage > 0 || soil.backfill > 0) {
     shear.digging.advance({rim_m_s, motion.vx_C_m_s, motion.vy_C_m_s}, step_s, wheel.radius_m);
@@ -77,7 +82,7 @@ WheelLoad wheel_soil_contact(const Soil& soil, const Wheel& wheel, const WheelMa
       std::min(kLongestShearLead_s, stable_damping(stiffness_n_m, mass.carried_kg, rim_kg, step_s) / stiffness_n_m);
   const double lead_s = lag_s / (1 + lag_s * renewal_per_s);
   const auto slip_of = [&](double shear_m, double slide_m_s) {
-    return (shear_m + lead_s * (slide_m_s - renewal_per_s * shear_m)) / half_length_m;
+    return (shear_m + lead_s * (slide_m_s - renewal_per_s * shear_m)) * per_length;
   };
 
   const WheelLoad load = wheel_load(soil, wheel,

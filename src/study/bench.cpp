@@ -23,7 +23,7 @@ double bare_step_us(const drive::Plan& plan) {
   // MuJoCo skips some arithmetic for a joint that is exactly at zero.
   for (int link = 1; link < std::ssize(bodies.mechanisms.front()); ++link) world.push_joint(world.body(0, link), 1e-3);
   const auto start = session::Clock::now();
-  for (int step = 0; step < kSteps; ++step) world.step();
+  for (int step = 0; step < kSteps; ++step) world.bare_step();
   return session::seconds_in(session::Clock::now() - start) / kSteps * 1e6;
 }
 

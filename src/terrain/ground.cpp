@@ -1,10 +1,7 @@
 #include "terrain/ground.hpp"
 
-#include <algorithm>
 #include <limits>
 #include <utility>
-
-#include "terrain/lattice.hpp"
 
 namespace hadley::terrain {
 namespace {
@@ -36,6 +33,8 @@ bool Ground::move_to(const Vec2& centre_m) noexcept {
   const TileSpan needed(tile_of(area_m.min()), tile_of(area_m.max()));
   if (stocked_ && needed.min() == needed_.min() && needed.max() == needed_.max()) return true;
   needed_ = needed;
+  first_cell_ = kTileCells * needed.min().cast<double>();
+  last_cell_ = kTileCells * (needed.max().cast<double>().array() + 1) - 1e-6;
 
   const auto stock_all = [&](int margin) {
     bool all = true;
@@ -51,27 +50,6 @@ bool Ground::move_to(const Vec2& centre_m) noexcept {
   const bool ready = stock_all(0);
   stocked_ = stock_all(1) && ready;
   return ready;
-}
-
-Ground::Spot Ground::locate(const Vec2& place_m) const noexcept {
-  // Clamped, so that a stray query cannot read a tile that is being filled.
-  const Vec2 first = kTileCells * needed_.min().cast<double>();
-  const Vec2 last = kTileCells * (needed_.max().cast<double>().array() + 1) - 1e-6;
-  const Vec2 cells(std::min(last.x(), std::max(first.x(), place_m.x() / kFineCell_m)),
-                   std::min(last.y(), std::max(first.y(), place_m.y() / kFineCell_m)));
-  const int x = floor_to_int(cells.x());
-  const int y = floor_to_int(cells.y());
-  static_assert(kTileCells == 1 << 7);
-  return {slot(x >> 7, y >> 7), (y & (kTileCells - 1)) * kTileNodes + (x & (kTileCells - 1)), cells - Vec2(x, y)};
-}
-
-double Ground::height_m(const Vec2& place_m) const noexcept {
-  const Spot spot = locate(place_m);
-  const float* south = &spot.tile.above_base_m[spot.node];
-  const float* north = south + kTileNodes;
-  const auto between = [](double from, double to, double share) { return from + share * (to - from); };
-  return spot.tile.base_m + between(between(south[0], south[1], spot.share.x()),
-                                    between(north[0], north[1], spot.share.x()), spot.share.y());
 }
 
 int Ground::soil(const Vec2& place_m) const noexcept {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <string_view>
 
+#include "terrain/lattice.hpp"
 #include "terrain/tile.hpp"
 
 namespace hadley::terrain {
@@ -55,8 +57,29 @@ class Ground {
   double reach_m_;
   std::unique_ptr<std::array<Tile, std::size_t{kSide} * kSide>> slots_;
   TileSpan needed_;
+  Vec2 first_cell_ = Vec2::Zero(), last_cell_ = Vec2::Zero();  // of those
   bool stocked_ = false;
   std::string_view failure_;
 };
+
+// These two are inline so that the processor can work on a wheel's four heights at once.
+inline Ground::Spot Ground::locate(const Vec2& place_m) const noexcept {
+  // Clamped, so that a stray query cannot read a tile that is being filled.
+  const Vec2 cells(std::min(last_cell_.x(), std::max(first_cell_.x(), place_m.x() / kFineCell_m)),
+                   std::min(last_cell_.y(), std::max(first_cell_.y(), place_m.y() / kFineCell_m)));
+  const int x = floor_to_int(cells.x());
+  const int y = floor_to_int(cells.y());
+  static_assert(kTileCells == 1 << 7);
+  return {slot(x >> 7, y >> 7), (y & (kTileCells - 1)) * kTileNodes + (x & (kTileCells - 1)), cells - Vec2(x, y)};
+}
+
+inline double Ground::height_m(const Vec2& place_m) const noexcept {
+  const Spot spot = locate(place_m);
+  const float* south = &spot.tile.above_base_m[spot.node];
+  const float* north = south + kTileNodes;
+  const auto between = [](double from, double to, double share) { return from + share * (to - from); };
+  return spot.tile.base_m + between(between(south[0], south[1], spot.share.x()),
+                                    between(north[0], north[1], spot.share.x()), spot.share.y());
+}
 
 }  // namespace hadley::terrain

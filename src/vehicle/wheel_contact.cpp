@@ -13,26 +13,27 @@ constexpr double kFootprintShare = 0.35;
 Vec2 left_of(const Vec2& heading) { return {-heading.y(), heading.x()}; }
 
 struct Plane {
-  Vec3 point_m, normal;
+  Vec3 point_m;
+  Vec3 upwards;  // normal to it, and 1 in z
 };
 
 Plane fit_plane(const terrain::Ground& ground, const soil::Wheel& tyre, const Vec2& foot_m, const Vec2& heading) {
   const double half_length_m = kFootprintShare * tyre.radius_m;
   const double half_width_m = tyre.width_m / 2;
   const Vec2 left = left_of(heading);
+  const Vec2 along_per_m = heading / (2 * half_length_m), across_per_m = left / tyre.width_m;
   const double front_m = ground.height_m(foot_m + half_length_m * heading);
   const double rear_m = ground.height_m(foot_m - half_length_m * heading);
   const double left_m = ground.height_m(foot_m + half_width_m * left);
   const double right_m = ground.height_m(foot_m - half_width_m * left);
-  const Vec2 gradient = (front_m - rear_m) / (2 * half_length_m) * heading + (left_m - right_m) / tyre.width_m * left;
-  return {{foot_m.x(), foot_m.y(), (front_m + rear_m + left_m + right_m) / 4},
-          Vec3(-gradient.x(), -gradient.y(), 1).normalized()};
+  const Vec2 gradient = (front_m - rear_m) * along_per_m + (left_m - right_m) * across_per_m;
+  return {{foot_m.x(), foot_m.y(), (front_m + rear_m + left_m + right_m) / 4}, {-gradient.x(), -gradient.y(), 1}};
 }
 
-// A wheel on its side has no heading of its own.
-Vec3 heading_of(const Vec3& axle, const Vec3& normal) {
-  const Vec3 heading = axle.cross(normal);
-  return heading.squaredNorm() > 1e-12 ? heading.normalized() : normal.unitOrthogonal();
+// Of any length. A wheel on its side has no heading of its own.
+inline Vec3 heading_of(const Vec3& axle, const Vec3& upwards) {
+  const Vec3 heading = axle.cross(upwards);
+  return heading.squaredNorm() > 1e-12 ? heading : upwards.unitOrthogonal();
 }
 
 }  // namespace
@@ -46,12 +47,13 @@ HubLoad WheelContact::apply(const Chassis& chassis, const RoverWheel& wheel, mes
 
   // The last step's plane says where to look for this one's.
   const Vec3 last_heading = heading_of(axle, normal_);
-  const Vec2 foot_m = (hub_m - tyre.radius_m * last_heading.cross(axle)).head<2>();
+  const Vec2 foot_m = (hub_m - tyre.radius_m / last_heading.norm() * last_heading.cross(axle)).head<2>();
   const Vec2 track = last_heading.head<2>().normalized();
   const Plane plane = fit_plane(chassis.ground, tyre, foot_m, track);
-  normal_ = plane.normal;
+  normal_ = plane.upwards * (1 / plane.upwards.norm());
 
-  const Vec3 x_C = heading_of(axle, normal_);
+  const Vec3 heading = heading_of(axle, plane.upwards);
+  const Vec3 x_C = heading * (1 / heading.norm());
   const Vec3 y_C = normal_.cross(x_C);
   // Upright, the middle of the tread touches; lying down, the side does.
   const double lean = axle.dot(normal_);
