@@ -5,6 +5,7 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -16,26 +17,30 @@ namespace hadley::core {
 namespace {
 
 constexpr std::size_t kMostColumns = 1000;
-constexpr std::size_t kMostTitleLines = 200;
+constexpr std::size_t kMostTitleLines = 200, kLongestTitleLine = 256 << 10;
 constexpr std::string_view kSeparators = ",;\t| ";
 
-std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
+std::string replaced(std::string text, std::string_view from, std::string_view to) {
+  if (text.find(from) == std::string::npos) return text;
   std::string result;
-  for (std::size_t at = 0; (at = text.find(from)) != std::string_view::npos; text.remove_prefix(at + from.size())) {
-    result.append(text.substr(0, at)).append(to);
+  result.reserve(text.size());
+  std::string_view rest = text;
+  for (std::size_t at = 0; (at = rest.find(from)) != std::string_view::npos; rest.remove_prefix(at + from.size())) {
+    result.append(rest.substr(0, at)).append(to);
   }
-  return result.append(text);
+  result.append(rest);
+  return result;
 }
 
 // Without the spaces and minus signs of typography.
 std::string plain_text(std::string text) {
-  for (const std::string_view space : {"\u00a0", "\u202f", "\u2009"}) text = replaced(text, space, " ");
-  for (const std::string_view nothing : {"\ufeff", "\u200b"}) text = replaced(text, nothing, "");
-  return replaced(text, "\u2212", "-");
+  for (const std::string_view space : {"\u00a0", "\u202f", "\u2009"}) text = replaced(std::move(text), space, " ");
+  for (const std::string_view nothing : {"\ufeff", "\u200b"}) text = replaced(std::move(text), nothing, "");
+  return replaced(std::move(text), "\u2212", "-");
 }
 
 std::string bare_name(std::string_view name) {
-  std::string bare = lower_case(replaced(name, "\u00b7", ""));
+  std::string bare = lower_case(replaced(std::string(name), "\u00b7", ""));
   // A percent sign changes the unit, so it stays.
   std::erase_if(bare, [](unsigned char letter) { return letter < 0x80 && std::isalnum(letter) == 0 && letter != '%'; });
   return bare;
@@ -104,25 +109,32 @@ struct CsvHeader {
   std::string_view body;
 };
 
-std::optional<CsvHeader> as_header(std::string_view line, const std::vector<std::string>& key_names) {
+std::optional<CsvHeader> as_header(std::string_view line, const std::vector<std::string>& bare_keys) {
   const bool comment = is_comment(line);
   for (const char separator : kSeparators) {
     if (separator == ' ' && line.find_first_of(kSeparators.substr(0, 4)) != std::string_view::npos) continue;
     CsvHeader header{.separator = separator, .rank = (comment ? 0 : 2) + (separator == ' ' ? 0 : 1)};
     std::string_view record = comment ? trimmed(line).substr(1) : line;
     if (!take_record(record, separator, header.names) || header.names.size() < 2) continue;
-    const auto key = std::ranges::find_first_of(header.names, key_names, {}, bare_name, bare_name);
+    const auto key = std::ranges::find_if(
+        header.names, [&](const std::string& name) { return std::ranges::count(bare_keys, bare_name(name)) > 0; });
     header.key_column = key - header.names.begin();
     if (key != header.names.end()) return header;
   }
   return std::nullopt;
 }
 
-std::optional<CsvHeader> find_header(std::string_view text, const std::vector<std::string>& key_names) {
+std::optional<CsvHeader> find_header(std::string_view text, std::vector<std::string> key_names,
+                                     const std::string& file) {
+  for (std::string& name : key_names) name = bare_name(name);
   std::optional<CsvHeader> best;
   std::vector<std::string> cells;
   for (std::size_t number = 1; number <= kMostTitleLines && !text.empty(); ++number, text = after_line(text)) {
     std::string_view line = first_line(text);
+    if (line.size() > kLongestTitleLine) {
+      throw InputError("{}:{}: the line has over {} bytes, the limit; save the table as CSV, a row to a line", file,
+                       number, kLongestTitleLine);
+    }
     if (auto header = as_header(line, key_names); header && (!best || header->rank >= best->rank)) {
       best = std::move(header);
       best->line = number;
@@ -135,13 +147,23 @@ std::optional<CsvHeader> find_header(std::string_view text, const std::vector<st
   return best;
 }
 
+// By the lines that hold anything, without the cost of reading their cells.
+bool has_more_rows_than(std::size_t most, std::string_view body) {
+  for (std::size_t rows = 0; !body.empty(); body = after_line(body)) {
+    const std::string_view line = first_line(body);
+    if (line.find_first_not_of(kSeparators) != std::string_view::npos && !is_comment(line) && ++rows > most)
+      return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Csv::Csv(const std::filesystem::path& path, const std::vector<std::string>& key_names, Limits limits)
     : file_(path.string()) {
   const std::string content = plain_text(read_text(path, limits.bytes));
   if (content.find('\0') != std::string::npos) throw InputError("{} is not a text file; save the table as CSV", file_);
-  const std::optional<CsvHeader> header = find_header(content, key_names);
+  const std::optional<CsvHeader> header = find_header(content, key_names, file_);
   if (!header) {
     // Dozens of spellings would bury the message.
     const auto named = std::span(key_names).first(key_names.size() > 10 ? 3 : key_names.size());
@@ -152,6 +174,9 @@ Csv::Csv(const std::filesystem::path& path, const std::vector<std::string>& key_
   key_column_ = header->key_column;
   separator_ = header->separator;
   if (names_.size() > kMostColumns) throw InputError("{} has over {} columns; remove some", file_, kMostColumns);
+  if (has_more_rows_than(limits.rows, header->body)) {
+    throw InputError("{} has over {} rows, the limit; shorten it", file_, limits.rows);
+  }
 
   std::vector<std::string> cells;
   std::size_t line = header->line + 1;
@@ -162,7 +187,6 @@ Csv::Csv(const std::filesystem::path& path, const std::vector<std::string>& key_
     } else if (!take_record(rest, separator_, cells)) {
       throw InputError("{}:{}: a quote is never closed; close or remove it", file_, line);
     } else if (!cells.empty() && cells != names_) {
-      if (rows() == limits.rows) throw InputError("{} has over {} rows, the limit; shorten it", file_, limits.rows);
       add_row(line, cells);
     }
     line += std::ranges::count(before.substr(0, before.size() - rest.size()), '\n');

@@ -11,6 +11,7 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "core/toml_limits.hpp"
 
 namespace hadley {
 std::span<const core::EmbeddedFile> embedded_assets();
@@ -18,36 +19,6 @@ std::span<const core::EmbeddedFile> embedded_assets();
 
 namespace hadley::core {
 namespace {
-
-constexpr std::size_t kMaxDocumentBytes = 8 << 20;
-constexpr int kMaxKeyDepth = 16;
-
-// toml++ bounds nested values but not dotted keys, and a deep one would overflow the stack.
-void refuse_deep_keys(std::string_view text, std::string_view origin) {
-  int line = 1;
-  int dots = 0;
-  bool in_comment = false;
-  char quote = 0;
-  char before = 0;
-  for (const char letter : text) {
-    if (letter == '\n') {
-      ++line;
-      dots = 0;
-      quote = 0;
-      in_comment = false;
-    } else if (quote != 0) {
-      if (letter == quote && (quote == '\'' || before != '\\')) quote = 0;
-    } else if (!in_comment) {
-      in_comment = letter == '#';
-      if (letter == '"' || letter == '\'') quote = letter;
-      if (letter == ',' || letter == '=') dots = 0;
-      if (letter == '.' && ++dots >= kMaxKeyDepth) {
-        throw InputError("{} line {}: a key is nested more than {} deep", origin, line, kMaxKeyDepth);
-      }
-    }
-    before = before == '\\' ? ' ' : letter;
-  }
-}
 
 void lower_keys(toml::node& node, std::string_view origin) {
   if (auto* array = node.as_array()) {
@@ -77,7 +48,7 @@ std::string_view line_of(std::string_view text, std::size_t number) {
 }
 
 toml::table parse_table(std::string_view text, std::string_view origin) {
-  refuse_deep_keys(text, origin);
+  require_toml_within_limits(text, origin);
   toml::table table = toml::parse(text, origin);
   lower_keys(table, origin);
   return table;
@@ -85,8 +56,8 @@ toml::table parse_table(std::string_view text, std::string_view origin) {
 
 // The table that holds the last part of `dotted_key`, made if need be. A number picks from a list of tables.
 toml::table& parent_table(toml::table& root, std::string_view dotted_key) {
-  if (std::ranges::count(dotted_key, '.') >= kMaxKeyDepth) {
-    throw InputError("--set: a key is nested more than {} deep", kMaxKeyDepth);
+  if (std::ranges::count(dotted_key, '.') >= kDeepestToml) {
+    throw InputError("--set: a key is nested more than {} deep", kDeepestToml);
   }
   toml::node* node = &root;
   for (std::string_view rest = dotted_key; rest.find('.') != std::string_view::npos;) {
@@ -144,7 +115,7 @@ Document Document::parse(std::string_view text, std::string origin, std::filesys
 }
 
 Document Document::load(const std::filesystem::path& path) {
-  return parse(read_text(path, kMaxDocumentBytes), path.string(), path.parent_path());
+  return parse(read_text(path, kMostTomlBytes), path.string(), path.parent_path());
 }
 
 Document Document::open(std::string_view kind, const std::string& name_or_path) {

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "core/text.hpp"
+
 namespace hadley::core {
 
 // Bad usage or input: exit 2. The message names the file, line or key, the cause and the cure.
@@ -12,7 +14,7 @@ class InputError : public std::runtime_error {
  public:
   template <class... Args>
   explicit InputError(fmt::format_string<Args...> format, Args&&... args)
-      : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
+      : std::runtime_error(printable(fmt::format(format, std::forward<Args>(args)...))) {}
 };
 
 // The work failed while running: exit 1.
@@ -20,7 +22,7 @@ class RunError : public std::runtime_error {
  public:
   template <class... Args>
   explicit RunError(fmt::format_string<Args...> format, Args&&... args)
-      : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
+      : std::runtime_error(printable(fmt::format(format, std::forward<Args>(args)...))) {}
 };
 
 }  // namespace hadley::core

@@ -1,10 +1,14 @@
 #include "core/files.hpp"
 
+#include <algorithm>
+#include <atomic>
 #include <cerrno>
+#include <cstdint>
 #include <cstring>
 #include <fstream>
-#include <iterator>
+#include <utility>
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include "core/error.hpp"
@@ -38,23 +42,73 @@ std::string from_utf16(std::string_view bytes, bool big_endian) {
   return text;
 }
 
+// Eight bytes at a time, since most files are nothing else.
+std::string_view after_ascii(std::string_view bytes) {
+  for (std::uint64_t word = 0; bytes.size() >= sizeof word; bytes.remove_prefix(sizeof word)) {
+    std::memcpy(&word, bytes.data(), sizeof word);
+    if ((word & 0x8080808080808080U) != 0) break;
+  }
+  return bytes;
+}
+
 bool is_utf8(std::string_view bytes) {
   int owed = 0;
-  for (const unsigned char byte : bytes) {
+  for (const unsigned char byte : after_ascii(bytes)) {
     if ((owed > 0) != ((byte & 0xc0U) == 0x80)) return false;
     owed = owed > 0 ? owed - 1 : (byte >= 0xc0 ? 1 : 0) + (byte >= 0xe0 ? 1 : 0) + (byte >= 0xf0 ? 1 : 0);
   }
   return owed == 0;
 }
 
-std::string to_utf8(std::string_view bytes) {
-  if (bytes.starts_with("\xff\xfe")) return from_utf16(bytes.substr(2), false);
-  if (bytes.starts_with("\xfe\xff")) return from_utf16(bytes.substr(2), true);
-  while (bytes.starts_with("\xef\xbb\xbf")) bytes.remove_prefix(3);
-  if (is_utf8(bytes)) return std::string(bytes);
+std::string to_utf8(std::string bytes) {
+  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
+    return from_utf16(std::string_view(bytes).substr(2), bytes.starts_with('\xfe'));
+  }
+  std::size_t marks = 0;
+  while (bytes.compare(marks, 3, "\xef\xbb\xbf") == 0) marks += 3;
+  bytes.erase(0, marks);
+  if (is_utf8(bytes)) return bytes;
   std::string text;
+  text.reserve(2 * bytes.size());
   for (const unsigned char byte : bytes) append_utf8(text, byte);
   return text;
+}
+
+std::string with_plain_line_ends(std::string text) {
+  std::size_t kept = std::min(text.find('\r'), text.size());
+  for (std::size_t i = kept; i < text.size(); ++i) {
+    if (text[i] != '\r' || text[i + 1] != '\n') text[kept++] = text[i] == '\r' ? '\n' : text[i];
+  }
+  text.resize(kept);
+  return text;
+}
+
+// An empty file beside `path`. It is new, so it cannot be a link that someone left there, or another writer's.
+fs::path make_partial(const fs::path& path) {
+  static std::atomic<unsigned> made = 0;
+  constexpr std::size_t kLongestEnd = 100;
+  std::string end = path.filename().string();
+  end.erase(0, end.size() - std::min(end.size(), kLongestEnd));
+  for (;;) {
+    fs::path partial = path.parent_path() / fmt::format(".{}-{}-{}", getpid(), made++, end);
+    const int descriptor = open(partial.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (descriptor >= 0) {
+      close(descriptor);
+      return partial;
+    }
+    if (errno != EEXIST)
+      throw InputError("cannot write {}: {}; choose another place", path.string(), std::strerror(errno));
+  }
+}
+
+// Some file systems say that they are full only now. Returns 0 or the errno.
+int flush_to_disk(const fs::path& path) {
+  const int descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+  if (descriptor < 0) return errno;
+  const bool flushed = fdatasync(descriptor) == 0 || errno == EINVAL || errno == ENOTSUP;
+  const int failure = flushed ? 0 : errno;
+  close(descriptor);
+  return failure;
 }
 
 }  // namespace
@@ -72,17 +126,19 @@ void require_file(const fs::path& path) {
 
 std::string read_text(const fs::path& path, std::size_t max_bytes) {
   require_file(path);
-  if (fs::file_size(path) > max_bytes) {
-    throw InputError("{} has {} bytes; the limit for this kind of file is {}", path.string(), fs::file_size(path),
-                     max_bytes);
+  const std::uintmax_t size = fs::file_size(path);
+  if (size > max_bytes) {
+    throw InputError("{} has {} bytes; the limit for this kind of file is {}", path.string(), size, max_bytes);
   }
+  // No more than its size: some files under /proc claim to be empty, and never end.
+  std::string bytes(size, '\0');
   std::ifstream file(path, std::ios::binary);
-  const std::string raw = to_utf8(std::string(std::istreambuf_iterator<char>(file), {}));
-  std::string text;
-  for (std::size_t i = 0; i < raw.size(); ++i) {
-    if (raw[i] != '\r' || raw[i + 1] != '\n') text += raw[i] == '\r' ? '\n' : raw[i];
+  file.read(bytes.data(), std::ssize(bytes));
+  if (!file.is_open() || file.bad()) {
+    throw InputError("cannot read {}: {}; copy it again", path.string(), std::strerror(errno));
   }
-  return text;
+  bytes.resize(file.gcount());
+  return with_plain_line_ends(to_utf8(std::move(bytes)));
 }
 
 void write_whole(const fs::path& path, const std::function<void(const fs::path&)>& write) {
@@ -92,26 +148,29 @@ void write_whole(const fs::path& path, const std::function<void(const fs::path&)
   if (fs::exists(path, error) && !fs::is_regular_file(path, error)) {
     throw InputError("cannot write {}: it is a folder or a device; name a file", path.string());
   }
-  const fs::path partial = path.parent_path() / fmt::format(".{}-{}", getpid(), path.filename().string());
-  if (!std::ofstream(partial)) {
-    throw InputError("cannot write {}: {}; choose another place", path.string(), std::strerror(errno));
-  }
+  const fs::path partial = make_partial(path);
   try {
     write(partial);
-    fs::rename(partial, path);
+    error.assign(flush_to_disk(partial), std::generic_category());
+    if (!error) fs::rename(partial, path, error);
+    if (error) throw RunError("cannot write {}: {}", path.string(), error.message());
   } catch (...) {
     fs::remove(partial, error);
     throw;
   }
 }
 
-void write_text(const fs::path& path, std::string_view content) {
+void write_stream(const fs::path& path, const std::function<void(std::ostream&)>& write) {
   write_whole(path, [&](const fs::path& partial) {
     std::ofstream file(partial, std::ios::binary);
-    file << content;
+    write(file);
     file.close();
     if (!file) throw RunError("cannot write {}: {}", path.string(), std::strerror(errno));
   });
+}
+
+void write_text(const fs::path& path, std::string_view content) {
+  write_stream(path, [&](std::ostream& file) { file << content; });
 }
 
 }  // namespace hadley::core

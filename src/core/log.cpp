@@ -5,6 +5,8 @@
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
+#include "core/text.hpp"
+
 namespace hadley::core {
 namespace {
 
@@ -19,7 +21,7 @@ spdlog::logger& logger() {
 
 }  // namespace
 
-void inform(std::string_view message) { logger().info("{}", message); }
-void warn(std::string_view message) { logger().warn("warning: {}", message); }
+void inform(std::string_view message) { logger().info("{}", printable(message)); }
+void warn(std::string_view message) { logger().warn("warning: {}", printable(message)); }
 
 }  // namespace hadley::core

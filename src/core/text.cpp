@@ -56,6 +56,15 @@ std::string list_choices(std::span<const std::string> choices) {
   return list;
 }
 
+std::string printable(std::string_view text) {
+  std::string shown(text);
+  const auto is_control = [](unsigned char code) {
+    return (code < 0x20 && code != '\t' && code != '\n') || code == 0x7f;
+  };
+  std::ranges::replace_if(shown, is_control, '?');
+  return shown;
+}
+
 std::string escape_markup(std::string_view text) {
   std::string escaped;
   for (const char letter : text) {

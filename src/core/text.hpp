@@ -16,6 +16,9 @@ std::optional<std::string> nearest_word(std::string_view word, std::span<const s
 // "a, b or c"
 std::string list_choices(std::span<const std::string> choices);
 
+// With ? for each control character but tab and newline, so that a file's text cannot command a terminal.
+std::string printable(std::string_view text);
+
 // Safe as the text or a quoted attribute of HTML or XML.
 std::string escape_markup(std::string_view text);
 

@@ -10,6 +10,7 @@
 #include "core/document.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "core/toml_limits.hpp"
 
 namespace hadley::core {
 namespace {
@@ -61,10 +62,7 @@ Value Value::parse(std::string_view text, const std::string& origin) {
   return value_of(toml::parse(text), "", origin);
 }
 
-Value Value::load(const std::filesystem::path& path) {
-  constexpr std::size_t kMostBytes = 8 << 20;
-  return parse(read_text(path, kMostBytes), path.string());
-}
+Value Value::load(const std::filesystem::path& path) { return parse(read_text(path, kMostTomlBytes), path.string()); }
 
 const Value* Value::find(std::string_view name) const {
   const auto found = std::ranges::find(items, lower_case(name), [](const Value& item) { return lower_case(item.key); });

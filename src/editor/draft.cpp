@@ -45,12 +45,7 @@ std::string formatted(const Formatter& formatter) {
 }
 
 std::string source_of(const Choice& choice, const scenario::Setup& setup) {
-  core::Document document = core::Document::open("scenario", choice.scenario);
-  if (!choice.dem.empty()) {
-    document.set_text("terrain.source", "dem");
-    document.set_text("terrain.path", choice.dem);
-  }
-  for (const std::string& assignment : choice.overrides()) document.set(assignment);
+  const core::Document document = scenario::open_document(choice.scenario, choice.overrides(), choice.dem);
   toml::table given = toml::parse(document.text());
   const toml::table resolved = toml::parse(setup.scenario.documents.at("scenario"));
   take_texts(given, &resolved);

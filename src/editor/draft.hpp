@@ -25,7 +25,7 @@ class Original {
   const Choice& choice() const { return choice_; }
   // Without the features that the draft lists.
   const terrain::Terrain& ground() const { return *ground_; }
-  // {draft, bounds_m, vehicles, wheels}
+  // {draft, bounds_m, vehicles: [{name, wheels}]}
   nlohmann::json describe() const;
 
   // Makes `folder`/`name`/, which must not exist, with the scenario and its features. Returns the scenario's path. If

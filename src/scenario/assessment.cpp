@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <iterator>
 #include <sstream>
 
 #include <fmt/core.h>
@@ -13,6 +12,8 @@
 
 namespace hadley::scenario {
 namespace {
+
+constexpr std::size_t kMostTaskCommands = 1000;
 
 struct PassKey {
   const char *name, *measure, *help;
@@ -68,13 +69,17 @@ void declare(core::Keys& keys, Task& task) {
   keys.require(is_plain_name(task.name), "name", "must be a letter followed by up to 39 letters, digits, - and _");
   std::vector<std::string> steps;
   keys.texts("steps", steps, "Commands to give in this order. Those in one text, between spaces, go in any order");
+  std::size_t commands = 0;
   for (const std::string& step : steps) {
     std::istringstream words(core::lower_case(step));
-    for (const std::string& name :
-         task.steps.emplace_back(std::istream_iterator<std::string>(words), std::istream_iterator<std::string>())) {
-      require_command(keys, "steps", name);
+    std::vector<std::string>& names = task.steps.emplace_back();
+    for (std::string name; words >> name && ++commands <= kMostTaskCommands;) {
+      require_command(keys, "steps", names.emplace_back(name));
     }
+    if (commands > kMostTaskCommands) break;
   }
+  keys.require(commands <= kMostTaskCommands, "steps",
+               fmt::format("has over {} commands, the limit; split the task", kMostTaskCommands));
   keys.require(!steps.empty() && std::ranges::none_of(task.steps, &std::vector<std::string>::empty), "steps",
                R"(must name commands, as in ["power_on", "levelling_on lidar_on", "start_rover"])");
   keys.text("after", task.after, "The command that starts the clock, such as message. By default the task's first");

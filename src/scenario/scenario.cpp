@@ -6,6 +6,7 @@
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "core/text.hpp"
+#include "scenario/script.hpp"
 
 namespace hadley::scenario {
 namespace {
@@ -20,10 +21,18 @@ void declare_vehicles(core::Keys& keys, std::vector<drive::VehicleSettings>& veh
                  "others", fmt::format("uses the name {}, which is taken; rename it", other.name));
     vehicles.push_back(std::move(other));
   }
+  constexpr std::size_t kMostScripted = 2'000'000;
+  keys.require(
+      count_scripted(vehicles) <= kMostScripted, "driver",
+      fmt::format(
+          "scripts and orders make over {} commands in all, the limit; shorten the ramps, which make 100 a second",
+          kMostScripted));
 }
 
 Scenario read_scenario(core::Document& document, std::string title) {
   auto scenario = core::read<Scenario>(document);
+  // It names the run's folder, and a recording's could be anything.
+  std::ranges::replace(title, '/', '_');
   scenario.title = std::move(title);
   scenario.documents["scenario"] = document.text();
   return scenario;
@@ -79,18 +88,24 @@ void declare(core::Keys& keys, Scenario& scenario) {
   declare(keys, scenario.assessment);
 }
 
-Scenario load(const std::string& name, const std::vector<std::string>& overrides, const std::string& dem) {
+core::Document open_document(const std::string& name, const std::vector<std::string>& overrides,
+                             const std::string& dem) {
   core::Document document = core::Document::open("scenario", name);
-  const bool built_in = core::is_built_in("scenario", name);
-  std::string title = built_in ? core::lower_case(name) : std::filesystem::path(name).stem().string();
   if (!dem.empty()) {
     document.set_text("terrain.source", "dem");
     document.set_text("terrain.path", dem);
     // A built-in goal belongs to the built-in ground.
-    if (built_in) document.erase("driver.goal_m");
-    if (built_in) title = std::filesystem::path(dem).stem();
+    if (core::is_built_in("scenario", name)) document.erase("driver.goal_m");
   }
   for (const std::string& assignment : overrides) document.set(assignment);
+  return document;
+}
+
+Scenario load(const std::string& name, const std::vector<std::string>& overrides, const std::string& dem) {
+  core::Document document = open_document(name, overrides, dem);
+  std::string title = std::filesystem::path(name).stem();
+  if (core::is_built_in("scenario", name))
+    title = dem.empty() ? core::lower_case(name) : std::filesystem::path(dem).stem().string();
   Scenario scenario = read_scenario(document, std::move(title));
   warn_of_idle_keys(scenario);
   return scenario;

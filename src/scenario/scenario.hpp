@@ -58,6 +58,8 @@ struct Scenario {
 void declare(core::Keys& keys, Scenario& scenario);
 
 // `name` is a built-in scenario or a file. Each override is key=value; `dem`, unless empty, replaces the terrain.
+core::Document open_document(const std::string& name, const std::vector<std::string>& overrides,
+                             const std::string& dem);
 Scenario load(const std::string& name, const std::vector<std::string>& overrides = {}, const std::string& dem = {});
 
 Scenario from_recording(const messages::RunInfo& info);

@@ -7,6 +7,7 @@
 #include "messages/command.hpp"
 #include "rig/rig.hpp"
 #include "scenario/scenario.hpp"
+#include "scenario/script.hpp"
 #include "sensors/plan.hpp"
 
 namespace hadley::scenario {
@@ -22,8 +23,5 @@ struct Setup {
 };
 
 Setup set_up(Scenario scenario);
-
-// The drivers' scripts, in order of time.
-std::vector<messages::TimedCommand> scripted_commands(const Scenario& scenario);
 
 }  // namespace hadley::scenario

@@ -1,9 +1,7 @@
 #include "terrain/export.hpp"
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
-#include <fstream>
+#include <ostream>
 
 #include <ogr_spatialref.h>
 
@@ -38,34 +36,55 @@ Grid export_grid(const Box2& bounds, std::optional<double> given_cell_m, int mos
   return {-cells * cell_m / 2, cell_m, static_cast<int>(cells.x()) + 1, static_cast<int>(cells.y()) + 1};
 }
 
-void require_written(bool written, const std::filesystem::path& path) {
-  if (!written || CPLGetLastErrorType() >= CE_Failure) {
-    throw core::RunError("cannot write {}: {}", path.string(), CPLGetLastErrorMsg());
+void require_encoded(bool encoded) {
+  if (!encoded || CPLGetLastErrorType() >= CE_Failure) {
+    throw core::RunError("cannot encode the raster: {}", CPLGetLastErrorMsg());
   }
 }
 
+// GDAL does not notice every failure of a disk, so it writes here first.
+class MemoryFile {
+ public:
+  explicit MemoryFile(std::string_view extension)
+      : name_(fmt::format("/vsimem/{}{}", static_cast<const void*>(this), extension)) {}
+  MemoryFile(const MemoryFile&) = delete;
+  MemoryFile& operator=(const MemoryFile&) = delete;
+  ~MemoryFile() { VSIUnlink(name()); }
+
+  const char* name() const { return name_.c_str(); }
+  void copy_to(std::ostream& file) const {
+    vsi_l_offset size = 0;
+    const GByte* bytes = VSIGetMemFileBuffer(name(), &size, FALSE);
+    require_encoded(bytes != nullptr);
+    file.write(reinterpret_cast<const char*>(bytes), static_cast<std::streamsize>(size));
+  }
+
+ private:
+  std::string name_;
+};
+
 // A GeoTIFF of `values`, which run from the south, with north at the top.
-GDALDatasetUniquePtr create_tiff(const std::filesystem::path& path, const Grid& grid, GDALDataType type,
+GDALDatasetUniquePtr create_tiff(const MemoryFile& memory, const Grid& grid, GDALDataType type,
                                  std::vector<double> values) {
   confine_gdal();
   CPLErrorReset();
   const std::array<const char*, 3> options{"TILED=YES", "COMPRESS=DEFLATE", nullptr};
   GDALDatasetUniquePtr tiff(GetGDALDriverManager()->GetDriverByName("GTiff")->Create(
-      path.c_str(), grid.columns, grid.rows, 1, type, const_cast<char**>(options.data())));
+      memory.name(), grid.columns, grid.rows, 1, type, const_cast<char**>(options.data())));
   const GSpacing row_bytes = GSpacing{sizeof(double)} * grid.columns;
-  require_written(tiff && tiff->GetRasterBand(1)->RasterIO(GF_Write, 0, 0, grid.columns, grid.rows,
+  require_encoded(tiff && tiff->GetRasterBand(1)->RasterIO(GF_Write, 0, 0, grid.columns, grid.rows,
                                                            &values[grid.index(0, grid.rows - 1)], grid.columns,
-                                                           grid.rows, GDT_Float64, 0, -row_bytes, nullptr) == CE_None,
-                  path);
+                                                           grid.rows, GDT_Float64, 0, -row_bytes, nullptr) == CE_None);
   return tiff;
 }
 
-void write_tiff(HeightGrid ground, const Placement& placement, const std::filesystem::path& path) {
+void write_tiff(HeightGrid ground, const Placement& placement, std::ostream& file) {
   const Grid& grid = ground.grid;
   for (std::size_t i = 0; i < grid.size(); ++i) {
     if (ground.validity[i] == Validity::kNoGo) ground.heights_m[i] = NAN;
   }
-  GDALDatasetUniquePtr tiff = create_tiff(path, grid, GDT_Float32, std::move(ground.heights_m));
+  const MemoryFile memory(".tif");
+  GDALDatasetUniquePtr tiff = create_tiff(memory, grid, GDT_Float32, std::move(ground.heights_m));
   const Vec2 corner_m = grid.node_m(0, grid.rows - 1) + Vec2(-0.5, 0.5) * grid.cell_m;
   std::array<double, 6> terms{corner_m.x(), grid.cell_m, 0, corner_m.y(), 0, -grid.cell_m};
   tiff->SetGeoTransform(terms.data());
@@ -80,47 +99,46 @@ void write_tiff(HeightGrid ground, const Placement& placement, const std::filesy
     tiff->SetMetadataItem("NORTH_DEG", fmt::format("{}", core::degrees(placement.north_rad)).c_str());
   }
   tiff.reset();
-  require_written(true, path);
+  memory.copy_to(file);
 }
 
 // Returns the heights of black and white.
-std::array<double, 2> write_png(HeightGrid ground, const std::filesystem::path& path) {
+std::array<double, 2> write_png(HeightGrid ground, std::ostream& file) {
   constexpr double kWhite = 65535;
   const auto [lowest_m, highest_m] = std::ranges::minmax(ground.heights_m);
   // Whole metres are easy to type back in.
   const double black_m = std::floor(lowest_m), white_m = std::floor(highest_m) + 1;
   for (double& height_m : ground.heights_m) height_m = std::round(kWhite * (height_m - black_m) / (white_m - black_m));
-  const std::string in_memory = fmt::format("/vsimem/{}.tif", static_cast<const void*>(&ground));
-  const GDALDatasetUniquePtr greys = create_tiff(in_memory, ground.grid, GDT_UInt16, std::move(ground.heights_m));
-  greys->MarkSuppressOnClose();
+  const MemoryFile tiff(".tif"), picture(".png");
+  const GDALDatasetUniquePtr greys = create_tiff(tiff, ground.grid, GDT_UInt16, std::move(ground.heights_m));
   CPLStringList options;
   options.AddNameValue(
       "DESCRIPTION",
       fmt::format("cell_m = {}, height_range_m = [{}, {}]", ground.grid.cell_m, black_m, white_m).c_str());
   // No .aux.xml file beside it.
   const CPLConfigOptionSetter alone("GDAL_PAM_ENABLED", "NO", false);
-  const GDALDatasetUniquePtr png(GetGDALDriverManager()->GetDriverByName("PNG")->CreateCopy(
-      path.c_str(), greys.get(), FALSE, options.List(), nullptr, nullptr));
-  require_written(png != nullptr, path);
+  GDALDatasetUniquePtr png(GetGDALDriverManager()->GetDriverByName("PNG")->CreateCopy(
+      picture.name(), greys.get(), FALSE, options.List(), nullptr, nullptr));
+  require_encoded(png != nullptr);
+  png.reset();
+  picture.copy_to(file);
   return {black_m, white_m};
 }
 
-void write_meshes(const Terrain& terrain, const Grid& grid, bool as_stl, const std::filesystem::path& path) {
+void write_meshes(const Terrain& terrain, const Grid& grid, bool as_stl, std::ostream& file) {
   constexpr std::size_t kMostMeshRocks = 100'000;
   double smallest_m = grid.cell_m / 2;
-  std::vector<Rock> rocks = terrain.rocks(terrain.bounds(), smallest_m);
+  std::vector<Rock> rocks = terrain.rocks_in_plan(terrain.bounds(), smallest_m);
   while (rocks.size() > kMostMeshRocks) {
     smallest_m *= 1.25;
     std::erase_if(rocks, [&](const Rock& rock) { return 2 * rock.radius_m() < smallest_m; });
   }
+  rocks = terrain.rocks(terrain.bounds(), smallest_m);
   std::vector<Mesh> meshes;
   meshes.push_back(ground_mesh(terrain.heights(grid)));
   if (meshes.front().faces.empty()) throw core::InputError("every cell touches a void; give a smaller --cell-m");
   if (!rocks.empty()) meshes.push_back(rock_mesh(rocks));
-  std::ofstream file(path, std::ios::binary);
   (as_stl ? write_stl : write_glb)(meshes, file);
-  file.close();
-  if (!file) throw core::RunError("cannot write {}: {}", path.string(), std::strerror(errno));
 }
 
 }  // namespace
@@ -147,13 +165,13 @@ Exported export_terrain(const Terrain& terrain, const std::filesystem::path& pat
   }
   const Grid grid = export_grid(terrain.bounds(), cell_m, is_mesh ? kMostMeshNodes : kMostRasterNodes);
   Exported exported{grid};
-  core::write_whole(path, [&](const std::filesystem::path& partial) {
+  core::write_stream(path, [&](std::ostream& file) {
     if (is_mesh) {
-      write_meshes(terrain, grid, extension == ".stl", partial);
+      write_meshes(terrain, grid, extension == ".stl", file);
     } else if (extension == ".png") {
-      exported.height_range_m = write_png(terrain.heights(grid), std::filesystem::absolute(partial));
+      exported.height_range_m = write_png(terrain.heights(grid), file);
     } else {
-      write_tiff(terrain.heights(grid), terrain.placement(), std::filesystem::absolute(partial));
+      write_tiff(terrain.heights(grid), terrain.placement(), file);
     }
   });
   return exported;

@@ -21,6 +21,10 @@ constexpr core::Range kPlaces_m{-1e6, 1e6}, kWidths_m{0.25, 100'000}, kRelief_m{
 
 std::vector<std::string> law_names() { return {"everywhere", "off_map", "nowhere"}; }
 
+void require_at_most(const XmlElement& element, std::size_t count, std::size_t most, std::string_view what) {
+  if (count > most) element.fail(fmt::format("is past the limit of {} {}; list fewer", most, what));
+}
+
 Vec2 read_place(XmlElement& element) { return {element.number("x_m", kPlaces_m), element.number("y_m", kPlaces_m)}; }
 
 std::optional<std::array<double, 2>> read_pair(XmlElement& element, std::string_view first, core::Range first_range,
@@ -56,7 +60,10 @@ FeatureTree::Base read_base(XmlElement& element) {
 
 std::vector<Vec2> read_points(XmlElement& element) {
   std::vector<Vec2> points_m;
-  element.children("point", [&](XmlElement& point) { points_m.push_back(read_place(point)); });
+  element.children("point", [&](XmlElement& point) {
+    points_m.push_back(read_place(point));
+    require_at_most(point, points_m.size(), kMostShapes, "points");
+  });
   return points_m;
 }
 
@@ -90,9 +97,10 @@ LooseRock read_rock(XmlElement& element) {
 
 SoilPatch read_patch(XmlElement& element) {
   SoilPatch patch{.soil = element.text("soil"), .outline_m = read_points(element)};
+  std::error_code ignored;
   if (core::is_built_in("soil", patch.soil)) {
     patch.soil = core::lower_case(patch.soil);
-  } else if (std::filesystem::exists(element.resolve(patch.soil))) {
+  } else if (std::filesystem::exists(element.resolve(patch.soil), ignored)) {
     patch.soil = element.resolve(patch.soil);
   } else {
     element.fail(fmt::format("soil=\"{}\" is no file; give a soil's TOML file, or {}", patch.soil,
@@ -109,18 +117,17 @@ SoilPatch read_patch(XmlElement& element) {
 
 void read_tree(XmlElement& root, FeatureTree& tree) {
   if (root.number("format", {1, 1e6}) > kTreeFormat) root.fail("is of a later format; update Hadley to read it");
-  std::size_t shapes = 0, listed = 0;
+  std::size_t shapes = 0;
   std::set<std::string> soils;
-  const auto limit = [](const XmlElement& element, std::size_t count, std::size_t most, std::string_view what) {
-    if (count > most) element.fail(fmt::format("is past the limit of {} {}; list fewer", most, what));
-  };
   const auto count_shape = [&](const XmlElement& element, std::size_t points) {
-    limit(element, shapes += 1 + points, kMostShapes, "hills, valleys, patches and points");
+    require_at_most(element, shapes += 1 + points, kMostShapes, "hills, valleys, patches and points");
   };
   const auto read_law = [](XmlElement& branch, ByLaw& by_law) {
     if (const auto choice = branch.choice("by_law", law_names())) by_law = static_cast<ByLaw>(*choice);
   };
 
+  require_at_most(root, root.count_grandchildren("crater") + root.count_grandchildren("rock"), kMostListed,
+                  "craters and rocks");
   root.children("base", [&](XmlElement& base) {
     if (tree.base) base.fail("is given twice; keep one");
     tree.base = read_base(base);
@@ -140,21 +147,17 @@ void read_tree(XmlElement& root, FeatureTree& tree) {
     craters.children("crater", [&](XmlElement& crater) {
       tree.craters.push_back({read_place(crater), crater.number("diameter_m", {0.5, 15'000}),
                               crater.optional_number("freshness", {0, 1}).value_or(1)});
-      limit(crater, ++listed, kMostListed, "craters and rocks");
     });
   });
   root.children("rocks", [&](XmlElement& rocks) {
     read_law(rocks, tree.rocks_by_law);
-    rocks.children("rock", [&](XmlElement& rock) {
-      tree.rocks.push_back(read_rock(rock));
-      limit(rock, ++listed, kMostListed, "craters and rocks");
-    });
+    rocks.children("rock", [&](XmlElement& rock) { tree.rocks.push_back(read_rock(rock)); });
   });
   root.children("soils", [&](XmlElement& branch) {
     branch.children("patch", [&](XmlElement& patch) {
       count_shape(patch, tree.patches.emplace_back(read_patch(patch)).outline_m.size());
       soils.insert(tree.patches.back().soil);
-      limit(patch, soils.size(), kMostSoils, "soils");
+      require_at_most(patch, soils.size(), kMostSoils, "soils");
     });
   });
 }

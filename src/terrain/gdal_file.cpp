@@ -8,6 +8,7 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "terrain/gdal_disk.hpp"
 
 namespace hadley::terrain {
 namespace {
@@ -32,6 +33,7 @@ void set_up_gdal() {
     if (std::string_view(prefixes[i]) != "/vsimem/") VSIInstallPluginHandler(prefixes[i], nothing);
   }
   VSIFreeFilesystemPluginCallbacksStruct(nothing);
+  guard_gdals_disk();
   OSRSetPROJEnableNetwork(FALSE);
   GDALSetCacheMax64(kGdalCacheBytes);
   // Else a grid of whole numbers reads nan as 0.
@@ -46,7 +48,8 @@ GDALDatasetUniquePtr try_to_open(const std::filesystem::path& file) {
 GDALDatasetUniquePtr open_through_label(const std::filesystem::path& data) {
   for (const char* extension : {".LBL", ".lbl", ".xml", ".XML"}) {
     const std::filesystem::path label = std::filesystem::path(data).replace_extension(extension);
-    GDALDatasetUniquePtr dataset = std::filesystem::is_regular_file(label) ? try_to_open(label) : nullptr;
+    std::error_code ignored;
+    GDALDatasetUniquePtr dataset = std::filesystem::is_regular_file(label, ignored) ? try_to_open(label) : nullptr;
     if (dataset && std::ranges::count(files_of(*dataset), data) > 0) return dataset;
   }
   return nullptr;
@@ -69,16 +72,23 @@ GDALDatasetUniquePtr open_raster(const std::filesystem::path& path) {
   confine_gdal();
   // An absolute path cannot be mistaken for one of GDAL's connection strings.
   const std::filesystem::path file = std::filesystem::absolute(path);
+  take_disk_refusal();
   GDALDatasetUniquePtr dataset = try_to_open(file);
   const std::string cause = dataset ? "it holds no raster" : CPLGetLastErrorMsg();
   if (!dataset) dataset = open_through_label(file);
+  // Listing the parts has GDAL open the sidecars.
+  const std::vector<std::filesystem::path> parts = dataset ? files_of(*dataset) : std::vector<std::filesystem::path>();
+  if (const std::string refusal = take_disk_refusal(); !refusal.empty()) {
+    throw core::InputError("{}: cannot be read as a DEM, since {}; remove or replace that file", path.string(),
+                           refusal);
+  }
   if (!dataset || dataset->GetRasterCount() == 0) {
     throw core::InputError(
         "{}: cannot be read as a DEM ({}); give a GeoTIFF, an ISIS3 cube, an ESRI ASCII grid, a grey picture, or a "
         "PDS3 or PDS4 label with its data beside it",
         path.string(), cause);
   }
-  for (const std::filesystem::path& part : files_of(*dataset)) {
+  for (const std::filesystem::path& part : parts) {
     const std::filesystem::path from_folder =
         part.lexically_normal().lexically_relative(file.parent_path().lexically_normal());
     if (from_folder.empty() || *from_folder.begin() == "..") {

@@ -10,20 +10,42 @@ namespace hadley::terrain {
 namespace {
 
 constexpr double kVoid = std::numeric_limits<double>::quiet_NaN();
-constexpr double kMostBlockCells = 1 << 26;
+constexpr double kMostBlockCells = 1 << 26, kMostBlockBytes = 1 << 29, kMostCells = 1e11;
 constexpr int kMostCellsAcross = 1 << 22;
+// A large raster that is nearly all unwritten tiles has some 10,000 cells to a byte.
+constexpr double kLargeRasterCells = 1e9, kMostCellsPerByte = 1e5;
+
+void require_modest_size(GDALDataset& dataset, Stride block, const std::string& name) {
+  const int columns = dataset.GetRasterXSize(), rows = dataset.GetRasterYSize();
+  const double cells = 1.0 * columns * rows, block_cells = 1.0 * block.columns * block.rows;
+  if (std::max(columns, rows) > kMostCellsAcross || cells > kMostCells) {
+    throw core::InputError("{}: {} by {} cells are over the limit of {} a side and {:g} in all; cut out a part", name,
+                           columns, rows, kMostCellsAcross, kMostCells);
+  }
+  const char* interleave = dataset.GetMetadataItem("INTERLEAVE", "IMAGE_STRUCTURE");
+  const int bands = interleave != nullptr && EQUAL(interleave, "PIXEL") ? dataset.GetRasterCount() : 1;
+  const int cell_bytes = bands * GDALGetDataTypeSizeBytes(dataset.GetRasterBand(1)->GetRasterDataType());
+  if (block_cells > kMostBlockCells || block_cells * cell_bytes > kMostBlockBytes) {
+    throw core::InputError(
+        "{}: blocks of {} by {} cells of {} bytes are too large to read at once; tile its first band with "
+        "gdal_translate -b 1 -co TILED=YES",
+        name, block.columns, block.rows, cell_bytes);
+  }
+  if (cells <= kLargeRasterCells) return;
+  std::uintmax_t bytes = 0;
+  for (const std::filesystem::path& part : files_of(dataset)) bytes += std::filesystem::file_size(part);
+  if (cells > kMostCellsPerByte * static_cast<double>(bytes)) {
+    throw core::InputError("{}: it claims {} by {} cells in only {} bytes; copy it again, or cut out a part", name,
+                           columns, rows, bytes);
+  }
+}
 
 }  // namespace
 
 Raster::Raster(const std::filesystem::path& path, const std::optional<std::array<double, 2>>& height_range_m)
     : path_(path), dataset_(open_raster(path)), meaning_(*dataset_, path.string(), height_range_m) {
   dataset_->GetRasterBand(1)->GetBlockSize(&block_.columns, &block_.rows);
-  if (std::max(columns(), rows()) > kMostCellsAcross || 1.0 * block_.columns * block_.rows > kMostBlockCells) {
-    throw core::InputError(
-        "{}: {} by {} cells in blocks of {} by {} are too many to read at once; cut out a part, or "
-        "tile it with gdal_translate -co TILED=YES",
-        path.string(), columns(), rows(), block_.columns, block_.rows);
-  }
+  require_modest_size(*dataset_, block_, path.string());
   if (std::string_view(dataset_->GetDriverName()) == "AAIGrid")
     check_ascii_grid(path, std::int64_t{columns()} * rows());
   const int last_band = dataset_->GetRasterCount();

@@ -10,6 +10,9 @@
 namespace hadley::terrain {
 namespace {
 
+// Each takes some 60 bytes of memory, however short it is.
+constexpr std::ptrdiff_t kMostXmlParts = 5'000'000;
+
 bool is_named(std::string_view written, std::string_view name) {
   return written.size() == name.size() && core::lower_case(written) == name;
 }
@@ -33,6 +36,9 @@ void XmlElement::fail(std::string_view cause_and_cure) const {
 void XmlElement::read_file(const std::filesystem::path& path, std::size_t max_bytes, std::string_view root,
                            const Read& read) {
   const File file{path, core::read_text(path, max_bytes)};
+  if (std::ranges::count_if(file.text, [](char letter) { return letter == '<' || letter == '='; }) > kMostXmlParts) {
+    throw core::InputError("{} has over {} tags and attributes, the limit; list fewer", path.string(), kMostXmlParts);
+  }
   pugi::xml_document document;
   const auto result =
       document.load_buffer(file.text.data(), file.text.size(), pugi::parse_default, pugi::encoding_utf8);
@@ -75,6 +81,14 @@ void XmlElement::children(std::string_view name, const Read& read) {
   for (const pugi::xml_node child : node_.children()) {
     if (is_named(child.name(), name)) XmlElement(file_, child).read_whole(read);
   }
+}
+
+std::size_t XmlElement::count_grandchildren(std::string_view name) const {
+  std::size_t count = 0;
+  for (const pugi::xml_node child : node_.children()) {
+    for (const pugi::xml_node grandchild : child.children()) count += is_named(grandchild.name(), name) ? 1 : 0;
+  }
+  return count;
 }
 
 std::optional<std::string> XmlElement::optional_text(std::string_view name) {

@@ -30,6 +30,7 @@ class XmlElement {
   std::filesystem::path resolve(const std::string& path) const;
 
   void children(std::string_view name, const Read& read);
+  std::size_t count_grandchildren(std::string_view name) const;
   [[noreturn]] void fail(std::string_view cause_and_cure) const;
 
  private:
