@@ -8,7 +8,7 @@ BUILD_PACKAGES=(
   libgdal-dev libpugixml-dev libcurl4-openssl-dev
   libmujoco-dev libhwy-dev liburdfdom-dev libassimp-dev
   libzstd-dev zlib1g-dev libpng-dev libfastcdr-dev
-  libboost-dev libreaderwriterqueue-dev
+  libboost-dev
   libnlopt-dev libembree-dev liberfa-dev libopencv-calib3d-dev
   libsdl2-dev libpocketsphinx-dev libsphinxbase-dev pocketsphinx-en-us
   pybind11-dev python3-dev python3-numpy

@@ -48,7 +48,7 @@ Json play_device(const SimOptions& options) {
   double first_packet_s = INFINITY;
   std::size_t cable_moves = 0;
   std::string told;
-  session::prepare_thread("hadley-sim", true);
+  session::prepare_thread("hadley-sim", session::Urgency::kTick);
   for (session::Pacer pacer; !interrupted && devices::steady_time_s() - start_s < options.duration_s; pacer.wait()) {
     const double now_s = devices::steady_time_s();
     stand_in.step(now_s);
@@ -158,7 +158,7 @@ Json check_axes(const AxisOptions& options) {
     }
   }
 
-  session::prepare_thread("hadley-rig", true);
+  session::prepare_thread("hadley-rig", session::Urgency::kRig);
   session::Pacer pacer;
   core::inform("Engaging");
   const auto results = devices::test_axes(

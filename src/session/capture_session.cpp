@@ -10,6 +10,8 @@
 #include "recording/capture_log.hpp"
 #include "recording/recorder.hpp"
 #include "session/laboratory.hpp"
+#include "session/stopwatch.hpp"
+#include "session/worker.hpp"
 
 namespace hadley::session {
 namespace {
@@ -92,25 +94,30 @@ class CaptureSession {
   }
 
  private:
-  static constexpr std::size_t kMostCommands = 256;
-
-  bool stopped() const { return options_.stop != nullptr && *options_.stop; }
+  static constexpr std::size_t kMostCommands = 512;
 
   void loop() noexcept {
-    prepare_thread("hadley-tick", options_.paced);
+    prepare_thread("hadley-tick", options_.paced ? Urgency::kTick : Urgency::kOrdinary);
     publish(false);
     Pacer pacer;
-    const auto wait = [&] { return !options_.paced || (laboratory_ != nullptr ? laboratory_->wait() : pacer.wait()); };
+    // Gives the number of overruns.
+    const auto wait = [&]() -> std::int64_t {
+      if (!options_.paced) return 0;
+      if (laboratory_ != nullptr) return laboratory_->wait() ? 0 : 1;
+      const std::int64_t before = pacer.overruns();
+      pacer.wait();
+      return pacer.overruns() - before;
+    };
     // The HTV would drift away while the browser opens.
-    while (options_.link != nullptr && !options_.link->watched() && !stopped()) wait();
+    while (options_.link != nullptr && !options_.link->watched() && !options_.stopped()) wait();
     const Clock::time_point start = Clock::now();
-    while (tick()) summary_.overruns += wait() ? 0 : 1;
+    while (tick()) summary_.overruns += wait();
     summary_.wall_s = seconds_in(Clock::now() - start);
   }
 
   // False once the run is over.
   bool tick() noexcept {
-    const Clock::time_point start = Clock::now();
+    stopwatch_.start();
     commands_.clear();
     for (messages::Command command; commands_.size() < kMostCommands && people_.try_dequeue(command);) {
       commands_.push_back(command);
@@ -118,11 +125,9 @@ class CaptureSession {
       halted_ = halted_ || command.kind == messages::CommandKind::kRigStop;
     }
     simulation_.step(commands_);
-    const bool over = simulation_.capture().outcome != capture::Outcome::kRunning || halted_ || stopped();
+    const bool over = simulation_.capture().outcome != capture::Outcome::kRunning || halted_ || options_.stopped();
     if (over && laboratory_ != nullptr) laboratory_->hold();
-    const std::int64_t took_ns = std::chrono::nanoseconds(Clock::now() - start).count();
-    times_.add(took_ns);
-    longest_ns_ = std::max(longest_ns_, took_ns);
+    stopwatch_.stop();
 
     if (laboratory_ != nullptr) post(CaptureOutlet::TimedReading{simulation_.tick(), laboratory_->reading()}, over);
     if (over || simulation_.tick() % messages::kTicksPerFrame == 0) publish(over);
@@ -143,7 +148,7 @@ class CaptureSession {
                                 .state = simulation_.state().front(),
                                 .rig = laboratory_ != nullptr ? laboratory_->rig_state() : messages::RigState{},
                                 .state_hash = simulation_.state_hash(),
-                                .longest_tick_us = static_cast<double>(std::exchange(longest_ns_, 0)) / 1e3,
+                                .longest_tick_us = stopwatch_.take_longest_us(),
                                 .overruns = summary_.overruns},
                                simulation_.capture(),
                                last},
@@ -168,10 +173,8 @@ class CaptureSession {
     }
     for (int i = 0; i < capture::kJoints; ++i) summary_.joints_rad[i] = simulation_.state().front().joints[i].position;
     summary_.state_hash = simulation_.state_hash();
-    summary_.tick = times_.summary();
-    if (summary_.lost_messages > 0) {
-      core::warn(fmt::format("the disk fell behind, and {} messages were not recorded", summary_.lost_messages));
-    }
+    summary_.tick = stopwatch_.times().summary();
+    warn_of_lost_messages(summary_.lost_messages);
     if (outlet_) outlet_->finish(messages::time_at(state.tick), to_json(summary_).dump());
     if (options_.link != nullptr) options_.link->close();
     return summary_;
@@ -186,8 +189,7 @@ class CaptureSession {
 
   std::vector<messages::Command> commands_;
   bool halted_ = false;
-  TickTimes times_;
-  std::int64_t longest_ns_ = 0;
+  Stopwatch stopwatch_;
   CaptureSummary summary_;
 };
 
@@ -196,11 +198,7 @@ class CaptureSession {
 CaptureSummary run_capture(const capture::Settings& settings, const CaptureOptions& options) {
   if (!options.loopback && !options.devices) return std::make_unique<CaptureSession>(settings, options, nullptr)->run();
 
-  // Before anything moves.
-  if (std::error_code ignored; exists(options.session.recording, ignored)) {
-    throw core::InputError("{} exists, and a recording is never overwritten; choose another folder",
-                           options.session.recording.string());
-  }
+  require_new_recording(options.session);
   core::Document rig_file = core::Document::open("rig", settings.table.rig);
   const auto planned = std::make_unique<capture::Simulation>(settings);
   Laboratory laboratory(std::make_unique<capture::Bench>(planned->model(), core::read<rig::Rig>(rig_file),
@@ -208,7 +206,7 @@ CaptureSummary run_capture(const capture::Settings& settings, const CaptureOptio
                         options.session.paced);
   laboratory.prepare(options.session.stop);
   const capture::Alarm alarm = laboratory.reading().alarm;
-  if (alarm != capture::Alarm::kNone || (options.session.stop != nullptr && *options.session.stop)) {
+  if (alarm != capture::Alarm::kNone || options.session.stopped()) {
     laboratory.park(options.await_release);
     throw core::RunError("the capture did not start: {}",
                          alarm != capture::Alarm::kNone ? explain_alarm(alarm, &laboratory) : "it was interrupted");

@@ -9,25 +9,46 @@ using Clock = std::chrono::steady_clock;
 
 inline double seconds_in(Clock::duration duration) { return std::chrono::duration<double>(duration).count(); }
 
+// How a loop makes up a delay of up to 0.1 s. After a longer one, its schedule starts afresh.
+enum class CatchUp {
+  kAtOnce,
+  kGently,  // 3 ms at once, and the rest at 4 % above its rate, because a rig must not be raced
+};
+
+inline CatchUp catch_up_for(bool moves_hardware) { return moves_hardware ? CatchUp::kGently : CatchUp::kAtOnce; }
+
 // Keeps a loop to the tick's rate by absolute deadlines, so that late wake-ups do not add up.
 class Pacer {
  public:
-  explicit Pacer(Clock::time_point start = Clock::now()) : due_(start) {}
+  explicit Pacer(CatchUp catch_up = CatchUp::kAtOnce, Clock::time_point start = Clock::now())
+      : catch_up_(catch_up), scheduled_(start), due_(start) {}
 
-  // When the next tick is due, given that this one ended at `now`. A short delay is made up; after a stall the
-  // schedule restarts, because a rig must not be raced.
+  // After the loop has stood still on purpose.
+  void restart() noexcept { scheduled_ = due_ = Clock::now(); }
+  // When the next tick is due, given that this one ended at `now`.
   Clock::time_point next_due(Clock::time_point now) noexcept;
-  // Sleeps until then. False if it had already passed: an overrun.
-  bool wait() noexcept;
+  // Sleeps until then.
+  void wait() noexcept;
   // Of this moment, after that.
   std::int64_t lateness_ns() const noexcept { return std::chrono::nanoseconds(Clock::now() - due_).count(); }
+  // Ticks that were due before the last had ended. A delay counts the same however it is made up.
+  std::int64_t overruns() const noexcept { return overruns_; }
 
  private:
-  Clock::time_point due_;
+  CatchUp catch_up_;
+  Clock::time_point scheduled_, due_;
+  std::int64_t overruns_ = 0;
 };
 
-// Names the calling thread. If `paced`, also asks for real-time priority and exact timers, and carries on without.
-void prepare_thread(const char* name, bool paced) noexcept;
+enum class Urgency {
+  kBackground,  // on waking, it takes no core from another thread
+  kOrdinary,
+  kTick,  // real-time priority and exact timers
+  kRig,   // the same, and ahead of the tick, which may hang
+};
+
+// Names the calling thread, and asks for its urgency. It carries on without whatever is refused.
+void prepare_thread(const char* name, Urgency urgency) noexcept;
 
 // For loops that wait for another thread without a lock.
 void nap() noexcept;

@@ -50,7 +50,7 @@ controls::Sound Ears::listen(const std::stop_token& stop) {
 }
 
 void Ears::attend(const std::stop_token& stop) {
-  prepare_thread("hadley-voice", false);
+  prepare_thread("hadley-voice", Urgency::kBackground);
   const auto pressed = [&] {
     std::unique_lock lock(talk_mutex_);
     return talk_changed_.wait(lock, stop, [this] { return held_; }) && !stop.stop_requested();

@@ -47,13 +47,14 @@ Jitter measure_jitter(double duration_s) {
   Jitter jitter;
   const auto lateness = std::make_unique<TickTimes>();
   std::jthread([&] {
-    prepare_thread("hadley-doctor", true);
+    prepare_thread("hadley-doctor", Urgency::kRig);
     jitter.real_time = sched_getscheduler(0) == SCHED_FIFO;
     Pacer pacer;
     for (messages::Tick tick = messages::tick_at(duration_s); tick > 0; --tick) {
-      if (!pacer.wait()) ++jitter.overruns;
+      pacer.wait();
       lateness->add(pacer.lateness_ns());
     }
+    jitter.overruns = pacer.overruns();
   }).join();
   jitter.lateness = lateness->summary();
   return jitter;

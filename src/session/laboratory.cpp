@@ -1,5 +1,7 @@
 #include "session/laboratory.hpp"
 
+#include "session/clock.hpp"
+
 namespace hadley::session {
 namespace {
 
@@ -12,8 +14,8 @@ Laboratory::Laboratory(std::unique_ptr<capture::Bench> bench, bool paced)
     : bench_(std::move(bench)), demands_(kQueuedBenchSteps), news_(kQueuedBenchSteps) {
   if (!paced) return;
   thread_ = std::jthread([this](const std::stop_token& stop) {
-    prepare_thread("hadley-rig", true);
-    for (Pacer pacer; !stop.stop_requested(); pacer.wait()) turn();
+    prepare_thread("hadley-rig", Urgency::kRig);
+    for (Pacer pacer(CatchUp::kGently); !stop.stop_requested(); pacer.wait()) turn();
   });
 }
 

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "capture/bench.hpp"
-#include "session/worker.hpp"
+#include "session/queue.hpp"
 
 namespace hadley::session {
 

@@ -1,6 +1,7 @@
 #include "session/live_cue.hpp"
 
 #include "devices/outsim.hpp"
+#include "session/clock.hpp"
 #include "session/motion_loop.hpp"
 
 namespace hadley::session {
@@ -26,7 +27,7 @@ LiveCueSummary cue_live(devices::Transport& source, const rig::Rig& rig, const c
   rig::VehicleMotion vehicle;
   messages::Tick tick = 0, held_until = 0;
   bool hearing = false;
-  prepare_thread("hadley-live", true);
+  prepare_thread("hadley-live", Urgency::kTick);
   const auto running = [&] {
     return messages::time_at(tick) < options.duration_s && (options.stop == nullptr || !*options.stop);
   };

@@ -9,7 +9,7 @@
 #include "messages/command.hpp"
 #include "rig/output.hpp"
 #include "rig/rig.hpp"
-#include "session/worker.hpp"
+#include "session/queue.hpp"
 
 namespace hadley::session {
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "session/clock.hpp"
 #include "session/plan_worker.hpp"
 
 namespace hadley::session {
@@ -28,7 +29,8 @@ bool concerns_rig(const messages::Command& command) {
 }  // namespace
 
 MotionLoop::MotionLoop(const rig::Rig& rig, const cueing::Settings& settings, const Options& options)
-    : head_(options.head_B_m),
+    : fresh_head_(options.head_B_m),
+      head_(fresh_head_),
       plans_(settings.preview_s() ? std::make_unique<PlanWorker>(rig, options.forecaster) : nullptr),
       cueing_(rig, settings, plans_.get()),
       guard_(rig, messages::kTick_s),
@@ -49,7 +51,9 @@ MotionLoop::~MotionLoop() { parking_ = true; }
 bool MotionLoop::ready() const noexcept { return !plans_ || plans_->idle(); }
 
 void MotionLoop::obey(const messages::Command& command) noexcept {
-  if (concerns_rig(command)) commands_.try_enqueue(command);
+  if (!concerns_rig(command)) return;
+  if (command.kind == CommandKind::kRecover) head_ = fresh_head_;
+  commands_.try_enqueue(command);
 }
 
 void MotionLoop::apply(const messages::Command& command) noexcept {
@@ -129,6 +133,11 @@ const messages::RigState& MotionLoop::step(bool fresh) noexcept {
 
 void MotionLoop::feed(const rig::VehicleMotion& vehicle) noexcept { take({vehicle, head_.step(vehicle.ride)}); }
 
+void MotionLoop::suspend() noexcept {
+  head_ = fresh_head_;
+  take({.suspended = true});
+}
+
 void MotionLoop::take(const Sample& sample) noexcept {
   if (thread_.joinable()) {
     samples_.try_enqueue(sample);
@@ -151,12 +160,11 @@ bool MotionLoop::finished() const noexcept {
 }
 
 void MotionLoop::run_paced() noexcept {
-  prepare_thread("hadley-rig", true);
-  Pacer pacer;
+  prepare_thread("hadley-rig", Urgency::kRig);
+  Pacer pacer(catch_up_for(output_ != nullptr));
   for (int silent_steps = kWatchdogSteps; !(parking_ && finished()); pacer.wait()) {
     silent_steps = std::min(silent_steps + 1, kWatchdogSteps);
-    while ((silent_steps > 0 || samples_.size_approx() > kWaitingRides) && samples_.try_dequeue(sample_))
-      silent_steps = 0;
+    while ((silent_steps > 0 || samples_.size() > kWaitingRides) && samples_.try_dequeue(sample_)) silent_steps = 0;
     states_.try_enqueue(step(silent_steps < kWatchdogSteps && !parking_));
   }
   parked_ = true;

@@ -11,7 +11,7 @@
 #include "messages/command.hpp"
 #include "rig/guard.hpp"
 #include "rig/output.hpp"
-#include "session/worker.hpp"
+#include "session/queue.hpp"
 
 namespace hadley::session {
 
@@ -40,7 +40,7 @@ class MotionLoop {
   void feed(const rig::VehicleMotion& vehicle) noexcept;
   // In place of `feed`, while the ride is broken off on purpose: the rig eases to neutral, and fades into the next
   // ride. Unlike a silence, this is no fault, however long it is until the next call.
-  void suspend() noexcept { take({.suspended = true}); }
+  void suspend() noexcept;
   // Brings `state` up to date, which `feed` does too.
   void poll() noexcept;
   const messages::RigState& state() const { return latest_; }
@@ -69,7 +69,8 @@ class MotionLoop {
   bool finished() const noexcept;
   void run_paced() noexcept;
 
-  cueing::Head head_;
+  const cueing::Head fresh_head_;
+  cueing::Head head_;  // afresh after a jump, which it would take for a huge angular acceleration
   std::unique_ptr<PlanWorker> plans_;
   cueing::Cueing cueing_;
   rig::Guard guard_;

@@ -13,15 +13,13 @@ PlanWorker::PlanWorker(const rig::Rig& rig, Forecaster forecaster)
       plans_(kQueuedPlans),
       worker_("hadley-cueing", kQueuedPlans, [this](const cueing::PlanRequest& request) {
         planner_.observe(request);
-        if (waiting_ == 1) plans_.try_enqueue(planner_.plan(request, forecaster_ ? forecaster_() : nullptr));
-        --waiting_;
+        if (worker_.unfinished() == 1)
+          plans_.try_enqueue(planner_.plan(request, forecaster_ ? forecaster_() : nullptr));
       }) {}
 
 void PlanWorker::request(const cueing::PlanRequest& request) noexcept {
   // The rig's thread must never wait for room.
-  if (waiting_ == kQueuedPlans) return;
-  ++waiting_;
-  worker_.post(request);
+  worker_.try_post(request);
 }
 
 void PlanWorker::take_plan(cueing::Plan& plan) noexcept {

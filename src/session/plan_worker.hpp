@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <functional>
 
 #include "cueing/planner.hpp"
@@ -18,13 +17,12 @@ class PlanWorker final : public cueing::PlanService {
 
   void request(const cueing::PlanRequest& request) noexcept override;
   void take_plan(cueing::Plan& plan) noexcept override;
-  bool idle() const noexcept { return waiting_ == 0; }
+  bool idle() const noexcept { return worker_.idle(); }
 
  private:
   cueing::Planner planner_;
   Forecaster forecaster_;
   Queue<cueing::Plan> plans_;
-  std::atomic<std::size_t> waiting_ = 0;
   Worker<cueing::PlanRequest> worker_;
 };
 

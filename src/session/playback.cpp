@@ -41,8 +41,8 @@ class Playback {
     log.send(0, send_);
     sought_ = messages::tick_at(from_s);
     state_ = playing ? TimelineState::kPlaying : TimelineState::kStill;
-    Pacer pacer;
-    for (messages::Tick beat = 0; !stage_.stopped(); ++beat, pacer.wait()) {
+    Pacer pacer = stage_.pacer();
+    for (messages::Tick beat = 0; !stage_.options().stopped(); ++beat, pacer.wait()) {
       const TimelineState before = state_;
       for (messages::Command command; stage_.hear(command);) obey(command);
       const bool jumping = sought_.has_value();

@@ -29,19 +29,12 @@ Preview::Preview(const drive::Plan& plan, double preview_s, const messages::Simu
         } else if (!lost_) {
           scout_.hear(std::get<messages::TimedCommand>(news));
         }
-        --waiting_;
       }) {}
-
-void Preview::post(const News& news) noexcept {
-  if (waiting_ == kQueuedNews) return;
-  ++waiting_;
-  worker_.post(news);
-}
 
 void Preview::follow(const messages::Simulation& live) noexcept {
   if (live.tick() % messages::kTicksPerPreview != 0 || !live.fault().empty()) return;
   newest_mark_ = live.tick();
-  post(Mark{live.tick(), live.state_hash()});
+  worker_.try_post(Mark{live.tick(), live.state_hash()});
 }
 
 void Preview::look_ahead(const Mark& mark) {

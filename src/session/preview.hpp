@@ -19,9 +19,9 @@ class Preview {
   Preview(const drive::Plan& plan, double preview_s, const messages::Simulation& live);
 
   // From the tick, which they never hold up: each command, and then the simulation after its step.
-  void hear(const messages::TimedCommand& command) noexcept { post(command); }
+  void hear(const messages::TimedCommand& command) noexcept { worker_.try_post(command); }
   void follow(const messages::Simulation& live) noexcept;
-  bool idle() const noexcept { return waiting_ == 0; }
+  bool idle() const noexcept { return worker_.idle(); }
 
   // From any other thread.
   cueing::Forecast forecast() const;
@@ -37,7 +37,6 @@ class Preview {
     std::vector<messages::Ride> rides;
   };
 
-  void post(const News& news) noexcept;
   void look_ahead(const Mark& mark);
 
   Scout scout_;
@@ -45,7 +44,6 @@ class Preview {
   bool lost_ = false;
   mutable std::mutex mutex_;
   std::shared_ptr<const Foreseen> foreseen_;
-  std::atomic<std::size_t> waiting_ = 0;
   std::atomic<messages::Tick> newest_mark_ = 0;
   Worker<News> worker_;
 };

@@ -40,11 +40,6 @@ Publisher::Publisher(const messages::RunInfo& info, const std::filesystem::path&
     to_link_(message);
     event_log_.hear(message);
   };
-  // Touch the queue's pages now, rather than fault them in during ticks.
-  while (items_.try_enqueue(Sample{})) {
-  }
-  while (items_.pop()) {
-  }
 }
 
 void Publisher::introduce(const std::vector<std::string>& robots) {
@@ -72,7 +67,7 @@ void Publisher::copy_past(const std::filesystem::path& path, messages::Tick tick
 
 void Publisher::start(bool awaited) {
   thread_ = std::jthread([this, awaited](const std::stop_token& stop) {
-    prepare_thread("hadley-publish", false);
+    prepare_thread("hadley-publish", Urgency::kBackground);
     while (!stop.stop_requested()) {
       drain();
       std::this_thread::sleep_for(awaited ? kAwaitedPollEvery : kPollEvery);
@@ -81,7 +76,7 @@ void Publisher::start(bool awaited) {
 }
 
 bool Publisher::try_post(const Sample& sample) noexcept {
-  return items_.size_approx() < kQueuedFrames && items_.try_enqueue(sample);
+  return items_.size() < kQueuedFrames && items_.try_enqueue(sample);
 }
 
 bool Publisher::hand_over(const recording::Message& message, bool recorded) {

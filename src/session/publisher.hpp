@@ -15,8 +15,9 @@
 #include "recording/event_encoder.hpp"
 #include "recording/event_log.hpp"
 #include "recording/recorder.hpp"
+#include "session/clock.hpp"
 #include "session/link.hpp"
-#include "session/worker.hpp"
+#include "session/queue.hpp"
 
 namespace hadley::session {
 

@@ -33,7 +33,7 @@ void Rewinder::load(const std::filesystem::path& path, messages::Tick shared) {
   reached_ = nullptr;
   failure_ = nullptr;
   thread_ = std::jthread([this, path](const std::stop_token& stop) {
-    prepare_thread("hadley-rewind", false);
+    prepare_thread("hadley-rewind", Urgency::kBackground);
     setpriority(PRIO_PROCESS, gettid(), kBackgroundNiceness);
     try {
       work(stop, path);

@@ -12,6 +12,8 @@ namespace hadley::session {
 namespace {
 
 constexpr std::size_t kMostRouteJobs = 1024;
+// Room for the answer to every job, and for those that the tick has yet to take.
+constexpr std::size_t kMostAnswers = 2 * kMostRouteJobs;
 constexpr std::size_t kMostWaitingSightings = 64;
 constexpr messages::Tick kTicksPerReview = 500;
 // The way home, and the recorded hazard map.
@@ -33,7 +35,7 @@ RouteService::Member::Member(const drive::Plan& plan, int vehicle)
 RouteService::RouteService(const scenario::Setup& setup)
     : scan_ticks_(sensors::period_of(setup.sensors.lidar.rate_hz)),
       cameras_(setup.sensors.settings.stereo.enabled),
-      answers_(kMostRouteJobs),
+      answers_(kMostAnswers),
       worker_("hadley-routes", kMostRouteJobs, [this](const Job& job) { work(job); }) {
   for (int vehicle = 0; vehicle < std::ssize(setup.plan.vehicles); ++vehicle) {
     scan_range_m_ = std::max(scan_range_m_, members_.emplace_back(setup.plan, vehicle).reach_m);
@@ -57,7 +59,7 @@ RouteService::Snapshot RouteService::snapshot() {
   Snapshot snapshot;
   for (const Member& member : members_) snapshot.minds.push_back(*member.mind);
   for (KeptRoute* kept = nullptr; answers_.try_dequeue(kept);) snapshot.answers.push_back(kept);
-  for (KeptRoute* kept : snapshot.answers) answers_.enqueue(kept);
+  for (KeptRoute* kept : snapshot.answers) answers_.try_enqueue(kept);
   return snapshot;
 }
 
@@ -65,9 +67,8 @@ void RouteService::restore(const Snapshot& snapshot) {
   finish();
   for (std::size_t vehicle = 0; vehicle < members_.size(); ++vehicle)
     members_[vehicle].mind.emplace(snapshot.minds[vehicle]);
-  while (answers_.pop()) {
-  }
-  for (KeptRoute* kept : snapshot.answers) answers_.enqueue(kept);
+  while (answers_.peek() != nullptr) answers_.pop();
+  for (KeptRoute* kept : snapshot.answers) answers_.try_enqueue(kept);
   owed_ = snapshot.answers.size();
 }
 
@@ -101,7 +102,7 @@ void RouteService::follow(const messages::Simulation& simulation, const SensorSe
     post(job_for(request.vehicle, request), true);
   }
   // Just as a scan has been delivered. While a route is on its way, the rover's progress is along the one before.
-  if (simulation.tick() % kTicksPerReview != SensorService::kDeliveryTicks || (paced && unfinished_ > 0)) return;
+  if (simulation.tick() % kTicksPerReview != SensorService::kDeliveryTicks || (paced && !worker_.idle())) return;
   const bool up_to_date = owed_ == 0;
   for (int vehicle = 0; vehicle < std::ssize(members_); ++vehicle) {
     const messages::VehicleState& state = simulation.state()[vehicle];
@@ -112,12 +113,11 @@ void RouteService::follow(const messages::Simulation& simulation, const SensorSe
 
 void RouteService::post(const Job& job, bool answered) noexcept {
   if (answered) ++owed_;
-  ++unfinished_;
   worker_.post(job);
 }
 
 void RouteService::wait() const noexcept {
-  while (answers_.size_approx() < owed_) nap();
+  while (answers_.size() < owed_) nap();
 }
 
 std::optional<messages::Command> RouteService::take_answer(messages::Tick tick) noexcept {
@@ -157,7 +157,6 @@ void RouteService::work(const Job& job) {
         core::warn(fmt::format("the way home is unknown: {}", error.what()));
     }
   }
-  --unfinished_;
 }
 
 void RouteService::answer(const Job& job, const std::function<std::optional<messages::Route>()>& plan) {
@@ -174,7 +173,7 @@ void RouteService::answer(const Job& job, const std::function<std::optional<mess
   const messages::Tick done_with =
       (publisher_ != nullptr ? std::min(job.tick, publisher_->sent_tick()) : job.tick) - kKeptTicks;
   while (member.mind->routes.size() > 1 && member.mind->routes[1]->given < done_with) member.mind->routes.pop_front();
-  answers_.enqueue(
+  answers_.try_enqueue(
       route ? member.mind->routes.emplace_back(std::make_shared<KeptRoute>(*std::move(route), job.vehicle)).get()
             : nullptr);
 }
@@ -203,7 +202,7 @@ void RouteService::report(const Job& job, const Look& look) {
 }
 
 void RouteService::finish() const noexcept {
-  while (unfinished_ > 0) nap();
+  while (!worker_.idle()) nap();
 }
 
 void RouteService::write_obstacles(const std::filesystem::path& path) {

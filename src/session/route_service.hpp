@@ -108,7 +108,6 @@ class RouteService final : public sensors::Listener {
 
   Queue<KeptRoute*> answers_;  // null if the route is still good
   std::size_t owed_ = 0;
-  std::atomic<std::size_t> unfinished_ = 0;
   Worker<Job> worker_;
 };
 

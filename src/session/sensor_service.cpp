@@ -30,11 +30,6 @@ SensorService::SensorService(const sensors::Plan& plan, bool paced)
       worker_("hadley-sensors", 4, [this](bool) { drain(); }) {
   // The rover has stood still for the first turn.
   if (plan.settings.lidar.enabled) std::ranges::fill(lidars_on_from_, -periods_[kScan]);
-  // Touch the queue's pages now, rather than fault them in during ticks.
-  while (paced && items_.try_enqueue(Order{})) {
-  }
-  while (items_.pop()) {
-  }
 }
 
 void SensorService::publish_to(Publisher& publisher, const messages::RunInfo& info, const Link* link) {
@@ -72,7 +67,7 @@ void SensorService::follow(messages::Tick tick, std::span<const messages::Vehicl
   for (int vehicle = 0; vehicle < std::ssize(states) && cameras && tick % periods_[kPair] == 0; ++vehicle) {
     if (!states[vehicle].faults.failed(messages::Sensor::kCameras)) order(kPair, vehicle, ruts);
   }
-  if (ordered_ > before || items_.size_approx() > kQueuedSensorItems / 4) wake();
+  if (ordered_ > before || items_.size() > kQueuedSensorItems / 4) wake();
 }
 
 // In real time a full queue loses the item; otherwise the run waits.
@@ -132,7 +127,7 @@ void SensorService::wait() const noexcept {
 }
 
 void SensorService::settle() noexcept {
-  for (wake(); items_.size_approx() > 0;) nap();
+  for (wake(); !items_.empty();) nap();
 }
 
 SensorService::Snapshot SensorService::snapshot() {
@@ -154,7 +149,7 @@ SensorCounts SensorService::counts() const noexcept {
 }
 
 void SensorService::drain() {
-  woken_ = false;
+  woken_.exchange(false);  // which also shows this thread all that was posted before the last `wake`
   for (const Item* item = items_.peek(); item != nullptr; items_.pop(), item = items_.peek()) {
     const auto* order = std::get_if<Order>(item);
     bool made = false;

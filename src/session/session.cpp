@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "core/error.hpp"
 #include "core/log.hpp"
 #include "session/playback.hpp"
 #include "session/take.hpp"
@@ -84,11 +85,19 @@ class Session {
 
 }  // namespace
 
+void require_new_recording(const Options& options) {
+  if (std::error_code ignored; exists(options.recording, ignored)) {
+    throw core::InputError("{} exists, and a recording is never overwritten; choose another folder",
+                           options.recording.string());
+  }
+}
+
 Summary run(const scenario::Setup& setup, const Options& options) {
   return *std::make_unique<Session>(setup, options)->drive();
 }
 
 std::optional<Summary> watch(const scenario::Setup& setup, const Options& options) {
+  require_new_recording(options);
   return std::make_unique<Session>(setup, options)->watch();
 }
 

@@ -32,7 +32,11 @@ struct Options {
 
   // Whether the run waits for that program's every command.
   bool lockstep() const { return controlled && !paced; }
+  bool stopped() const noexcept { return stop != nullptr && *stop; }
 };
+
+// Throws an InputError if the recording exists. For a session that may move a rig long before it records.
+void require_new_recording(const Options& options);
 
 // Runs a scenario to its end: the tick on one thread, and all else on workers round it. Whatever the outcome, the rig
 // is at rest and the recording whole when it returns. If people rewind it, the summary and the recording are those of

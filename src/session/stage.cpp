@@ -9,7 +9,7 @@
 namespace hadley::session {
 namespace {
 
-constexpr std::size_t kWaitingCommands = 256;
+constexpr std::size_t kWaitingCommands = 512;
 
 }  // namespace
 

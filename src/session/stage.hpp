@@ -4,6 +4,7 @@
 #include <mutex>
 #include <optional>
 
+#include "session/clock.hpp"
 #include "session/motion_loop.hpp"
 #include "session/preview.hpp"
 #include "session/session.hpp"
@@ -29,9 +30,10 @@ class Stage {
   // The next command from the link or the terminal. It neither locks nor allocates.
   bool hear(messages::Command& command) noexcept;
   bool watched() const noexcept { return options_.link != nullptr && options_.link->watched(); }
-  bool stopped() const noexcept { return options_.stop != nullptr && *options_.stop; }
   // Whether real hardware is away from rest, so that an emergency stop must not go unheard for a moment.
   bool rig_moving() const noexcept { return options_.hardware != nullptr && motion_ && !motion_->state().at_rest; }
+  // For whatever feeds the rig.
+  Pacer pacer() const noexcept { return Pacer(catch_up_for(options_.hardware != nullptr)); }
 
   // The state of the rig and its device, for each of the first vehicle's frames.
   recording::FrameEncoder rig_encoder() const;

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "session/mean_ride.hpp"
 
 namespace hadley::session {
 namespace {
@@ -65,24 +66,20 @@ bool Stepper::step(messages::Tick ticks) {
   require_running();
   const messages::Tick first = simulation().tick();
   const messages::Tick last = std::min(first + ticks, messages::tick_at(setup_->scenario.duration_s));
-  std::array<messages::Ride, messages::kMaxVehicles> sums;
+  std::array<MeanRide, messages::kMaxVehicles> rides;
   bool running = first < messages::tick_at(setup_->scenario.duration_s) && simulation().fault().empty();
   while (running && simulation().tick() < last) {
     running = take_.step();
     if (simulation().tick() % kTicksPerRenewal == 0) renew_held();
     for (int vehicle = 0; vehicle < std::ssize(members_); ++vehicle) {
-      const messages::Ride& ride = simulation().state()[vehicle].ride;
-      sums[vehicle].specific_force_B_m_s2 += ride.specific_force_B_m_s2;
-      sums[vehicle].angular_rate_B_rad_s += ride.angular_rate_B_rad_s;
+      rides[vehicle].add(simulation().state()[vehicle].ride);
       if (simulation().tick() % kTicksPerReckoning != 0) continue;
       members_[vehicle].reckoned = members_[vehicle].odometer.read(frame_of(vehicle));
     }
   }
-  const auto steps = static_cast<double>(simulation().tick() - first);
-  for (int vehicle = 0; vehicle < std::ssize(members_) && steps > 0; ++vehicle) {
+  for (int vehicle = 0; vehicle < std::ssize(members_) && simulation().tick() > first; ++vehicle) {
     messages::Frame frame = frame_of(vehicle);
-    frame.state.ride.specific_force_B_m_s2 = sums[vehicle].specific_force_B_m_s2 / steps;
-    frame.state.ride.angular_rate_B_rad_s = sums[vehicle].angular_rate_B_rad_s / steps;
+    rides[vehicle].move_into(frame.state.ride);
     members_[vehicle].felt = members_[vehicle].imu.read(frame);
   }
   return running;

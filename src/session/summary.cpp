@@ -3,8 +3,13 @@
 #include <nlohmann/json.hpp>
 
 #include "core/hash.hpp"
+#include "core/log.hpp"
 
 namespace hadley::session {
+
+void warn_of_lost_messages(std::int64_t count) {
+  if (count > 0) core::warn(fmt::format("the disk fell behind, and {} messages were not recorded", count));
+}
 
 nlohmann::ordered_json to_json(const TickSummary& tick) {
   return {

@@ -34,6 +34,9 @@ struct Summary {
   SensorCounts sensors;  // of all the vehicles
 };
 
+// Unless there were none.
+void warn_of_lost_messages(std::int64_t count);
+
 nlohmann::ordered_json to_json(const TickSummary& tick);
 nlohmann::ordered_json to_json(const Summary& summary);
 std::string to_json_text(const Summary& summary);

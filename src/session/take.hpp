@@ -8,11 +8,13 @@
 #include "session/ending.hpp"
 #include "session/gate.hpp"
 #include "session/late_ride.hpp"
+#include "session/mean_ride.hpp"
 #include "session/publisher.hpp"
 #include "session/rewinder.hpp"
 #include "session/route_service.hpp"
 #include "session/sensor_service.hpp"
 #include "session/stage.hpp"
+#include "session/stopwatch.hpp"
 
 namespace hadley::session {
 
@@ -45,6 +47,8 @@ class Take {
   Summary finish();
 
  private:
+  static constexpr std::size_t kCommandsPerTick = 256;
+
   void start_publisher(const Moment* from);
   void go_on_from(const Moment& moment);
   void look_ahead();
@@ -56,13 +60,16 @@ class Take {
   void pass_on(const messages::Command& command) noexcept;
   void move_rig(const messages::VehicleState& first) noexcept;
   void sense() noexcept;
-  void wait_for_worker() noexcept;
   bool deserted() const noexcept;
 
+  // In real time a full queue loses the item, unless it is one of the last; otherwise the run waits.
   template <class Item>
-  void post(const Item& item, bool last) noexcept;
+  void post(const Item& item, bool last) noexcept {
+    if (!publisher_) return;
+    if (!options_.paced || last) return stopwatch_.wait_until([&] { return publisher_->try_post(item); });
+    if (!publisher_->try_post(item)) ++summary_.lost_messages;
+  }
   void show_timeline(recording::Timeline::State state) noexcept;
-  void sum_rides() noexcept;
   void publish_between_frames() noexcept;
   void publish_frames(bool last) noexcept;
   messages::Tick park_rig();
@@ -71,6 +78,7 @@ class Take {
   const scenario::Setup& setup_;
   const Options& options_;
   MotionLoop* const motion_;
+  RutMirror* const mirror_;
   const bool every_tick_;
   const messages::Tick last_tick_;
   const std::vector<messages::TimedCommand> script_;
@@ -89,12 +97,10 @@ class Take {
   bool leaving_ = false;
   std::vector<messages::Command> heard_, commands_;
   const messages::Route* route_ = nullptr;
-  std::vector<messages::Ride> ride_sums_;
-  int summed_rides_ = 0;
+  std::vector<MeanRide> mean_rides_;
   Ending ending_;
-  Clock::time_point tick_start_;
-  TickTimes times_, lateness_;
-  std::int64_t longest_ns_ = 0;
+  Stopwatch stopwatch_;
+  TickTimes lateness_;
   Summary summary_;
 };
 

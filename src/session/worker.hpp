@@ -1,39 +1,56 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <thread>
 #include <utility>
 
-#include <readerwriterqueue.h>
+#include <semaphore.h>
 
 #include "session/clock.hpp"
+#include "session/queue.hpp"
 
 namespace hadley::session {
-
-// A bounded queue between two threads. `try_enqueue` and `try_dequeue` neither lock nor allocate.
-template <class Item>
-using Queue = moodycamel::ReaderWriterQueue<Item>;
 
 // A thread that does the jobs of one other thread, in order. Its destructor waits for those that are left.
 template <class Job>
 class Worker {
  public:
-  Worker(const char* name, std::size_t capacity, std::function<void(const Job&)> work)
-      : jobs_(capacity), thread_([this, name, work = std::move(work)] {
-          prepare_thread(name, false);
-          for (std::optional<Job> job; jobs_.wait_dequeue(job), job;) work(*job);
-        }) {}
-  ~Worker() { jobs_.enqueue(std::nullopt); }
+  Worker(const char* name, std::size_t capacity, std::function<void(const Job&)> work) : jobs_(capacity) {
+    sem_init(&posted_, 0, 0);
+    thread_ = std::thread([this, name, work = std::move(work)] {
+      prepare_thread(name, Urgency::kBackground);
+      for (const Job* job = await_job(); job != nullptr; jobs_.pop(), job = await_job()) work(*job);
+    });
+  }
+  ~Worker() {
+    sem_post(&posted_);  // with no job, which ends the thread
+    thread_.join();
+    sem_destroy(&posted_);
+  }
 
-  bool try_post(const Job& job) noexcept { return jobs_.try_enqueue(job); }
+  bool try_post(const Job& job) noexcept {
+    if (!jobs_.try_enqueue(job)) return false;
+    sem_post(&posted_);
+    return true;
+  }
   void post(const Job& job) noexcept {
     while (!try_post(job)) nap();
   }
 
+  // With the one in hand.
+  std::size_t unfinished() const noexcept { return jobs_.size(); }
+  bool idle() const noexcept { return jobs_.empty(); }
+
  private:
-  moodycamel::BlockingReaderWriterQueue<std::optional<Job>> jobs_;
-  std::jthread thread_;
+  const Job* await_job() noexcept {
+    while (sem_wait(&posted_) != 0) {
+    }
+    return jobs_.peek();
+  }
+
+  Queue<Job> jobs_;
+  sem_t posted_{};  // GCC 12's std::counting_semaphore can miss a wake-up
+  std::thread thread_;
 };
 
 }  // namespace hadley::session

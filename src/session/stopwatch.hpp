@@ -1,0 +1,39 @@
+#pragma once
+
+#include <algorithm>
+#include <utility>
+
+#include "session/clock.hpp"
+#include "session/tick_times.hpp"
+
+namespace hadley::session {
+
+// Times each tick, without its waits for workers.
+class Stopwatch {
+ public:
+  void start() noexcept { started_ = Clock::now(); }
+  template <class Done>
+  void wait_until(Done done) noexcept {
+    while (!done()) {
+      const Clock::time_point before = Clock::now();
+      nap();
+      started_ += Clock::now() - before;
+    }
+  }
+  void stop() noexcept {
+    const std::int64_t took_ns = std::chrono::nanoseconds(Clock::now() - started_).count();
+    times_.add(took_ns);
+    longest_ns_ = std::max(longest_ns_, took_ns);
+  }
+
+  // Since the last call.
+  double take_longest_us() noexcept { return static_cast<double>(std::exchange(longest_ns_, 0)) / 1e3; }
+  const TickTimes& times() const { return times_; }
+
+ private:
+  Clock::time_point started_;
+  TickTimes times_;
+  std::int64_t longest_ns_ = 0;
+};
+
+}  // namespace hadley::session
