@@ -91,4 +91,49 @@ void Mesh::attach_to(RTCDevice device, RTCScene scene) const {
   attach(scene, geometry);
 }
 
+#if RTC_VERSION_MAJOR >= 4
+
+void intersect(RTCScene scene, Packet& packet) {
+  RTCIntersectArguments arguments;
+  rtcInitIntersectArguments(&arguments);
+  arguments.flags = RTC_RAY_QUERY_FLAG_COHERENT;
+  rtcIntersect16(packet.active.data(), scene, &packet.rays, &arguments);
+}
+
+void occlude(RTCScene scene, Packet& packet) {
+  RTCOccludedArguments arguments;
+  rtcInitOccludedArguments(&arguments);
+  arguments.flags = RTC_RAY_QUERY_FLAG_COHERENT;
+  rtcOccluded16(packet.active.data(), scene, &packet.rays.ray, &arguments);
+}
+
+#else
+
+namespace {
+
+RTCIntersectContext prepare(Packet& packet) {
+  // Without AVX-512, Embree 3 ignores the mask, and skips only rays that end before they start.
+  for (int lane = 0; lane < Packet::kLanes; ++lane) {
+    if (packet.active[lane] == 0) packet.rays.ray.tfar[lane] = -std::numeric_limits<float>::infinity();
+  }
+  RTCIntersectContext context;
+  rtcInitIntersectContext(&context);
+  context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
+  return context;
+}
+
+}  // namespace
+
+void intersect(RTCScene scene, Packet& packet) {
+  RTCIntersectContext context = prepare(packet);
+  rtcIntersect16(packet.active.data(), scene, &context, &packet.rays);
+}
+
+void occlude(RTCScene scene, Packet& packet) {
+  RTCIntersectContext context = prepare(packet);
+  rtcOccluded16(packet.active.data(), scene, &context, &packet.rays.ray);
+}
+
+#endif
+
 }  // namespace hadley::sensors

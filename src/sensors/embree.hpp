@@ -5,7 +5,11 @@
 #include <memory>
 #include <vector>
 
+#if __has_include(<embree4/rtcore.h>)
+#include <embree4/rtcore.h>
+#else
 #include <embree3/rtcore.h>
+#endif
 
 #include "multibody/mechanism.hpp"
 #include "terrain/rocks.hpp"
@@ -57,5 +61,10 @@ struct Packet {
   alignas(64) std::array<int, kLanes> active{};
   RTCRayHit16 rays{.ray = {.mask = {~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U}}};
 };
+
+// Finds the nearest hit of each active ray.
+void intersect(RTCScene scene, Packet& packet);
+// Finds only whether there is one, and then makes the ray's `tfar` negative.
+void occlude(RTCScene scene, Packet& packet);
 
 }  // namespace hadley::sensors

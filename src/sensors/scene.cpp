@@ -18,20 +18,6 @@ float albedo_of(const std::string& colour) {
   return static_cast<float>(0.21 * linear(1) + 0.72 * linear(3) + 0.07 * linear(5));
 }
 
-RTCIntersectContext coherent_context() {
-  RTCIntersectContext context;
-  rtcInitIntersectContext(&context);
-  context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
-  return context;
-}
-
-// Without AVX-512, Embree 3 ignores the mask, and skips only rays that end before they start.
-void close_idle_lanes(Packet& packet) {
-  for (int lane = 0; lane < Packet::kLanes; ++lane) {
-    if (packet.active[lane] == 0) packet.rays.ray.tfar[lane] = -std::numeric_limits<float>::infinity();
-  }
-}
-
 }  // namespace
 
 Scene::Scene(const Plan& plan) : plan_(plan), device_(new_device()) {
@@ -92,12 +78,6 @@ void Scene::arrange(const Vec3& focus_m, double reach_m, std::span<const Motion>
   // Long enough for the cameras' far tiles to outlast the lidar's turns between two pairs.
   const std::int64_t kept_for = 32 * std::ssize(plan_.vehicles);
   std::erase_if(tiles_, [&](const auto& entry) { return entry.second.used + kept_for < arrangements_; });
-}
-
-void Scene::cast(Packet& packet) const {
-  RTCIntersectContext context = coherent_context();
-  close_idle_lanes(packet);
-  rtcIntersect16(packet.active.data(), scene_.get(), &context, &packet.rays);
 }
 
 const GroundTile* Scene::fine_tile_at(const Vec2& place_m) const {
@@ -183,9 +163,7 @@ void Scene::aim_at_sun(Packet& packet, int lane, const Vec3f& point_m, const Hit
 }
 
 std::array<bool, Packet::kLanes> Scene::reach_sun(Packet& packet) const {
-  RTCIntersectContext context = coherent_context();
-  close_idle_lanes(packet);
-  rtcOccluded16(packet.active.data(), scene_.get(), &context, &packet.rays.ray);
+  occlude(scene_.get(), packet);
   std::array<bool, Packet::kLanes> lit{};
   for (int lane = 0; lane < Packet::kLanes; ++lane) {
     lit[lane] = packet.active[lane] != 0 && packet.rays.ray.tfar[lane] > 0;

@@ -35,7 +35,7 @@ class Scene {
   const Vec3& anchor_m() const { return anchor_m_; }
 
   // Embree alone.
-  void cast(Packet& packet) const;
+  void cast(Packet& packet) const { intersect(scene_.get(), packet); }
   // What a ray of a cast packet met. `far_m` is as it was aimed.
   Hit hit_of(const Packet& packet, int lane, float far_m) const {
     if (packet.rays.hit.geomID[lane] == RTC_INVALID_GEOMETRY_ID) return {};
