@@ -60,7 +60,8 @@ Guidance Follower::guide(const Whereabouts& rover, const Mobility& mobility) noe
 
   const double look_ahead_m = std::max(1.3 * mobility.half_length_m, length_m) + 0.6 * std::abs(rover.speed_m_s);
   const double aim = progress + look_ahead_m / length_m;
-  const int aim_segment = std::clamp(static_cast<int>(aim), segment_, stretch_end_ - 1);
+  // A recorded route may have a segment of no length, which makes `aim` NaN.
+  const int aim_segment = static_cast<int>(std::fmin(std::fmax(aim, segment_), stretch_end_ - 1));
   const Vec2 to_aim_m = point_m(aim_segment) + (aim - aim_segment) * segment_m(aim_segment) - rover.place_m;
   const double leftwards_m = rover.heading.x() * to_aim_m.y() - rover.heading.y() * to_aim_m.x();
 

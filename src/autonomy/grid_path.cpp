@@ -29,6 +29,7 @@ GridPath find_grid_path(const Chart& chart, const Vec2& from_m, const Vec2& to_m
   for (const double margin_m : {near_m, std::max(kWideDetour_m, 3 * near_m)}) {
     double side_m = cell_m.value_or(mobility.cell_m());
     while (nodes(margin_m, side_m) > (cell_m ? kMostPathNodes : kUsualPathNodes)) side_m *= 2;
+    path.map = {};  // two of the largest would take a gigabyte
     path.map = chart.cost_map(box_of(from_m, to_m, margin_m), side_m, mobility);
 
     const std::clock_t start = std::clock();

@@ -20,7 +20,9 @@ constexpr int kBrightestSky = 5, kBelowSky_px = 6;
 
 std::vector<float> match_stereo(const sensors::StereoFrame& frame) {
   const sensors::Intrinsics& lens = frame.intrinsics;
-  const int disparities = 16 * static_cast<int>(std::ceil(lens.focal_px / kNearestInBaselines / 16));
+  // Behind a long lens, what is that near would hardly be in both pictures.
+  const double widest_px = std::min(lens.focal_px / kNearestInBaselines, lens.width / 2.0);
+  const int disparities = 16 * static_cast<int>(std::ceil(widest_px / 16));
   // The matcher gives nothing for as many columns on the left as it tries disparities.
   const auto padded = [&](const std::vector<std::uint8_t>& greys) {
     cv::Mat1b image;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <tuple>
 
 #include <nlohmann/json.hpp>
 
@@ -102,17 +103,14 @@ class GeoJson {
   GeoJson(std::string file, Waypoints& waypoints) : file_(std::move(file)), waypoints_(waypoints) {}
 
   void read(const std::string& text) {
-    const auto shallow = [&](int depth, nlohmann::json::parse_event_t, const nlohmann::json&) {
-      if (depth > kDeepestJson) throw core::InputError("{} is nested too deeply to be GeoJSON", file_);
-      return true;
-    };
     try {
-      const nlohmann::json root = nlohmann::json::parse(text, shallow);
+      require_shallow(text);
+      const nlohmann::json root = nlohmann::json::parse(text);
       in_metres_ = root.value("units", "deg") == "m";
       read_object(root);
     } catch (const nlohmann::json::exception& error) {
       const std::string_view what = error.what();
-      throw core::InputError("{} is not valid GeoJSON: {}", file_, what.substr(what.find(' ') + 1));
+      throw core::InputError("{} is not valid GeoJSON: {:.300}", file_, what.substr(what.find(' ') + 1));
     }
     // A file that draws a line through its points means the line.
     for (const Vec2& position : lines_.empty() ? points_ : lines_) {
@@ -126,6 +124,14 @@ class GeoJson {
   }
 
  private:
+  // A pass of its own that keeps nothing: with a callback, the parser's time grows as the square of the objects kept.
+  void require_shallow(const std::string& text) const {
+    std::ignore = nlohmann::json::parse(text, [&](int depth, nlohmann::json::parse_event_t, const nlohmann::json&) {
+      if (depth > kDeepestJson) throw core::InputError("{} is nested too deeply to be GeoJSON", file_);
+      return false;
+    });
+  }
+
   void read_object(const nlohmann::json& object) {
     const std::string type = core::lower_case(object.at("type").get<std::string>());
     if (type == "featurecollection" || type == "geometrycollection") {

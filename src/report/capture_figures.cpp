@@ -102,8 +102,7 @@ void add_cases(Page& page, const capture::Settings& settings) {
   page.heading("The paper's four cases");
   page.paragraph(
       "Simulated for this report with this run's arm, HTV, snare and scale, and no delay. The plots run from the "
-      "trigger "
-      "to the start of the pull-in, which is the part that the paper covers.");
+      "trigger to the start of the pull-in, which is the part that the paper covers.");
   page.cards(std::array{table_html({"", "", "Force, N", "Torque, N m", "Tilt, °", "Hits"}, rows)});
 
   std::vector<Plot> plots;

@@ -2,14 +2,13 @@
 
 #include <map>
 
-#include <nlohmann/json.hpp>
-
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "recording/capture_log.hpp"
 #include "report/capture_figures.hpp"
 #include "report/plot.hpp"
 #include "report/recorded.hpp"
+#include "report/stored.hpp"
 
 namespace hadley::report {
 namespace {
@@ -18,7 +17,7 @@ struct CaptureHistory {
   ContactHistory contact;
   std::array<Envelope, capture::kWires> tension_n;
   Envelope housing_n, surplus_mj, closed, pulled;
-  Track shaft_mm;
+  Track shaft_mm;  // y and then x
   capture::State last;
 
   void add(const capture::State& state) {
@@ -32,7 +31,8 @@ struct CaptureHistory {
     // Where the shaft crosses the plane of the wires.
     if (state.phase == capture::Phase::kClosing || state.phase == capture::Phase::kSnared) {
       const Vec3 along = state.fixture_E.orientation * Vec3::UnitZ(), &root_m = state.fixture_E.position_m;
-      shaft_mm.add(1000 * (root_m + along * (state.wires[0].points_E_m[0].z() - root_m.z()) / along.z()).head<2>());
+      const Vec3 crossing_m = root_m + along * (state.wires[0].points_E_m[0].z() - root_m.z()) / along.z();
+      shaft_mm.add(1000 * Vec2(crossing_m.y(), crossing_m.x()));
     }
     last = state;
   }
@@ -54,15 +54,8 @@ std::vector<std::string> capture_plots(const CaptureHistory& history) {
                 three(contact.attitude_deg, "roll", "pitch", "yaw")),
       over_time("Force on the fixture", "N", three(contact.force_n, "Fx", "Fy", "Fz")),
       over_time("Torque on the fixture", "N m", three(contact.torque_n_m, "Tx", "Ty", "Tz")),
-      to_svg(Plot{"The shaft among the wires, until the pull-in",
-                  "y (mm)",
-                  "x (mm)",
-                  {{"",
-                    [&] {
-                      std::vector<Vec2> points_mm = history.shaft_mm.points_m();
-                      for (Vec2& point_mm : points_mm) point_mm.reverseInPlace();
-                      return points_mm;
-                    }()}}}),
+      to_svg(Plot{
+          "The shaft among the wires, until the pull-in", "y (mm)", "x (mm)", {{"", history.shaft_mm.points_m()}}}),
       over_time("Modelled tension of the wires, and load on the housing", "N", loads),
       over_time("The end effector's motors", "%",
                 {{"snare closed", history.closed.points()}, {"pulled in", history.pulled.points()}}),
@@ -70,15 +63,12 @@ std::vector<std::string> capture_plots(const CaptureHistory& history) {
   };
 }
 
-// Any key may be missing from a recorded summary.
-void tell_capture(Page& page, const nlohmann::json& summary, const capture::State& last) {
-  const auto text = [&](const char* key) {
-    return summary.contains(key) && summary[key].is_string() ? summary[key].get<std::string>() : "";
-  };
+void tell_capture(Page& page, const Stored& summary, const capture::State& last) {
   using enum capture::Outcome;
   const auto outcome =
-      messages::named<capture::Outcome>(capture::kOutcomeNames, text("outcome")).value_or(last.outcome);
-  std::string words = text("reason").empty() ? std::string(explain(outcome)) : text("reason");
+      messages::named<capture::Outcome>(capture::kOutcomeNames, summary.text("/outcome")).value_or(last.outcome);
+  std::string words = summary.text("/reason");
+  if (words.empty()) words = explain(outcome);
   words[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(words[0])));
   const bool undecided = outcome == kRunning || outcome == kTime || outcome == kStopped;
   page.notice(words + ".", outcome == kCaptured ? Tone::kGood : (undecided ? Tone::kPlain : Tone::kBad));
@@ -86,9 +76,8 @@ void tell_capture(Page& page, const nlohmann::json& summary, const capture::Stat
   std::vector<Figure> figures = {{"Simulated time", fmt::format("{:.1f}", messages::time_at(last.tick)), "s"},
                                  {"Peak force", fmt::format("{:.1f}", last.totals.peak_force_n), "N"}};
   const auto add = [&](const char* label, const char* pointer, int decimals, const char* unit) {
-    const nlohmann::json::json_pointer path(pointer);
-    if (!summary.contains(path) || !summary[path].is_number()) return;
-    figures.push_back({label, fmt::format("{:.{}f}", summary[path].get<double>(), decimals), unit});
+    if (const auto value = summary.number(pointer))
+      figures.push_back({label, fmt::format("{:.{}f}", *value, decimals), unit});
   };
   add("Peak torque", "/peak_torque_n_m", 1, "N m");
   add("Greatest tilt", "/peak_tilt_deg", 1, "degrees");
@@ -106,8 +95,7 @@ double write_capture_report(const recording::Recording& recording, const std::fi
   const double sim_s = messages::time_at(history.last.tick);
 
   Page page(recording.info().title, "Hadley capture report, after Takahashi et al. Sizes and forces are the model's");
-  const auto shallow = [](int depth, nlohmann::json::parse_event_t, nlohmann::json&) { return depth <= 2; };
-  tell_capture(page, nlohmann::json::parse(recording.summary_json().value_or(""), shallow, false), history.last);
+  tell_capture(page, Stored(recording.summary_json().value_or("")), history.last);
   if (!recording.complete()) notice_incomplete(page, recording.flaw(), sim_s);
   page.cards(capture_plots(history));
 

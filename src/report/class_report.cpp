@@ -73,6 +73,10 @@ ClassReport::ClassReport(const fs::path& folder, const std::vector<std::string>&
     }
   }
   if (drives_.empty() && practices_ == 0) throw core::InputError("no recording in {} could be read", folder.string());
+  std::vector<const std::vector<Measure>*> lists;
+  lists.reserve(drives_.size());
+  for (const Drive& drive : drives_) lists.push_back(&drive.score.measures);
+  kinds_ = kinds_among(lists);
   observe();
 }
 
@@ -136,11 +140,12 @@ void ClassReport::observe() {
   }
 }
 
-std::vector<Measure> ClassReport::kinds() const {
-  std::vector<const std::vector<Measure>*> lists;
-  lists.reserve(drives_.size());
-  for (const Drive& drive : drives_) lists.push_back(&drive.score.measures);
-  return kinds_among(lists);
+std::optional<int> ClassReport::passes() const {
+  std::optional<int> count;
+  for (const Drive& drive : drives_) {
+    if (drive.score.passed) count = count.value_or(0) + (*drive.score.passed ? 1 : 0);
+  }
+  return count;
 }
 
 void ClassReport::add_notices(Page& page) const {
@@ -164,7 +169,7 @@ Table ClassReport::drives_table() const {
   if (judged) table.header.emplace_back("Verdict");
   table.header.emplace_back("Outcome");
   table.text_columns = table.header.size();
-  std::vector<Measure> columns = kinds();
+  std::vector<Measure> columns = kinds_;
   std::erase_if(columns, [&](const Measure& kind) {
     const auto is_zero = [&](const Drive& drive) { return measure_in(drive.score.measures, kind.key).value == 0; };
     return !kind.limit && kind.of_driving && std::ranges::all_of(drives_, is_zero);
@@ -192,9 +197,8 @@ std::vector<std::string> ClassReport::maps() const {
       if (drive.course != course) continue;
       const auto condition = std::ranges::find(map.legend, core::lower_case(drive.trial.condition), core::lower_case);
       map.tracks_m.push_back(drive.track_m);
-      map.track_colours.push_back(has_conditions()              ? static_cast<int>(condition - map.legend.begin())
-                                  : drive.score.passed == false ? 1
-                                                                : 0);
+      const int by_verdict = drive.score.passed == false ? 1 : 0;
+      map.track_colours.push_back(has_conditions() ? static_cast<int>(condition - map.legend.begin()) : by_verdict);
     }
     pictures.push_back(to_svg(map, recorded_terrain(courses_[course].info, kPlainMap).get()));
   }
@@ -205,10 +209,9 @@ std::string ClassReport::html() const {
   Page page(fs::canonical(folder_).filename().string(),
             "Hadley report by participant. Each drive runs from setting off to its goal or its end");
   add_notices(page);
-  const nlohmann::ordered_json counts = to_json();
   std::vector<Figure> figures{{"Participants", fmt::to_string(participants_)},
                               {"Drives", fmt::to_string(drives_.size())}};
-  if (!counts["passed"].is_null()) figures.push_back({"Drives that passed", counts["passed"].dump()});
+  if (const auto count = passes()) figures.push_back({"Drives that passed", fmt::to_string(*count)});
   if (practices_ > 0) figures.push_back({"Practice drives", fmt::to_string(practices_), "left out"});
   page.figures(figures);
   page.table(drives_table());
@@ -231,16 +234,15 @@ std::string ClassReport::html() const {
 }
 
 std::string ClassReport::csv() const {
-  const std::vector<Measure> columns = kinds();
   std::string text = "participant,condition,order,outcome,verdict";
-  for (const Measure& kind : columns) text += "," + core::csv_heading(kind.key);
+  for (const Measure& kind : kinds_) text += "," + core::csv_heading(kind.key);
   text += ",notes,recording\n";
   for (const Drive& drive : drives_) {
     const Trial& trial = drive.trial;
     text += fmt::format("{},{},{},{},{}", core::csv_cell(trial.participant), core::csv_cell(trial.condition),
                         trial.order > 0 ? fmt::to_string(trial.order) : "", core::csv_cell(drive.outcome),
                         drive.score.passed ? verdict_of(drive.score).text : "");
-    for (const Measure& kind : columns) {
+    for (const Measure& kind : kinds_) {
       const double value = measure_in(drive.score.measures, kind.key).value;
       text += std::isfinite(value) ? fmt::format(",{:.9g}", value) : ",";
     }
@@ -253,9 +255,8 @@ std::string ClassReport::csv() const {
 nlohmann::ordered_json ClassReport::to_json() const {
   using Json = nlohmann::ordered_json;
   Json rows = Json::array();
-  std::optional<int> passed;
+  const std::optional<int> passed = passes();
   for (const Drive& drive : drives_) {
-    if (drive.score.passed) passed = passed.value_or(0) + (*drive.score.passed ? 1 : 0);
     rows.push_back({{"participant", drive.trial.participant},
                     {"condition", drive.trial.condition},
                     {"outcome", drive.outcome},

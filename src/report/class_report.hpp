@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -48,13 +49,15 @@ class ClassReport {
   void add(const std::filesystem::path& recording, const std::vector<std::string>& overrides);
   void observe();
   bool has_conditions() const { return observations_.conditions().size() > 1; }
-  std::vector<Measure> kinds() const;
+  // None if no drive was judged.
+  std::optional<int> passes() const;
   void add_notices(Page& page) const;
   Table drives_table() const;
   std::vector<std::string> maps() const;
 
   std::filesystem::path folder_;
   std::vector<Drive> drives_;
+  std::vector<Measure> kinds_;
   std::vector<Course> courses_;
   std::vector<std::string> unread_;
   std::vector<std::string> criteria_;  // each different set, in words

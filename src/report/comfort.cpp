@@ -68,7 +68,10 @@ Vec3 PointForce::add(const messages::Ride& ride) {
 }
 
 std::optional<Vec3> ComfortMeter::add(const messages::Ride& ride) {
-  if (!ride.specific_force_B_m_s2.allFinite() || !ride.angular_rate_B_rad_s.allFinite()) return std::nullopt;
+  // One wild sample of a damaged recording would swamp all the rest.
+  constexpr double kWild = 1e6;
+  const bool sound = ride.specific_force_B_m_s2.norm() < kWild && ride.angular_rate_B_rad_s.norm() < kWild;
+  if (!sound) return std::nullopt;
   last_m_s2_ = seat_.add(ride);
   if (count_ == 0) rest_m_s2_ = last_m_s2_;
   return weigh(last_m_s2_);

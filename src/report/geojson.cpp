@@ -115,11 +115,12 @@ TrackExport export_track(const recording::Recording& recording, const std::files
   std::vector<std::vector<Fix>> tracks(info.vehicles.size());
   recording.for_each_frame([&](const messages::Frame& frame) {
     std::vector<Fix>& fixes = tracks[frame.vehicle];
-    if (!frame.state.pose.position_m.allFinite()) return;
+    const Vec3& place_m = frame.state.pose.position_m;
+    if (!place_m.allFinite() || !is_plausible(place_m.head<2>())) return;
     // The last fix moves on with the vehicle until it is far enough from the one before.
     if (fixes.size() > 1 && (fixes.back().place_m - fixes[fixes.size() - 2].place_m).norm() < kTrackSpacing_m)
       fixes.pop_back();
-    fixes.push_back({frame.time_s, frame.state.pose.position_m});
+    fixes.push_back({frame.time_s, place_m});
   });
   if (tracks.front().empty())
     throw core::InputError("{} holds no track; name the recording of a drive", recording.path().string());

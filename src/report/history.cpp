@@ -134,7 +134,8 @@ Vec3 eye_B_m(const Stored& scene) {
   return {eye(0).value_or(0), eye(1).value_or(0), eye(2).value_or(kEyeAboveSeat_m)};
 }
 
-void read_rest(History& history, const recording::Recording& recording, const Scorer& scorer) {
+void read_rest(History& history, const recording::Recording& recording, const Scorer& scorer,
+               std::vector<Deed>& deeds) {
   Signals& signals = history.signals;
   ComfortMeter meter(eye_B_m(history.scene) - kEyeAboveSeat_m * Vec3::UnitZ());
   PointForce head(eye_B_m(history.scene));
@@ -153,6 +154,9 @@ void read_rest(History& history, const recording::Recording& recording, const Sc
     for (const int axis : {0, 1}) signals.seat_force[axis].add(time_s, force_m_s2 ? (*force_m_s2)[axis] : NAN);
   };
   readers.happening = [&](const recording::Happening& happening) {
+    if (happening.vehicle == 0 && happening.source == "event" && scorer.heeds(happening.name)) {
+      deeds.push_back({happening.time_s, happening.name});
+    }
     if (history.events.size() < History::kMostEvents) {
       history.events.push_back({happening, history.tracks[happening.vehicle].place_at_m(happening.time_s)});
     } else {
@@ -164,19 +168,14 @@ void read_rest(History& history, const recording::Recording& recording, const Sc
   history.comfort = meter.result();
 }
 
-std::vector<Deed> deeds_of(const History& history, const recording::Recording& recording) {
-  std::vector<Deed> deeds;
-  for (const Event& event : history.events) {
-    if (event.vehicle == 0 && event.source == "event") deeds.push_back({event.time_s, event.name});
-  }
+void read_commands(const recording::Recording& recording, const Scorer& scorer, std::vector<Deed>& deeds) {
   for (const auto& [tick, command] : recording.commands()) {
     // A hand at rest sends `drive` too.
     const bool idle = command.kind == messages::CommandKind::kDrive && command.values[0] == 0;
     if (command.vehicle != 0 || command.source == messages::Source::kEvent || idle) continue;
-    deeds.push_back({messages::time_at(tick), std::string(name_of(command.kind))});
+    const std::string_view name = name_of(command.kind);
+    if (scorer.heeds(name)) deeds.push_back({messages::time_at(tick), std::string(name)});
   }
-  std::ranges::stable_sort(deeds, {}, &Deed::time_s);
-  return deeds;
 }
 
 }  // namespace
@@ -192,8 +191,11 @@ History::History(const recording::Recording& recording, const std::vector<std::s
   Scorer scorer(assessment, best_route_m);
   read_frames(*this, recording, scorer);
   read_routes(*this, recording);
-  read_rest(*this, recording, scorer);
-  score = scorer.score(deeds_of(*this, recording), comfort.vibration_m_s2, flaw.empty() && outcome() != "fault");
+  std::vector<Deed> deeds;
+  read_rest(*this, recording, scorer, deeds);
+  read_commands(recording, scorer, deeds);
+  std::ranges::stable_sort(deeds, {}, &Deed::time_s);
+  score = scorer.score(deeds, comfort.vibration_m_s2, flaw.empty() && outcome() != "fault");
 }
 
 std::string History::outcome() const { return flaw.empty() ? summary.text("/outcome") : "incomplete"; }

@@ -7,6 +7,7 @@
 #include "core/png.hpp"
 #include "core/text.hpp"
 #include "report/plot.hpp"
+#include "report/thinning.hpp"
 
 namespace hadley::report {
 namespace {
@@ -14,7 +15,6 @@ namespace {
 constexpr int kMap_px = 560;
 constexpr int kKey_px = 28;  // the strip under the picture
 constexpr double kLeastView_m = 40;
-constexpr double kFarthest_m = 1e8;
 constexpr std::string_view kTrackInk = "#ff8a1f", kRouteInk = "#35c8ff", kGoalInk = "#4be38a",
                            kCorridorInk = "#ffffff40";
 
@@ -33,7 +33,7 @@ class View {
   explicit View(const Map& map) {
     Box2 shown_m;
     const auto show = [&](const Vec2& point_m) {
-      if (point_m.norm() < kFarthest_m) shown_m.extend(point_m);
+      if (is_plausible(point_m)) shown_m.extend(point_m);
     };
     for (const auto* paths : {&map.tracks_m, &map.routes_m}) {
       for (const Path& path : *paths) std::ranges::for_each(path, show);
@@ -46,6 +46,11 @@ class View {
 
   const Box2& area_m() const { return area_m_; }
   double pixel_m() const { return area_m_.sizes().x() / kMap_px; }
+  // The track of a damaged recording may stray where no ground can be made.
+  bool is_near(const terrain::Terrain& terrain) const {
+    constexpr double kMargin_m = 10'000;
+    return core::box_around(Vec2::Zero(), terrain.bounds().diagonal().norm() + kMargin_m).contains(area_m_);
+  }
   Vec2 px(const Vec2& point_m) const {
     const Vec2 unclipped = Vec2(point_m.x() - area_m_.min().x(), area_m_.max().y() - point_m.y()) / pixel_m();
     return unclipped.cwiseMax(-kMap_px).cwiseMin(2 * kMap_px);
@@ -193,7 +198,7 @@ std::string to_svg(const Map& map, const terrain::Terrain* terrain) {
       R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {0} {1}" role="img" aria-label="Map of the track" )"
       R"(font-size="12" fill="none" stroke-linejoin="round"><rect width="{0}" height="{0}" fill="#6f747c"/>)",
       kMap_px, kMap_px + kKey_px);
-  if (terrain != nullptr) svg += ground_svg(map, view, *terrain);
+  if (terrain != nullptr && view.is_near(*terrain)) svg += ground_svg(map, view, *terrain);
   if (!map.best_route_m.empty()) svg += corridor_svg(in_pixels(map.best_route_m), map.corridor_m / view.pixel_m());
   if (map.goal_m) svg += goal_mark(view.px(*map.goal_m));
   for (int i = 0; i < std::ssize(map.tracks_m); ++i) {

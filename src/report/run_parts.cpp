@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "core/error.hpp"
 #include "report/statistics.hpp"
 
 namespace hadley::report {
@@ -61,10 +62,18 @@ std::vector<Table::Cell> cells_of(const Event& event, const messages::RunInfo& i
 }
 
 std::vector<Measure> kinds_among(const std::vector<const std::vector<Measure>*>& lists) {
+  constexpr std::size_t kMostKinds = 1000;
   std::vector<Measure> kinds;
   for (const std::vector<Measure>* list : lists) {
     for (const Measure& measure : *list) {
-      if (std::ranges::count(kinds, measure.key, &Measure::key) == 0) kinds.push_back(measure);
+      if (std::ranges::find(kinds, measure.key, &Measure::key) != kinds.end()) continue;
+      if (kinds.size() == kMostKinds) {
+        throw core::InputError(
+            "these drives have over {} different measures, tasks and questions, the limit; report on one experiment at "
+            "a time",
+            kMostKinds);
+      }
+      kinds.push_back(measure);
     }
   }
   return kinds;

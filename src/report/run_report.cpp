@@ -46,7 +46,7 @@ void tell_outcome(Page& page, const History& history) {
 std::vector<Figure> headline(const History& history) {
   std::vector<Figure> figures;
   const auto add = [&](const char* label, std::optional<double> value, double scale, const char* unit) {
-    if (value) figures.push_back({label, fmt::format("{:.1f}", *value * scale), unit});
+    if (value && std::isfinite(*value * scale)) figures.push_back({label, fmt::format("{:.1f}", *value * scale), unit});
   };
   add("Simulated time", history.last.time_s, 1, "s");
   add("Distance", history.last.state.totals.distance_m, 1, "m");

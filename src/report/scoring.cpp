@@ -8,6 +8,15 @@
 #include "report/statistics.hpp"
 
 namespace hadley::report {
+namespace {
+
+constexpr std::string_view kRecovery = "recover";
+
+bool is_step_of(const scenario::Task& task, std::string_view deed) {
+  return std::ranges::any_of(task.steps, [&](const auto& step) { return std::ranges::count(step, deed) > 0; });
+}
+
+}  // namespace
 
 double tilt_rad(const messages::VehicleState& state) {
   return std::acos(std::clamp((state.pose.orientation * Vec3::UnitZ()).z(), -1.0, 1.0));
@@ -20,9 +29,7 @@ double mean_slip(const messages::VehicleState& state) {
 }
 
 double task_time_s(const scenario::Task& task, std::span<const Deed> deeds) {
-  const auto belongs = [&](const Deed& deed) {
-    return std::ranges::any_of(task.steps, [&](const auto& step) { return std::ranges::count(step, deed.name) > 0; });
-  };
+  const auto belongs = [&](const Deed& deed) { return is_step_of(task, deed.name); };
   auto deed =
       task.after.empty() ? std::ranges::find_if(deeds, belongs) : std::ranges::find(deeds, task.after, &Deed::name);
   if (deed == deeds.end()) return NAN;
@@ -73,6 +80,12 @@ void Scorer::add(const messages::Frame& frame) {
   if (!best_route_m_.empty()) follow_route(state.pose.position_m.head<2>());
 }
 
+bool Scorer::heeds(std::string_view deed) const {
+  return deed == kRecovery || std::ranges::any_of(assessment_.tasks, [&](const scenario::Task& task) {
+           return deed == task.after || is_step_of(task, deed);
+         });
+}
+
 // By distance driven, so that standing still weighs nothing.
 void Scorer::follow_route(const Vec2& place_m) {
   constexpr double kStride_m = 0.1;
@@ -90,7 +103,7 @@ std::vector<Measure> Scorer::measures(std::span<const Deed> deeds, double vibrat
   const Moment start = start_.value_or(end_);
   const double frames = std::max(frames_, 1.0);
   const auto recoveries = std::ranges::count_if(
-      deeds, [&](const Deed& deed) { return deed.name == "recover" && deed.time_s <= end_.time_s; });
+      deeds, [&](const Deed& deed) { return deed.name == kRecovery && deed.time_s <= end_.time_s; });
   std::vector<Measure> all = {
       {"time_s", "Driving time (s)", messages::time_at(messages::tick_at(end_.time_s - start.time_s))},
       {"distance_m", "Distance (m)", end_.totals.distance_m - start.totals.distance_m},

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "messages/command.hpp"
@@ -54,6 +55,8 @@ class Scorer {
 
   void add(const messages::Frame& frame);
   bool covers(double time_s) const { return start_ && time_s >= start_->time_s && time_s <= end_.time_s; }
+  // Whether a deed of that name counts towards any measure. No other need be kept.
+  bool heeds(std::string_view deed) const;
   // `whole` says that the recording is, and that the run did not break down.
   Score score(std::span<const Deed> deeds, double vibration_m_s2, bool whole) const;
 

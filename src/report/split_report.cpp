@@ -110,12 +110,10 @@ std::vector<std::string> crossing_figure(const Crossing& crossing) {
   const auto add = [&]<std::size_t kCount>(const char* title, const char* unit, double least_span, double scale,
                                            std::array<double, kCount> CrossingSample::* field) {
     constexpr std::array kWheels{"front left", "front right", "rear left", "rear right"};
+    constexpr std::array kAxles{"front", "rear"};
     Plot plot{.title = title, .y_label = unit, .least_y_span = least_span};
     for (std::size_t i = 0; i < kCount; ++i) {
-      plot.series.push_back(crossing_series(crossing,
-                                            kCount == 4 ? kWheels[i]
-                                            : i == 0    ? "front"
-                                                        : "rear",
+      plot.series.push_back(crossing_series(crossing, kCount == kWheels.size() ? kWheels[i] : kAxles.at(i),
                                             [&](const CrossingSample& s) { return scale * (s.*field)[i]; }));
     }
     cards.push_back(crossing_svg(crossing, plot));

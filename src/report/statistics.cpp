@@ -14,6 +14,16 @@ using StudentsT =
     boost::math::students_t_distribution<double,
                                          boost::math::policies::policy<boost::math::policies::promote_double<false>>>;
 
+// By bisection, as Boost's quantile takes far longer to compile. With one degree of freedom it is 12.7.
+double t_at_95_percent(const StudentsT& law) {
+  double low = 0, high = 16;
+  for (int i = 0; i < 50; ++i) {
+    const double middle = std::midpoint(low, high);
+    (boost::math::cdf(law, -middle) > 0.025 ? low : high) = middle;
+  }
+  return high;
+}
+
 // Differences that would be equal but for rounding are ties, and are `tiny` apart at most.
 double signed_rank_p(std::vector<double> differences, double tiny) {
   std::erase_if(differences, [&](double difference) { return std::abs(difference) <= tiny; });
@@ -67,22 +77,22 @@ Description describe(std::vector<double> values) {
 }
 
 PairedTest paired_test(std::span<const double> first, std::span<const double> second) {
-  std::vector<double> firsts, seconds, differences;
+  std::vector<double> differences;
   double tiny = 0;
   for (std::size_t i = 0; i < std::min(first.size(), second.size()); ++i) {
     if (!std::isfinite(second[i] - first[i])) continue;
-    differences.push_back(seconds.emplace_back(second[i]) - firsts.emplace_back(first[i]));
+    differences.push_back(second[i] - first[i]);
     tiny = std::max({tiny, 1e-12 * std::abs(first[i]), 1e-12 * std::abs(second[i])});
   }
   const Description change = describe(differences);
-  PairedTest test{change.count, describe(firsts).mean, describe(seconds).mean, change.mean};
+  PairedTest test{.pairs = change.count, .difference = change.mean};
   if (change.count < 2) return test;
   test.wilcoxon_p = signed_rank_p(differences, tiny);
   // With no spread there is no t.
   if (change.deviation <= tiny || !std::isfinite(change.deviation)) return test;
   const StudentsT law(static_cast<double>(change.count - 1));
   const double error = change.deviation / std::sqrt(static_cast<double>(change.count));
-  const double margin = boost::math::quantile(law, 0.975) * error;
+  const double margin = t_at_95_percent(law) * error;
   test.low = change.mean - margin;
   test.high = change.mean + margin;
   test.t = change.mean / error;

@@ -20,7 +20,6 @@ Description describe(std::vector<double> values);
 // Of the second less the first, over those who have both. The p values are two-sided.
 struct PairedTest {
   std::size_t pairs = 0;
-  double first_mean = NAN, second_mean = NAN;
   double difference = NAN, low = NAN, high = NAN;  // its mean, and the 95 % confidence interval of that
   double t = NAN, p = NAN;
   double effect_size = NAN;  // Cohen's d_z

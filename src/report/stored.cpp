@@ -1,15 +1,39 @@
 #include "report/stored.hpp"
 
+#include <string_view>
+
 #include <nlohmann/json.hpp>
 
 namespace hadley::report {
+namespace {
 
-Stored::Stored(const std::string& text) : json_(std::make_shared<nlohmann::json>()) {
-  constexpr std::size_t kMostBytes = 64 << 20;
-  constexpr int kDeepest = 4;  // the shapes of a scene are deeper, and large
-  const auto shallow = [](int depth, nlohmann::json::parse_event_t, nlohmann::json&) { return depth <= kDeepest; };
-  if (text.size() <= kMostBytes) *json_ = nlohmann::json::parse(text, shallow, false);
+// JSON with null in place of each list or object that lies too deep; nothing if too many values are left. The parser's
+// own filter takes time as the square of the objects in a list.
+std::string pruned(std::string_view text) {
+  constexpr std::ptrdiff_t kDeepest = 4;  // the shapes of a scene are deeper, and large
+  constexpr std::size_t kMostValues = 1'000'000;
+  std::string kept;
+  std::ptrdiff_t depth = 0;
+  std::size_t values = 0;
+  bool in_quotes = false, escaped = false;
+  for (const char letter : text) {
+    const bool opens = !in_quotes && (letter == '[' || letter == '{');
+    if (opens && ++depth == kDeepest + 1) kept += "null";
+    if (depth <= kDeepest) {
+      kept += letter;
+      if ((opens || (!in_quotes && letter == ',')) && ++values > kMostValues) return "";
+    }
+    if (!in_quotes && (letter == ']' || letter == '}')) --depth;
+    if (letter == '"' && !escaped) in_quotes = !in_quotes;
+    escaped = letter == '\\' && !escaped;
+  }
+  return kept;
 }
+
+}  // namespace
+
+Stored::Stored(const std::string& text)
+    : json_(std::make_shared<nlohmann::json>(nlohmann::json::parse(pruned(text), nullptr, false))) {}
 
 const nlohmann::json* Stored::find(const std::string& pointer) const {
   const nlohmann::json::json_pointer path(pointer);

@@ -11,7 +11,7 @@
 
 namespace hadley::report {
 
-// JSON from a recording or beside one, in which any key may be missing. Keys go by JSON pointer.
+// JSON from a recording or beside one, in which any key may be missing. Keys go by JSON pointer, of up to four parts.
 class Stored {
  public:
   explicit Stored(const std::string& text = "");

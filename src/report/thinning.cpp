@@ -42,7 +42,7 @@ std::vector<Vec2> Envelope::points() const {
 }
 
 void Track::add(const Vec2& point_m, double time_s) {
-  if (!point_m.allFinite()) return;
+  if (!is_plausible(point_m)) return;
   last_m_ = point_m;
   if (!kept_m_.empty() && (point_m - kept_m_.back()).norm() < spacing_m_) return;
   kept_m_.push_back(point_m);

@@ -9,6 +9,9 @@
 // dropped.
 namespace hadley::report {
 
+// Whether a point is finite, and near enough to the origin to be on a map. A damaged recording may hold any other.
+inline bool is_plausible(const Vec2& point_m) { return point_m.norm() < 1e8; }
+
 // A signal's lowest and highest sample in each stretch of time, so that no spike is lost.
 class Envelope {
  public:

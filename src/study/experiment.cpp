@@ -183,7 +183,7 @@ void Experiment::mark_folder(const std::filesystem::path& folder) const {
   const nlohmann::ordered_json marker{
       {"format", 1}, {"design", fingerprint_}, {"drivers", rehearsal_ ? "autopilot" : "people"}, {"text", text_}};
   core::write_text(folder / kExperimentMarker,
-                   marker.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
+                   marker.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n");
 }
 
 Standing standing_of(const Sitting& sitting, const std::filesystem::path& experiment_folder) {

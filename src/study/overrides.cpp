@@ -20,6 +20,11 @@ void gather(const Value& table, const std::string& prefix, const std::function<b
             Overrides& overrides) {
   for (const Value& item : table.items) {
     const std::string key = prefix + core::lower_case(core::trimmed(item.key));
+    // Each of a key's values carries a copy of it.
+    constexpr std::size_t kLongestKey = 200;
+    if (key.size() > kLongestKey) {
+      throw core::InputError("{}: a key has over {} letters, the limit; check its quotes", item.place, kLongestKey);
+    }
     if (item.kind == Value::Kind::kTable && !(is_value && is_value(item))) {
       gather(item, key + ".", is_value, overrides);
       continue;

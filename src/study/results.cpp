@@ -11,6 +11,7 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "report/stored.hpp"
 #include "study/descriptor.hpp"
 #include "study/results_table.hpp"
 
@@ -22,9 +23,11 @@ namespace fs = std::filesystem;
 constexpr const char* kRowsFolder = "rows";
 constexpr const char* kMarker = "rows/study.json";
 
-// Discarded, rather than too deep to copy or free.
+// Discarded, rather than too deep to copy or so long that it is slow to parse. A row has about a kilobyte.
 nlohmann::ordered_json parse_row(std::string_view text) {
   constexpr int kDeepest = 8;
+  constexpr std::size_t kLongestRow = 64 << 10;
+  if (text.size() > kLongestRow) return {};
   return nlohmann::ordered_json::parse(text, [](int depth, auto, auto&) { return depth <= kDeepest; }, false);
 }
 
@@ -81,7 +84,8 @@ Results::Results(Study study, fs::path folder)
     fs::create_directories(folder_ / kRowsFolder, ignored);
     const Descriptor lock = locked(folder_);
     if (!fs::exists(folder_ / kMarker, ignored)) {
-      core::write_text(folder_ / kMarker, marker.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
+      core::write_text(folder_ / kMarker,
+                       marker.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n");
     }
   }
   require_same_study(folder_);
@@ -93,8 +97,8 @@ void Results::require_same_study(const fs::path& folder) const {
     throw core::InputError("{} holds no sweep's results; name a folder that `sweep --out` made", folder.string());
   }
   constexpr std::size_t kMostBytes = 64 << 20;
-  nlohmann::ordered_json marker = parse_row(core::read_text(folder / kMarker, kMostBytes));
-  if (!marker.is_object() || marker["format"] != 1 || marker["study"] != study_.fingerprint()) {
+  const report::Stored marker(core::read_text(folder / kMarker, kMostBytes));
+  if (marker.number("/format") != 1 || marker.text("/study") != study_.fingerprint()) {
     throw core::InputError(
         "{} holds the results of a different study: {}, its scenario or a file that they name has changed; choose "
         "another folder, or restore the study from {}",

@@ -19,7 +19,7 @@ namespace {
 
 std::string row_of(const Study& study, std::int64_t number, nlohmann::ordered_json summary) {
   const nlohmann::ordered_json row{{"study", study.fingerprint()}, {"run", number}, {"summary", std::move(summary)}};
-  return row.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  return row.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
 }
 
 // A scenario with criteria, tasks or a corridor is scored as a report would, from a recording that is not kept.

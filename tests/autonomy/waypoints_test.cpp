@@ -53,6 +53,18 @@ TEST_F(WaypointFiles, OnAPolarDemKeepTheirDistanceAndBearing) {
   EXPECT_LT((places_m[1] - 303.23 * core::direction_of(pole.placement().north_rad)).norm(), 1);
 }
 
+TEST_F(WaypointFiles, CostFollowsTheirSizeUpToALimit) {
+  const auto line = [](std::size_t points, int objects) {
+    std::string text = R"({"type": "LineString", "units": "m", "coordinates": [[0, 0])";
+    for (std::size_t i = 1; i < points; ++i) text += ",[1, 1]";
+    text += R"(], "notes": [{})";
+    for (int i = 1; i < objects; ++i) text += ",{}";
+    return text + "]}";
+  };
+  EXPECT_EQ(read("a.json", line(kMostWaypoints, 300'000)).size(), kMostWaypoints);
+  EXPECT_THAT([&] { read("a.json", line(kMostWaypoints + 1, 1)); }, refuses("10000 waypoints, the limit"));
+}
+
 TEST_F(WaypointFiles, FaultsAreNamed) {
   EXPECT_THAT([&] { read("a.csv", "x,y\n0,0\n900,0\n"); }, refuses("a.csv:3", "off the map", "-500 to 500"));
   EXPECT_THAT([&] { read("a.csv", "x,z\n0,0\n"); }, refuses("a.csv", "no column y_m"));

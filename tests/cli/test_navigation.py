@@ -46,6 +46,7 @@ class Plan(ProgramTest):
         self.assert_refused([*ends, "900,0"], "--to", "off the map")
         self.assert_refused([*ends, "9,nan"], "--to")
         self.assert_refused([*ends, "400,400", "--cell-m", "0.05"], "million", "or more")
+        self.assert_refused([*ends, "9,0", "--cell-m", "1e-6"], "--cell-m", "0.05")
         self.assert_refused([*ends, "9,0", "--out", "map.doc"], ".svg")
 
 
@@ -68,6 +69,7 @@ class Autopilot(ProgramTest):
         self.assertEqual(summary["outcome"], "no_route")
         self.assertIn("walled in", summary["reason"])
         self.assertLess(summary["sim_s"], 0.01)
+        self.assertLess(summary["distance_m"], 0.001)
         # By lidar it must go and look.
         summary = self.on_plane(terrain__features=pen, driver__goal_m=[27, 0], lidar__enabled="true")
         self.assertEqual(summary["outcome"], "no_route")

@@ -85,3 +85,9 @@ class Experiment(ProgramTest):
     def test_refuses_a_bad_condition_before_anyone_drives(self):
         self.write("e.toml", EXPERIMENT.replace("driver.script", "driver.scrip"))
         self.assert_refused(["experiment", "e.toml", "--out", "out"], "e.toml line 8", "did you mean driver.script")
+
+    def test_a_name_leads_nowhere_outside_the_folder(self):
+        for name in "../../../escaped", self.folder / "escaped":
+            self.write("e.toml", EXPERIMENT.replace("conditions.slow", f'conditions."{name}"'))
+            self.assert_refused(["experiment", "e.toml", "--out", "out", "--rehearse"], "e.toml", "a condition's name")
+        self.assertEqual([path.name for path in self.folder.iterdir()], ["e.toml"])

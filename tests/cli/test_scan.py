@@ -75,5 +75,8 @@ class ScanTest(ProgramTest):
         self.assert_refused(["scan", *overrides(lidar__model="vlp32")], "lidar.model", "vlp-32c")
         self.assert_refused(["scan", *overrides(stereo__rate_hz=30)], "stereo.rate_hz", "33.33")
         self.assert_refused(["scan", *overrides(world__site_lat_lon_deg="[120,20]")], "latitude first")
+        self.assert_refused(["scan", *overrides(stereo__width=100000)], "stereo.width", "2048")
+        self.write("dense.toml", f"format = 1\nstep_deg = 0.01\nbeams = {[[0, 0, 0]] * 30}")
+        self.assert_refused(["scan", *overrides(lidar__model="dense.toml")], "dense.toml", "1048576 rays")
         self.write("none.toml", "format = 1\n")
         self.assert_refused(["scan", *overrides(lidar__model="none.toml")], "none.toml", "beams")

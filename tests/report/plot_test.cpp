@@ -1,10 +1,11 @@
 #include "report/plot.hpp"
 
+#include <array>
 #include <limits>
-#include <regex>
 
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
+#include <regex.h>
 
 #include "report/map.hpp"
 #include "report/thinning.hpp"
@@ -15,13 +16,17 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-// The numbers that the pattern's two groups match, at each match.
+// The numbers that the pattern's two groups match, at each match. POSIX's matcher compiles far faster than std's.
 std::vector<Vec2> places(const std::string& svg, const std::string& pattern) {
   std::vector<Vec2> found;
-  const std::regex expression(pattern);
-  for (std::sregex_iterator match(svg.begin(), svg.end(), expression), end; match != end; ++match) {
-    found.emplace_back(std::stod((*match)[1]), std::stod((*match)[2]));
+  regex_t expression;
+  if (regcomp(&expression, pattern.c_str(), REG_EXTENDED) != 0) throw std::invalid_argument(pattern);
+  std::array<regmatch_t, 3> groups{};
+  for (const char* rest = svg.c_str(); regexec(&expression, rest, groups.size(), groups.data(), 0) == 0;
+       rest += groups[0].rm_eo) {
+    found.emplace_back(std::stod(rest + groups[1].rm_so), std::stod(rest + groups[2].rm_so));
   }
+  regfree(&expression);
   return found;
 }
 

@@ -53,6 +53,29 @@ TEST_F(RunReport, CopesWithNoFramesAndAnOddSummary) {
   EXPECT_EQ(sim_s, 0);
 }
 
+TEST_F(RunReport, CopesWithWildValues) {
+  {
+    test::Tape tape(run);
+    messages::Tick tick = 0;
+    for (const double wild : {std::nan(""), HUGE_VAL, -1e300, 1e14, 9e7}) {
+      tape.drive(tick, tick + 200);
+      messages::Frame frame = test::circle_frame(tick + 210);
+      messages::VehicleState& state = frame.state;
+      state.pose = {Vec3(wild, 0, wild), Quat(wild, wild, 0, 0)};
+      state.velocity_B_m_s = state.ride.specific_force_B_m_s2 = state.ride.angular_rate_B_rad_s = Vec3::Constant(wild);
+      state.power_w = state.wheels[0].slip = frame.rig.legs_m[0] = wild;
+      tape.encoder.encode(frame, true, tape.sink);
+      tick += 220;
+    }
+    tape.drive(tick, 2000);
+    tape.encoder.encode_summary(2, "{}", tape.sink);
+  }
+  const terrain::Terrain terrain({}, 1);
+  EXPECT_THAT(report(&terrain),
+              AllOf(HasSubstr("Distance</dt><dd>4.0 "), Not(HasSubstr("nan")), Not(HasSubstr("data:image/png"))));
+  EXPECT_EQ(sim_s, 2);
+}
+
 TEST_F(RunReport, StaysSmallForALongRun) {
   record(1200, "{}");
   EXPECT_LT(report().size(), 700'000);

@@ -75,7 +75,7 @@ TEST_F(StudyFile, PathsStartFromTheStudyAndItsFingerprintMovesWithIt) {
 }
 
 TEST_F(StudyFile, RefusesWhatWouldSpoilEveryRun) {
-  const auto loading = [&](const char* text) { return [this, text] { load(text); }; };
+  const auto loading = [&](const std::string& text) { return [this, text] { load(text); }; };
   EXPECT_THAT(loading("[vary]\n'terrain.slop_deg' = [1, 2]"),
               refuses("study.toml line 3", "did you mean terrain.slope_deg"));
   EXPECT_THAT(loading("[vary]\nseed = 3"), refuses("line 3", "list of values"));
@@ -86,6 +86,11 @@ TEST_F(StudyFile, RefusesWhatWouldSpoilEveryRun) {
   EXPECT_THAT(loading("vary.seed = {from = 1, to = 5, step = 0}"), refuses("line 2"));
   EXPECT_THAT(loading("draws = 1000000\ndraw.seed.integer = [1, 9]\nvary.duration_s = [1, 2]"),
               refuses("1000000 runs, the limit"));
+  // 2 to the 64th, which would wrap round to none.
+  std::string vast = "[vary]\n";
+  for (int key = 0; key < 16; ++key) vast += fmt::format("key{} = {{from = 1, to = 16, step = 1}}\n", key);
+  EXPECT_THAT(loading(vast), refuses("with key4", "1000000 runs, the limit"));
+  EXPECT_THAT(loading("vary." + std::string(201, 'k') + " = [1]"), refuses("200 letters, the limit"));
 }
 
 TEST_F(StudyFile, ResultsTakeRowsInAnyOrderFromAnyWriter) {
