@@ -1,10 +1,7 @@
 #include "devices/device.hpp"
 
 #include "core/error.hpp"
-#include "devices/moog.hpp"
 #include "devices/serial.hpp"
-#include "devices/smc3.hpp"
-#include "devices/templated.hpp"
 
 namespace hadley::devices {
 namespace {
@@ -21,20 +18,6 @@ constexpr double kHalting_s = 0.15;
 // An ease over a whole stroke takes at least this long, and peaks at under this share of the top speed.
 constexpr double kFullEase_s = 4, kEaseSpeedShare = 0.25;
 constexpr int kMostReadsInStep = 32;
-
-rig::Wiring wiring_for(const rig::Rig& rig, rig::Protocol protocol) {
-  if (protocol != rig::Protocol::kTemplate && (rig.sled || rig.shaker)) {
-    throw core::InputError("{} drives no sled or shaker; use a rig without them, or a packet template",
-                           name_of(protocol));
-  }
-  return protocol == rig::Protocol::kThanos ? thanos_wiring(rig.device, rig.platform.actuators) : rig.device;
-}
-
-std::unique_ptr<Driver> make_driver(rig::Protocol protocol, const Layout& layout, const rig::Wiring& wiring) {
-  if (protocol == rig::Protocol::kMoog) return std::make_unique<moog::Base>(layout, wiring.moog_software);
-  if (protocol == rig::Protocol::kSmc3) return std::make_unique<smc3::Motors>(layout, wiring);
-  return std::make_unique<TemplatedController>(layout, wiring);
-}
 
 // By a twin of the driver: reversing a channel must change what is sent, and the packets must fit on the line.
 void check_packets(const Address& address, const Layout& layout, const rig::Wiring& wiring) {

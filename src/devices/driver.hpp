@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "devices/bytes.hpp"
@@ -55,5 +56,9 @@ class Driver {
   Manner manner_;
   Report report_;
 };
+
+// The rig's own, with what the protocol fixes filled in. Both throw an InputError.
+rig::Wiring wiring_for(const rig::Rig& rig, rig::Protocol protocol);
+std::unique_ptr<Driver> make_driver(rig::Protocol protocol, const Layout& layout, const rig::Wiring& wiring);
 
 }  // namespace hadley::devices

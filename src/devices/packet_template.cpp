@@ -241,6 +241,7 @@ FrameLength PacketTemplate::read(Bytes bytes, Channels& values) const noexcept {
       if (size.value_or(0) == 0) return size;
       if (field.source == Source::kChannel) {
         found[field.channel] = (value - field.offset) / field.scale;
+        if (!std::isfinite(found[field.channel])) return std::nullopt;
       } else if (field.source != Source::kCount &&
                  value != wrapped(checksum(field.source, bytes.first(at).subspan(checked_from)), field.format)) {
         return std::nullopt;

@@ -1,9 +1,9 @@
-// HADLEY_FUZZ=wav fuzzer CORPUS -max_total_time=60
+// TMPDIR=/dev/shm HADLEY_FUZZ=wav fuzzer CORPUS -max_total_time=60 -close_fd_mask=2
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/files.hpp"
 #include "fuzz/targets.hpp"
@@ -16,7 +16,7 @@ const hadley::fuzz::Target* chosen = nullptr;
 extern "C" int LLVMFuzzerInitialize(const int* argc, char*** argv) {
   const char* name = std::getenv("HADLEY_FUZZ");
   const auto all = hadley::fuzz::targets();
-  const auto found = std::ranges::find(all, name != nullptr ? name : "", &hadley::fuzz::Target::name);
+  const auto found = std::ranges::find(all, std::string_view(name != nullptr ? name : ""), &hadley::fuzz::Target::name);
   if (found == all.end()) {
     for (const hadley::fuzz::Target& target : all) fmt::print(stderr, "HADLEY_FUZZ={} fuzzer CORPUS\n", target.name);
     std::exit(2);

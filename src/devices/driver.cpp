@@ -1,0 +1,25 @@
+#include "devices/driver.hpp"
+
+#include "core/error.hpp"
+#include "devices/address.hpp"
+#include "devices/moog.hpp"
+#include "devices/smc3.hpp"
+#include "devices/templated.hpp"
+
+namespace hadley::devices {
+
+rig::Wiring wiring_for(const rig::Rig& rig, rig::Protocol protocol) {
+  if (protocol != rig::Protocol::kTemplate && (rig.sled || rig.shaker)) {
+    throw core::InputError("{} drives no sled or shaker; use a rig without them, or a packet template",
+                           name_of(protocol));
+  }
+  return protocol == rig::Protocol::kThanos ? thanos_wiring(rig.device, rig.platform.actuators) : rig.device;
+}
+
+std::unique_ptr<Driver> make_driver(rig::Protocol protocol, const Layout& layout, const rig::Wiring& wiring) {
+  if (protocol == rig::Protocol::kMoog) return std::make_unique<moog::Base>(layout, wiring.moog_software);
+  if (protocol == rig::Protocol::kSmc3) return std::make_unique<smc3::Motors>(layout, wiring);
+  return std::make_unique<TemplatedController>(layout, wiring);
+}
+
+}  // namespace hadley::devices

@@ -1,0 +1,117 @@
+#include <cmath>
+
+#include "fuzz/targets.hpp"
+#include "recording/topics.hpp"
+#include "server/admission.hpp"
+#include "server/client.hpp"
+#include "server/commands.hpp"
+#include "server/services.hpp"
+#include "server/site.hpp"
+
+namespace hadley::fuzz {
+namespace {
+
+using namespace std::string_literals;
+
+void take_command(const messages::Command& command) {
+  require(std::isfinite(command.values[0] + command.values[1]) && command.vehicle == 0, "a command is in range");
+}
+
+Seeds command_seeds() {
+  return {R"({"name": "drive", "speed_m_s": 1, "steer": 0.5, "vehicle": 0})",
+          R"({"name": "cmd_vel", "speed_m_s": 1, "yaw_rate_rad_s": -1e-1})",
+          R"({"name": "tune_cueing", "gain": 1})",
+          R"({"name": "manoeuvre", "number": 2})",
+          R"({"name": "move_tip", "axis": 5, "share": -1})",
+          R"({"name": "go_to", "x_m": 3, "y_m": 4})",
+          R"({"name": "lock_wheel", "wheel": 1})",
+          R"({"name": "fail_sensor", "sensor": "imu"})",
+          R"({"name": "set_sun", "elevation_deg": 10, "azimuth_deg": 90})",
+          R"({"name": "mark", "text": "h\u00e9re \"[\""})",
+          R"({"name": "seek", "time_s": 2})"};
+}
+
+void parse_command(std::string_view bytes) { take_command(server::parse_command(bytes, 1)); }
+
+// A conversation: messages with a form feed between them. Those that start with a brace are text.
+Seeds link_seeds() {
+  const std::string advertise =
+      R"({"op": "advertise", "channels": [{"id": 1, "topic": "/hadley/command", "encoding": "json"},
+      {"id": 2, "topic": "/cmd_vel", "encoding": "cdr"}, {"id": 3, "topic": "/cmd_vel", "encoding": "json"}]})";
+  return {advertise + "\f\1\1\0\0\0"s + R"({"name": "pause"})" + '\f' + R"({"op": "unadvertise", "channelIds": [1]})",
+          advertise + "\f\1\2\0\0\0\0\1\0\0"s + std::string(48, '\0'),
+          advertise + "\f\1\3\0\0\0"s + R"({"linear": {"x": 1, "y": 0}, "angular": {"z": 0.1}})",
+          R"({"op": "subscribe", "subscriptions": [{"id": 7, "channelId": 1}, {"id": 8, "channelId": 2}]})" + "\f"s +
+              R"({"op": "unsubscribe", "subscriptionIds": [7]})",
+          "\2\1\0\0\0\1\0\0\0\4\0\0\0json"s + R"({"x_m": 0, "y_m": 0, "cell_m": 1, "columns": 3, "rows": 2})",
+          "\2\2\0\0\0\1\0\0\0\4\0\0\0json"s + R"({"x_m": 0, "y_m": 0, "side_m": 16, "min_diameter_m": 0.5})"};
+}
+
+server::Broadcast small_broadcast() {
+  static const terrain::Terrain ground({.source = terrain::Source::kPlane, .detail = false, .rock_scale = 0}, 1);
+  server::Broadcast broadcast{.services = server::terrain_services(&ground)};
+  for (const std::string_view name : {std::string_view("/odom"), server::kControlTopic}) {
+    broadcast.topics.push_back(recording::make_topic(std::string(name), "std_msgs/String"));
+    broadcast.latched.emplace_back();
+    broadcast.latched_late.emplace_back();
+    broadcast.audiences.emplace_back();
+  }
+  broadcast.inlets = {
+      {.topic = "/hadley/command", .hear = [](auto, std::string_view payload, const auto&) { parse_command(payload); }},
+      {.topic = "/cmd_vel", .encodings = {"cdr", "json"}, .hear = [](auto encoding, auto payload, const auto&) {
+         take_command(server::parse_twist(encoding, payload, 0));
+       }}};
+  return broadcast;
+}
+
+void parse_link(std::string_view bytes) {
+  static const server::Broadcast broadcast = small_broadcast();
+  server::Client client(broadcast, {});
+  while (client.outbox().take()) continue;
+  while (!bytes.empty()) {
+    const std::string_view message = take_until(bytes, '\f');
+    if (const auto call = client.hear(message.starts_with('{'), message)) {
+      client.outbox().add_reply(call->failure(call->request));
+      // Not through the call's own `answer`, which would turn a fault into a refusal.
+      broadcast.services.at(call->service - 1).answer(call->request, {});
+    }
+    client.offer(server::text_publication(0, 0, "pose"));
+    while (const auto packet = client.outbox().take()) {
+      require(!packet->text || server::Json::accept(packet->bytes), "a reply in text is JSON");
+    }
+  }
+}
+
+// A line each: the target, and the headers Host, Cookie, Origin and Sec-WebSocket-Protocol.
+Seeds http_seeds() {
+  return {
+      "/index.html?watch&delay=none&rate=low&choosing\nlocalhost:80\na=b; hadley_browser=c\nhttp://localhost:80\n"
+      "other, foxglove.sdk.v1",
+      "/?token=drivers\n[::1]:80", "/\nhadley.invalid\nhadley_token_80=watchers"};
+}
+
+void parse_http(std::string_view bytes) {
+  const bool knows_driver = bytes.find("drivers") != std::string_view::npos;
+  const bool knows_watcher = bytes.find("watchers") != std::string_view::npos;
+  const std::string_view target = take_until(bytes, '\n'), host = take_until(bytes, '\n');
+  const std::string_view cookies = take_until(bytes, '\n'), origin = take_until(bytes, '\n');
+  const server::Tokens tokens{"drivers", "watchers"};
+  server::admit({true, host, target, cookies}, tokens, 80);
+  if (const auto stranger = server::admit({false, host, target, cookies}, tokens, 80)) {
+    require(!stranger->visitor.local && (knows_driver || (knows_watcher && stranger->visitor.watcher)),
+            "a stranger has no more than the token gives");
+  }
+  require(!server::admit({false, host, target, cookies}, std::nullopt, 80), "without tokens no stranger comes in");
+  server::is_own_origin(origin, host);
+  server::find_page(target, "index.html");
+  server::choose_subprotocol(bytes);
+}
+
+}  // namespace
+
+std::vector<Target> link_targets() {
+  return {
+      {"command", command_seeds, parse_command}, {"link", link_seeds, parse_link}, {"http", http_seeds, parse_http}};
+}
+
+}  // namespace hadley::fuzz
