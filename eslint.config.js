@@ -12,12 +12,12 @@ export default [
     rules: {
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
       "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
-      "no-restricted-properties": [
+      "no-restricted-syntax": [
         "error",
-        ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({
-          property,
+        {
+          selector: "Identifier[name=/^(innerHTML|outerHTML|insertAdjacentHTML)$/]",
           message: "Names and titles come from users: set textContent.",
-        })),
+        },
       ],
     },
   },

@@ -1,19 +1,14 @@
 # Bundles the cockpit into COCKPIT_FILES under COCKPIT_FOLDER. It works on a copy in the build tree, so that it neither
 # needs nor disturbs the checkout's node_modules, which holds the linters too.
 find_program(NPM npm REQUIRED)
+find_program(NODE NAMES node nodejs REQUIRED)
 set(stage ${PROJECT_BINARY_DIR}/cockpit)
 set(COCKPIT_FOLDER ${stage}/site)
 set(COCKPIT_FILES index.html icon.svg cockpit.js cockpit.css view.js
                   capture.html capture.js capture.css capture-view.js)
-# Each file of pages/ is served under its own name, with all that it imports.
 file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_LIST_DIR}/pages ${CMAKE_CURRENT_LIST_DIR}/pages/*.*)
-set(page_entries "")
-foreach(page IN LISTS pages)
-  cmake_path(GET page STEM stem)
-  list(APPEND page_entries ${stem}=source/pages/${page})
-  string(REGEX REPLACE "\\.ts$" ".js" served ${page})
-  list(APPEND COCKPIT_FILES ${served})
-endforeach()
+list(TRANSFORM pages REPLACE "\\.ts$" ".js")
+list(APPEND COCKPIT_FILES ${pages})
 # A copy keeps its date while its content stays the same, so switching branches does not install again.
 foreach(name package.json package-lock.json .npmrc)
   configure_file(${PROJECT_SOURCE_DIR}/${name} ${stage}/${name} COPYONLY)
@@ -35,11 +30,7 @@ add_custom_command(
   DEPENDS ${cockpit_sources} ${stage}/installed.stamp
   COMMAND ${CMAKE_COMMAND} -E rm -rf source
   COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_LIST_DIR} source
-  COMMAND node_modules/.bin/esbuild cockpit=source/main.ts cockpit=source/style.css view=source/view/worker.ts
-          capture=source/capture/main.ts capture=source/capture/capture.css capture-view=source/capture/worker.ts
-          source/index.html capture=source/capture/capture.html source/icon.svg ${page_entries}
-          --bundle --minify --format=esm --target=es2022 --loader:.html=copy --loader:.svg=copy
-          --outdir=site --log-level=warning
+  COMMAND ${NODE} source/bundle.mjs site
   # esbuild leaves an unchanged output alone, and Ninja would then run it for ever.
   COMMAND ${CMAKE_COMMAND} -E touch_nocreate ${cockpit_outputs}
   WORKING_DIRECTORY ${stage}

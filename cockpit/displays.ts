@@ -1,4 +1,7 @@
-import { byId, fixed, show } from "./instruments/dom";
+import { byId, show } from "./common/dom";
+import { onKeys } from "./common/input";
+import { noPicture } from "./common/notice";
+import { fixed } from "./common/text";
 import type { Banner } from "./instruments/banner";
 import { fillLegend } from "./instruments/legend";
 import { announce, showNotices } from "./instruments/notices";
@@ -47,7 +50,7 @@ export class Displays {
     }
     this.view = new ViewPort(byId("view") as HTMLCanvasElement, layout, (report) => {
       if (report.kind === "failed") {
-        banner.viewNotice = { tone: "warning", title: "No picture", advice: report.reason };
+        banner.viewNotice = noPicture(report.reason);
         return;
       }
       banner.viewNotice = undefined;
@@ -67,14 +70,11 @@ export class Displays {
     if (display === "all" || display === "stereo") showStereo(link, scene.stereo ?? false);
     stereo.hidden = display === "all" ? !scene.stereo : display !== "stereo";
 
-    const actions: Partial<Record<string, () => void>> = {
+    onKeys({
       m: () => (map.dataset.size = MAP_SIZES[(MAP_SIZES.indexOf(map.dataset.size ?? "") + 1) % MAP_SIZES.length]),
       v: () => display === "all" && (stereo.hidden = !stereo.hidden),
       x: () => this.view?.toggleMarks(),
       u: () => sound.toggle(),
-    };
-    addEventListener("keydown", ({ key, repeat, ctrlKey, metaKey, altKey }) => {
-      if (!repeat && !ctrlKey && !metaKey && !altKey) actions[key.toLowerCase()]?.();
     });
   }
 

@@ -1,12 +1,13 @@
+import { byId } from "./common/dom";
+import { offerBoarding } from "./controls/boarding";
 import { Helm } from "./controls/helm";
 import { listenToKeyboard } from "./controls/keyboard";
 import { listenToRigSwitches } from "./controls/rig";
-import { mountSafety } from "./controls/safety";
+import { mountSafety, offerNewDrive } from "./controls/safety";
 import { mountDevices } from "./devices/mount";
 import { Displays } from "./displays";
 import { serveArticulated } from "./instruments/articulation";
 import { Banner } from "./instruments/banner";
-import { byId } from "./instruments/dom";
 import { speedometer, status, supplies } from "./instruments/gauges";
 import { compass, homeward, horizon } from "./instruments/navigation";
 import { platform } from "./instruments/platform";
@@ -23,16 +24,18 @@ const telemetry = new Telemetry(link);
 const banner = new Banner(link);
 setInterval(() => banner.update(telemetry, link.connected), READOUT_MS);
 const displays = new Displays(banner);
-mountSafety(link, { "Touch console": "console.html", Operator: "operator.html", "New drive": "start.html" });
+mountSafety(link, { "Touch console": "console.html", Operator: "operator.html" });
 
 const scene = await link.scene();
+offerNewDrive(link);
 const helm = new Helm(link, scene.vehicles[0], () => telemetry.vehicle);
 listenToKeyboard(helm, {
   nextCamera: () => displays.nextCamera(),
   toggleHelp: () => (byId("help").hidden = !byId("help").hidden),
 });
 if (scene.rig) listenToRigSwitches(link);
-serveArticulated(link, scene);
+serveArticulated(link);
+offerBoarding(link, scene);
 displays.open(link, scene, telemetry);
 mountDevices(byId("aids"), link, helm);
 mountScrubber(byId("time-bar"), link);

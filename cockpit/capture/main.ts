@@ -1,15 +1,17 @@
+import { byId, show } from "../common/dom";
+import { isShortcut } from "../common/input";
+import { LINK_LOST, noPicture, type Notice, showNotice } from "../common/notice";
+import { clockText, fixed } from "../common/text";
 import { mountEmergencyStop, mountStanding } from "../controls/safety";
-import { byId, clockText, fixed, show } from "../instruments/dom";
 import { Link } from "../link/link";
 import type { Capture, CaptureScene, CaptureSummary } from "./messages";
 import type { CameraName } from "./orbit";
-import { type Notice, noticeOfEnd, noticeOfState, showNotice, showState } from "./readouts";
+import { noticeOfEnd, noticeOfState, showState } from "./readouts";
 import { flyByKeyboard } from "./stick";
 import type { Order, Report } from "./worker";
 
 const READOUT_MS = 80;
 const CAMERAS: CameraName[] = ["end effector", "boresight", "station"];
-const LINK_LOST: Notice = { tone: "alarm", title: "Link lost", advice: "Trying again. Is Hadley still running?" };
 
 const link = new Link();
 link.onNewDrive = () => location.reload();
@@ -45,7 +47,7 @@ function draw(): void {
 
 painter.onmessage = ({ data }: MessageEvent<Report>) => {
   if (data.kind === "failed") {
-    viewNotice = { tone: "warning", title: "No picture", advice: data.reason };
+    viewNotice = noPicture(data.reason);
     return;
   }
   document.body.dataset.quality = data.quality;
@@ -83,7 +85,8 @@ const actions: Partial<Record<string, () => void>> = {
 };
 addEventListener("keydown", (event) => {
   const action = actions[event.key.toLowerCase()];
-  if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+  // On some layouts, a key that has just moved the tip has one of these letters.
+  if (!action || isShortcut(event) || event.defaultPrevented) return;
   event.preventDefault();
   if (!event.repeat) action();
 });

@@ -1,6 +1,9 @@
 import { Euler, Quaternion, Vector3 } from "three";
 
-import { byId, fixed, setAttributes, show } from "../instruments/dom";
+import { degrees } from "../common/angles";
+import { byId, setAttributes, show } from "../common/dom";
+import type { Notice } from "../common/notice";
+import { capitalised, fixed } from "../common/text";
 import type { Capture, CaptureSummary, Sizes } from "./messages";
 import { wirePoints } from "./wires";
 
@@ -40,7 +43,7 @@ export function showState(state: Capture, sizes: Sizes): void {
   byId("envelope").classList.toggle("inside", state.in_envelope);
   const { x, y, z } = new Euler().setFromQuaternion(new Quaternion().copy(orientation), "ZYX");
   for (const [id, angle] of Object.entries({ roll: x, pitch: y, yaw: z })) {
-    show(id, `${fixed((angle * 180) / Math.PI, 1)}°`);
+    show(id, `${fixed(degrees(angle), 1)}°`);
   }
   show("closed", state.closed === 0 ? "open" : state.closed === 1 ? "closed" : `${fixed(100 * state.closed)} %`);
   show("pulled", `${fixed(100 * state.pulled)} %`);
@@ -52,15 +55,9 @@ export function showState(state: Capture, sizes: Sizes): void {
   show("surplus", `${fixed((100 * Math.max(state.surplus_j, 0)) / sizes.energy_limit_j)} %`);
 }
 
-export interface Notice {
-  tone: "good" | "plain" | "warning" | "alarm";
-  title: string;
-  advice: string;
-}
-
 export function noticeOfEnd({ outcome, reason, peak_force_n }: CaptureSummary): Notice {
   const words = reason ?? `the force peaked at ${fixed(peak_force_n, 1)} N`;
-  const advice = `${words[0].toUpperCase()}${words.slice(1)}. The terminal says where the report is.`;
+  const advice = `${capitalised(words)}. The terminal says where the report is.`;
   if (outcome === "captured") return { tone: "good", title: "Captured", advice };
   if (outcome === "stopped" || outcome === "time") return { tone: "plain", title: "Capture ended", advice };
   return { tone: "alarm", title: "Capture failed", advice };
@@ -70,10 +67,4 @@ export function noticeOfState({ phase, in_envelope }: Capture, piloted: boolean)
   if (phase === "opening") return { tone: "warning", title: "Missed", advice: "The wires are opening. Try again." };
   if (!piloted || phase !== "approach" || !in_envelope) return undefined;
   return { tone: "good", title: "In the envelope", advice: "Stop the tip, and press Space to snare." };
-}
-
-export function showNotice(notice: Notice | undefined): void {
-  setAttributes(byId("banner"), { "data-tone": notice?.tone ?? "none" });
-  show("banner-title", notice?.title ?? "");
-  show("banner-advice", notice?.advice ?? "");
 }

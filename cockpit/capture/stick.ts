@@ -1,3 +1,4 @@
+import { isShortcut } from "../common/input";
 import type { Link } from "../link/link";
 
 // The engine stops the tip if a command is not renewed within 0.45 s.
@@ -35,8 +36,8 @@ export function flyByKeyboard(link: Link): void {
   }
 
   addEventListener("keydown", (event) => {
-    // Shortcuts are the browser's, and may swallow the release of a held key.
-    if (event.ctrlKey || event.metaKey || event.altKey) {
+    // A shortcut may swallow the release of a held key.
+    if (isShortcut(event)) {
       releaseAll();
       return;
     }

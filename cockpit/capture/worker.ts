@@ -1,4 +1,5 @@
 // Draws the picture, away from the page, so that a slow frame never holds up a key.
+import { causeOf } from "../common/text";
 import { chooseQuality } from "../view/quality";
 import { isSoftware, Screen } from "../view/screen";
 import type { Capture, Sizes } from "./messages";
@@ -34,6 +35,6 @@ async function obey(order: Order): Promise<void> {
 
 onmessage = ({ data }: MessageEvent<Order>) => {
   obey(data).catch((error: unknown) => {
-    report({ kind: "failed", reason: error instanceof Error ? error.message : String(error) });
+    report({ kind: "failed", reason: causeOf(error) });
   });
 };

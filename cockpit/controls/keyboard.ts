@@ -1,23 +1,14 @@
+import { DRIVING_KEYS, isDriving, isShortcut, isTyping, letterOf } from "../common/input";
 import type { Helm } from "./helm";
-
-// Driving keys go by their place, so that WASD keeps its shape on every layout.
-const AHEAD = ["ArrowUp", "KeyW"];
-const BACK = ["ArrowDown", "KeyS"];
-const LEFT = ["ArrowLeft", "KeyA"];
-const RIGHT = ["ArrowRight", "KeyD"];
-const BRAKE = ["Space"];
-const DRIVING = new Set([...AHEAD, ...BACK, ...LEFT, ...RIGHT, ...BRAKE]);
 
 export interface Switches {
   nextCamera: () => void;
   toggleHelp: () => void;
 }
 
-// A slider keeps its arrows, and a field for text every key. On a button Space still brakes, and Enter presses.
-function isForControl({ target, code }: KeyboardEvent): boolean {
-  if (target instanceof HTMLInputElement && target.type === "range") return code.startsWith("Arrow");
-  return target instanceof Element && target.matches("input, select, textarea");
-}
+// A slider keeps its arrows. On a button Space still brakes, and Enter presses.
+const isForSlider = ({ target, code }: KeyboardEvent): boolean =>
+  target instanceof HTMLInputElement && target.type === "range" && code.startsWith("Arrow");
 
 export function listenToKeyboard(helm: Helm, switches?: Switches): void {
   const held = new Set<string>();
@@ -25,8 +16,8 @@ export function listenToKeyboard(helm: Helm, switches?: Switches): void {
 
   function steer(fullSpeed: boolean): void {
     if (held.size === 0) return;
-    const throttle = down(BRAKE) ? 0 : down(AHEAD) - down(BACK);
-    helm.hold({ throttle, steer: down(LEFT) - down(RIGHT), fullSpeed });
+    const { ahead, back, left, right, brake } = DRIVING_KEYS;
+    helm.hold({ throttle: down(brake) ? 0 : down(ahead) - down(back), steer: down(left) - down(right), fullSpeed });
   }
 
   // With no key down, the helm may be in the hands of a finger or a gamepad.
@@ -63,14 +54,13 @@ export function listenToKeyboard(helm: Helm, switches?: Switches): void {
   };
 
   addEventListener("keydown", (event) => {
-    // Shortcuts are the browser's, and may swallow the release of a held key.
-    if (event.ctrlKey || event.metaKey || event.altKey) {
+    // A shortcut may swallow the release of a held key.
+    if (isShortcut(event)) {
       releaseAll();
       return;
     }
-    if (isForControl(event)) return;
-    const driving = DRIVING.has(event.code);
-    const action = driving ? undefined : actions[event.key.toLowerCase()];
+    if (isForSlider(event) || isTyping(event)) return;
+    const [driving, action] = [isDriving(event), actions[letterOf(event)]];
     if (driving || action) event.preventDefault();
     if (event.repeat) return;
     if (driving) held.add(event.code);

@@ -1,6 +1,6 @@
-import { byId, setAttributes, setText } from "../instruments/dom";
+import { add, byId, setAttributes, setText } from "../common/dom";
+import { isTyping, onPress } from "../common/input";
 import type { Link } from "../link/link";
-import { add, onPress } from "./elements";
 
 // By place as well as by letter, since some layouts need Shift for a digit.
 const EMERGENCY_KEYS = ["Digit0", "Numpad0", "Delete"];
@@ -15,9 +15,8 @@ export function mountEmergencyStop(parent: HTMLElement, link: Link, name: "emerg
   // It does not wait for the finger to lift.
   button.addEventListener("pointerdown", stop);
   onPress(button, stop);
-  addEventListener("keydown", ({ code, target, ctrlKey, metaKey }) => {
-    const typing = target instanceof Element && target.matches("textarea, input:not([type=range])");
-    if (EMERGENCY_KEYS.includes(code) && !typing && !ctrlKey && !metaKey) stop();
+  addEventListener("keydown", (event) => {
+    if (EMERGENCY_KEYS.includes(event.code) && !isTyping(event) && !event.ctrlKey && !event.metaKey) stop();
   });
   link.subscribe("/hadley/console", ({ power }) => setAttributes(button, { "data-power": power }));
 }
@@ -46,6 +45,12 @@ export function mountSafety(link: Link, pages: Record<string, string>): void {
     const states = [`Cruise ${Number(cruise_m_s.toFixed(2))} m/s`, lidar && "lidar", headlights && "lights"];
     setText(switches, states.filter(Boolean).join(" · "));
   });
-  const ways = add(parent, "nav");
+  const ways = add(parent, "nav", { id: "ways" });
   for (const [textContent, page] of Object.entries(pages)) add(ways, "a", { textContent, href: link.pageUrl(page) });
+}
+
+// Once the link has been heard from: not every drive may be left for another.
+export function offerNewDrive(link: Link): void {
+  if (!link.offers("/hadley/start")) return;
+  add(byId("ways"), "a", { textContent: "New drive", href: link.pageUrl("start.html") });
 }

@@ -1,4 +1,4 @@
-import { addSvg, setAttributes, setText } from "../instruments/dom";
+import { add, addSvg, setAttributes, setText } from "../common/dom";
 import type { Link } from "../link/link";
 import { followHandles, type HandleStatus } from "./messages";
 
@@ -38,7 +38,7 @@ function deviceText({ devices, steerer, fault }: HandleStatus): string {
 // Xie's five directions within 15 m. A hazard closes in from the rim, and its sign says which way the ground goes, so
 // colour adds nothing that size and shape do not tell.
 export function mountSectors(parent: Element, link: Link): void {
-  const figure = parent.appendChild(Object.assign(document.createElement("div"), { id: "sectors", hidden: true }));
+  const figure = add(parent, "div", { id: "sectors", hidden: true });
   const svg = addSvg(figure, "svg", { viewBox: "-86 -86 172 94", role: "img" });
   const parts = NAMES.map((_, sector) => {
     const group = addSvg(svg, "g");
@@ -49,8 +49,7 @@ export function mountSectors(parent: Element, link: Link): void {
   });
   const push = addSvg(svg, "path", { class: "push" });
   const astern = addSvg(svg, "text", { x: 84, y: 4 });
-  const caption = Object.assign(document.createElement("a"), { href: "/calibrate.html", target: "_blank" });
-  figure.append(caption);
+  const caption = add(figure, "a", { href: "/calibrate.html", target: "_blank" });
 
   followHandles(link, (status) => {
     // They are those of the first vehicle.

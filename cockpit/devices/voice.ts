@@ -1,3 +1,6 @@
+import { add } from "../common/dom";
+import { isShortcut, isTyping, letterOf } from "../common/input";
+import { causeOf } from "../common/text";
 import type { Link } from "../link/link";
 import { give, type Heard, type VoiceStatus } from "./messages";
 import { Microphone } from "./microphone";
@@ -79,7 +82,7 @@ class Voice {
   }
 
   private fail(error: unknown): void {
-    this.show("fault", `No voice: ${error instanceof Error ? error.message : String(error)}`);
+    this.show("fault", `No voice: ${causeOf(error)}`);
   }
 
   private show(state: State, text: string): void {
@@ -94,10 +97,10 @@ class Voice {
 // A button to hold, the key T, and what was heard. It returns the way for other buttons to talk.
 export function mountVoice(parent: Element, link: Link): Talk {
   if (!link.offers("/hadley/voice/hear")) return () => undefined;
-  const row = parent.appendChild(Object.assign(document.createElement("div"), { id: "voice" }));
-  const output = row.appendChild(Object.assign(document.createElement("output"), { id: "heard" }));
-  const button = row.appendChild(Object.assign(document.createElement("button"), { id: "talk", type: "button" }));
-  button.append("Hold to talk ", Object.assign(document.createElement("kbd"), { textContent: "T" }));
+  const row = add(parent, "div", { id: "voice" });
+  const output = add(row, "output", { id: "heard" });
+  const button = add(row, "button", { id: "talk", type: "button", textContent: "Hold to talk " });
+  add(button, "kbd", { textContent: "T" });
   const voice = new Voice(link, output);
   const talk: Talk = (held) => {
     button.ariaPressed = String(held);
@@ -112,11 +115,10 @@ export function mountVoice(parent: Element, link: Link): Talk {
   // A click must not take the focus from the driving keys, nor a long touch open a menu.
   for (const name of ["mousedown", "contextmenu"]) button.addEventListener(name, (event) => event.preventDefault());
 
-  const meant = ({ key, target }: KeyboardEvent): boolean =>
-    key.toLowerCase() === TALK_KEY || (target === button && (key === "Enter" || key === " "));
+  const meant = (event: KeyboardEvent): boolean =>
+    letterOf(event) === TALK_KEY || (event.target === button && (event.key === "Enter" || event.key === " "));
   addEventListener("keydown", (event) => {
-    const typing = event.target instanceof Element && event.target.matches("input:not([type=range]), textarea, select");
-    if (meant(event) && !typing && !event.repeat && !event.ctrlKey && !event.metaKey && !event.altKey) talk(true);
+    if (meant(event) && !event.repeat && !isTyping(event) && !isShortcut(event)) talk(true);
   });
   addEventListener("keyup", (event) => meant(event) && talk(false));
   addEventListener("blur", () => talk(false));

@@ -1,4 +1,5 @@
-import { byId } from "../instruments/dom";
+import { byId } from "../common/dom";
+import { isTyping } from "../common/input";
 import type { Quadruple } from "../link/messages";
 import { tell } from "../lobby/lobby";
 import type { Chart, Pair } from "../map/chart";
@@ -110,7 +111,7 @@ export class Editor {
 
   // A field that is being typed in keeps its own undo and delete.
   private type(event: KeyboardEvent): void {
-    if (event.target instanceof Element && event.target.matches("[type=text], [type=number], dialog *")) return;
+    if (isTyping(event) || document.querySelector("dialog[open]")) return;
     const [key, command] = [event.key.toLowerCase(), event.ctrlKey || event.metaKey];
     if (command && key === "z") this.travel(event.shiftKey ? 1 : -1);
     else if (command && key === "y") this.travel(1);

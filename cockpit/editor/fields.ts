@@ -1,4 +1,4 @@
-import { add } from "../controls/elements";
+import { add } from "../common/dom";
 import type { Pair } from "../map/chart";
 import type { Item, Kind, Opened, Value } from "./draft";
 

@@ -1,27 +1,13 @@
+import { degrees } from "../common/angles";
+import { addSvg, byId, setAttributes, setText, show } from "../common/dom";
+import { onKeys } from "../common/input";
+import { fixed } from "../common/text";
 import { type Articulation, POSES } from "../link/articulation";
 import type { Link } from "../link/link";
-import type { SceneDescription } from "../link/messages";
-import { addSvg, byId, fixed, setAttributes, setText } from "./dom";
 
 const POSE_DEG = 20;
 const SIDES: Partial<Record<number, string>> = { 1: "left weak", [-1]: "right weak" };
 
-const PANEL_HTML = `
-  <h2>Articulation <span>· resistance, N</span></h2>
-  <div class="pair">
-    <svg viewBox="-52 -48 104 96" width="104" role="img" aria-label="The axles, and the resistance felt at each wheel">
-      <path class="steer" d="M0-26v52" />
-    </svg>
-    <dl>
-      <dt><kbd>1</kbd>–<kbd>5</kbd> Pose</dt><dd id="pose"></dd>
-      <dt><kbd>I</kbd> Gait</dt><dd id="gait"></dd>
-      <dt><kbd>J</kbd> Hitch</dt><dd id="hitch"></dd>
-      <dt>Feels</dt><dd id="feel"></dd>
-    </dl>
-  </div>`;
-const PANEL_STYLE = { position: "absolute", left: "0", bottom: "0", width: "330px", background: "#0e1013e8" };
-
-const degrees = (angle_rad: number): number => (angle_rad * 180) / Math.PI;
 const isCoupled = ({ coupled_to }: Articulation): boolean => coupled_to.some((mate) => mate >= 0);
 
 function hitchText(state: Articulation): string {
@@ -30,9 +16,8 @@ function hitchText(state: Articulation): string {
 }
 
 function openPanel(): (state: Articulation) => void {
-  const panel = Object.assign(document.createElement("section"), { id: "articulation", innerHTML: PANEL_HTML });
-  Object.assign(panel.style, PANEL_STYLE);
-  byId("view").after(panel);
+  const panel = byId("articulation");
+  panel.hidden = false;
   const plan = panel.querySelector("svg") as SVGElement;
   const axles = [-26, 26].map((y) => {
     const axle = addSvg(plan, "g");
@@ -51,50 +36,35 @@ function openPanel(): (state: Articulation) => void {
         setText(figure, isCoupled(state) ? "" : fixed(Math.abs(state.resistance_n[2 * end + side]), 1));
       });
     });
-    setText(byId("pose"), state.pose);
-    setText(byId("gait"), state.inching ? "inchworm" : "rolling");
-    setText(byId("hitch"), hitchText(state));
-    setText(byId("feel"), isCoupled(state) ? "–" : state.bogging ? "bogging" : (SIDES[state.weak_side] ?? "even"));
+    show("pose", state.pose);
+    show("gait", state.inching ? "inchworm" : "rolling");
+    show("hitch", hitchText(state));
+    show("feel", isCoupled(state) ? "–" : state.bogging ? "bogging" : (SIDES[state.weak_side] ?? "even"));
     byId("feel").classList.toggle("caution", state.bogging || state.weak_side !== 0);
   };
 }
 
-// The panel and keys of a rover with free axles. Both appear once it reports.
-function articulation(link: Link): void {
-  let latest: Articulation | undefined;
-  let update: ((state: Articulation) => void) | undefined;
+function listenToKeys(link: Link, latest: () => Articulation): void {
   let side = 1;
-  link.subscribe("/hadley/articulation", (state) => (update ??= openPanel())((latest = state)));
-
-  addEventListener("keydown", ({ code, key, repeat, ctrlKey, metaKey, altKey }) => {
-    if (!latest || repeat || ctrlKey || metaKey || altKey) return;
-    const pose = POSES.find((_, i) => code === `Digit${i + 1}`);
-    if (pose) {
-      // A second press mirrors the pose.
-      side = pose === latest.pose ? -side : 1;
-      link.command({ name: "pose", pose, angle_deg: side * POSE_DEG });
-    }
-    if (key.toLowerCase() === "i") link.command({ name: latest.inching ? "inchworm_off" : "inchworm_on" });
-    if (key.toLowerCase() === "j") link.command({ name: isCoupled(latest) || latest.coupling ? "uncouple" : "couple" });
+  const take = (pose: (typeof POSES)[number]): void => {
+    // A second press mirrors the pose.
+    side = pose === latest().pose ? -side : 1;
+    link.command({ name: "pose", pose, angle_deg: side * POSE_DEG });
+  };
+  onKeys({
+    ...Object.fromEntries(POSES.map((pose, i) => [`Digit${i + 1}`, () => take(pose)])),
+    i: () => link.command({ name: latest().inching ? "inchworm_off" : "inchworm_on" }),
+    j: () => link.command({ name: isCoupled(latest()) || latest().coupling ? "uncouple" : "couple" }),
   });
 }
 
-// With several vehicles, N boards the next one.
-function boarding(link: Link, { vehicles }: SceneDescription): void {
-  if (vehicles.length < 2) return;
-  const hint = Object.assign(document.createElement("span"), { innerHTML: "<kbd>N</kbd> " });
-  hint.append(`leave ${vehicles[0].name} for ${vehicles[1].name}`);
-  document.querySelector("footer")?.append(hint);
-  addEventListener("keydown", ({ key, ctrlKey, metaKey, altKey }) => {
-    if (key.toLowerCase() !== "n" || ctrlKey || metaKey || altKey) return;
-    const query = new URLSearchParams(location.search);
-    if ((link.seat.index + 1) % vehicles.length === 0) query.delete("vehicle");
-    else query.set("vehicle", vehicles[1].name);
-    location.search = query.toString();
+// The panel and keys of a rover with free axles. Both appear once it reports.
+export function serveArticulated(link: Link): void {
+  let latest: Articulation;
+  let update: ((state: Articulation) => void) | undefined;
+  link.subscribe("/hadley/articulation", (state) => {
+    latest = state;
+    if (!update) listenToKeys(link, () => latest);
+    (update ??= openPanel())(state);
   });
-}
-
-export function serveArticulated(link: Link, scene: SceneDescription): void {
-  articulation(link);
-  boarding(link, scene);
 }

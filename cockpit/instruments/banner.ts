@@ -1,16 +1,11 @@
+import { LINK_LOST, type Notice, showNotice } from "../common/notice";
+import { capitalised, clockText, distanceText } from "../common/text";
 import type { Link } from "../link/link";
 import type { Telemetry } from "../link/telemetry";
-import { byId, clockText, distanceText, setAttributes, show } from "./dom";
 
 const SILENCE_MS = 3000;
 // A shorter hop is not worth a banner.
 const AIRBORNE_S = 0.15;
-
-interface Notice {
-  tone: "good" | "plain" | "warning" | "alarm";
-  title: string;
-  advice: string;
-}
 
 const OUTCOMES: Partial<Record<string, Notice>> = {
   goal: { tone: "good", title: "Goal reached", advice: "Drive on, or press Ctrl-C in the terminal to finish." },
@@ -39,7 +34,7 @@ const LOW_BATTERY: Notice = { tone: "warning", title: "Turn back", advice: "The 
 function aboutRig({ rig }: Telemetry): Notice | undefined {
   if (rig?.mode === "stopped") return { tone: "alarm", title: "Platform stopped", advice: "Park it to go on." };
   if (!rig?.device_fault) return undefined;
-  const cause = `${rig.device_fault[0].toUpperCase()}${rig.device_fault.slice(1)}.`;
+  const cause = `${capitalised(rig.device_fault)}.`;
   return { tone: "alarm", title: "Rig fault", advice: `${cause} Once it is parked, you can engage it again.` };
 }
 
@@ -74,9 +69,7 @@ export class Banner {
       (this.batteryLow ? LOW_BATTERY : undefined);
     if (notice && notice.title !== this.title && notice.tone !== "plain") this.onRaised?.(notice.tone);
     this.title = notice?.title;
-    setAttributes(byId("banner"), { "data-tone": notice?.tone ?? "none" });
-    show("banner-title", notice?.title ?? "");
-    show("banner-advice", this.otherAdvice[notice?.title ?? ""] ?? notice?.advice ?? "");
+    showNotice(notice && { ...notice, advice: this.otherAdvice[notice.title] ?? notice.advice });
   }
 
   private aboutDrive({ summary, odometry, heard_ms }: Telemetry, connected: boolean): Notice | undefined {
@@ -88,7 +81,7 @@ export class Banner {
     }
     const silent = performance.now() - heard_ms > SILENCE_MS;
     if (!odometry && !silent) return { tone: "plain", title: "Connecting", advice: "" };
-    if (!connected) return { tone: "alarm", title: "Link lost", advice: "Trying again. Is Hadley still running?" };
+    if (!connected) return LINK_LOST;
     if (this.halt) return this.halt;
     return silent ? { tone: "warning", title: "No data", advice: "The simulation is not advancing." } : undefined;
   }
@@ -96,7 +89,7 @@ export class Banner {
   private aboutRover({ vehicle, route, time_s }: Telemetry): Notice | undefined {
     const outcome = vehicle && OUTCOMES[vehicle.outcome];
     if (outcome && vehicle.outcome === "no_route" && route?.reason) {
-      return { ...outcome, advice: `${route.reason[0].toUpperCase()}${route.reason.slice(1)}. ${outcome.advice}` };
+      return { ...outcome, advice: `${capitalised(route.reason)}. ${outcome.advice}` };
     }
     if (outcome) return outcome;
     if (time_s - this.grounded_s >= AIRBORNE_S) return { tone: "warning", title: "Airborne", advice: "" };

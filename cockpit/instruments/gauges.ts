@@ -1,16 +1,11 @@
 import { MathUtils } from "three";
 
-import { byId, clockText, distanceText, fixed, setAttributes, show } from "./dom";
+import { byId, setAttributes, show } from "../common/dom";
+import { clockText, distanceText, driverText, fixed } from "../common/text";
 import type { Instrument } from "./instrument";
 
 const DIAL_SWEEP_DEG = 240;
 const LOW_BATTERY_SHARE = 0.15;
-const DRIVERS: Partial<Record<string, string>> = {
-  autopilot: "Autopilot",
-  script: "Script",
-  human: "Manual",
-  external: "External",
-};
 
 export const speedometer: Instrument = ({ vehicles: [{ max_speed_m_s }] }) => {
   const shareOf = (speed_m_s: number): number => Math.min(Math.abs(speed_m_s) / max_speed_m_s, 1);
@@ -42,7 +37,7 @@ export const status: Instrument = ({ title, vehicles: [{ model }], gravity_m_s2 
   show("title", `${title} · ${model} · ${fixed(gravity_m_s2, 2)} m/s²`);
   return ({ vehicle, clock, time_s, summary, console: switches }) => {
     if (!vehicle || !clock) return;
-    show("driver", DRIVERS[vehicle.mode] ?? vehicle.mode);
+    show("driver", driverText(vehicle.mode));
     setAttributes(byId("driver"), { "data-mode": vehicle.mode });
     const hint = vehicle.mode === "human" ? "P for the autopilot" : "Press an arrow key to take over";
     show("driver-hint", summary ? "" : hint);

@@ -1,26 +1,16 @@
-import { Euler, MathUtils, Quaternion } from "three";
+import { MathUtils } from "three";
 
+import { attitudeOf, bearingOf } from "../common/angles";
+import { addSvg, byId, setAttributes, show } from "../common/dom";
+import { distanceText, fixed } from "../common/text";
 import type { Link } from "../link/link";
-import type { Odometry } from "../link/messages";
 import type { SafeReturn } from "../map/messages";
-import { addSvg, byId, distanceText, fixed, setAttributes, show } from "./dom";
 import type { Instrument } from "./instrument";
 
 const TAPE_PX_A_DEGREE = 3;
 const TAPE_HALF_DEG = 62;
 const HORIZON_PX_A_DEGREE = 1.3;
 const STEEP_DEG = 25;
-
-// As a driver reads them: right side down, nose up, and clockwise from the map's north.
-function attitudeOf({ pose }: Odometry): { roll_deg: number; pitch_deg: number; heading_deg: number } {
-  const { x, y, z, w } = pose.pose.orientation;
-  const angles = new Euler().setFromQuaternion(new Quaternion(x, y, z, w), "ZYX");
-  return {
-    roll_deg: MathUtils.radToDeg(angles.x),
-    pitch_deg: -MathUtils.radToDeg(angles.y),
-    heading_deg: MathUtils.euclideanModulo(90 - MathUtils.radToDeg(angles.z), 360),
-  };
-}
 
 export const compass: Instrument = () => {
   const tape = byId("tape");
@@ -34,7 +24,7 @@ export const compass: Instrument = () => {
 
   return ({ odometry, route }) => {
     if (!odometry) return;
-    const { heading_deg } = attitudeOf(odometry);
+    const { heading_deg } = attitudeOf(odometry.pose.pose.orientation);
     setAttributes(tape, { transform: `translate(${(-heading_deg * TAPE_PX_A_DEGREE).toFixed(1)})` });
     show("heading", `${String(Math.round(heading_deg) % 360).padStart(3, "0")}°`);
 
@@ -46,7 +36,7 @@ export const compass: Instrument = () => {
     }
     const east_m = route.goal_m[0] - odometry.pose.pose.position.x;
     const north_m = route.goal_m[1] - odometry.pose.pose.position.y;
-    const bearing_deg = MathUtils.radToDeg(Math.atan2(east_m, north_m));
+    const bearing_deg = bearingOf(Math.atan2(north_m, east_m));
     const off_deg = MathUtils.euclideanModulo(bearing_deg - heading_deg + 180, 360) - 180;
     const x = MathUtils.clamp(off_deg, -TAPE_HALF_DEG, TAPE_HALF_DEG) * TAPE_PX_A_DEGREE;
     setAttributes(byId("goal-mark"), { transform: `translate(${x.toFixed(1)})` });
@@ -72,7 +62,7 @@ export const horizon: Instrument =
   () =>
   ({ odometry, vehicle }) => {
     if (!odometry || !vehicle) return;
-    const { roll_deg, pitch_deg } = attitudeOf(odometry);
+    const { roll_deg, pitch_deg } = attitudeOf(odometry.pose.pose.orientation);
     const drop = (pitch_deg * HORIZON_PX_A_DEGREE).toFixed(1);
     setAttributes(byId("horizon"), { transform: `rotate(${(-roll_deg).toFixed(1)}) translate(0 ${drop})` });
     for (const [id, angle_deg] of Object.entries({ pitch: pitch_deg, roll: roll_deg })) {

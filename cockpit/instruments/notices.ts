@@ -1,6 +1,7 @@
+import { add, byId } from "../common/dom";
+import { spaced } from "../common/text";
 import type { Link } from "../link/link";
 import type { VehicleDescription } from "../link/messages";
-import { byId } from "./dom";
 import type { Faults } from "./messages";
 
 const SHOWN_MS = 6000;
@@ -11,16 +12,15 @@ const MAX_MESSAGES = 3;
 // A line of text over the picture, for a while.
 export function announce(text: string): void {
   const list = byId("messages");
-  const line = list.appendChild(Object.assign(document.createElement("p"), { textContent: text }));
+  const line = add(list, "p", { textContent: text });
   if (list.childElementCount > MAX_MESSAGES) list.firstElementChild?.remove();
   setTimeout(() => line.remove(), SHOWN_MS + READING_MS * text.length);
 }
 
-export function faultsOf({ failed_motors, locked_wheels, sensors }: Faults, { wheels }: VehicleDescription): string[] {
-  const nameOf = (wheel: number): string => wheels[wheel].replaceAll("_", " ");
+function faultsOf({ failed_motors, locked_wheels, sensors }: Faults, { wheels }: VehicleDescription): string[] {
   return [
-    ...Array.from(failed_motors, (wheel) => `Motor failed: ${nameOf(wheel)}`),
-    ...Array.from(locked_wheels, (wheel) => `Locked: ${nameOf(wheel)}`),
+    ...Array.from(failed_motors, (wheel) => `Motor failed: ${spaced(wheels[wheel])}`),
+    ...Array.from(locked_wheels, (wheel) => `Locked: ${spaced(wheels[wheel])}`),
     ...sensors.map((sensor) => `Sensor failed: ${sensor}`),
   ];
 }
@@ -34,8 +34,9 @@ export function showNotices(link: Link, vehicle: VehicleDescription, alert: (ton
   });
   link.subscribe("/hadley/faults", (faults) => {
     const lines = faultsOf(faults, vehicle);
-    if (lines.length > byId("faults").childElementCount) alert("alarm");
-    const items = lines.map((textContent) => Object.assign(document.createElement("li"), { textContent }));
-    byId("faults").replaceChildren(...items);
+    const list = byId("faults");
+    if (lines.length > list.childElementCount) alert("alarm");
+    list.replaceChildren();
+    for (const textContent of lines) add(list, "li", { textContent });
   });
 }

@@ -1,7 +1,8 @@
 import { Euler, MathUtils, Matrix4, Vector3 } from "three";
 
+import { addSvg, byId, setAttributes, show } from "../common/dom";
+import { fixed } from "../common/text";
 import type { RigDescription, RigStatus, Triple } from "../link/messages";
-import { addSvg, byId, fixed, setAttributes, show } from "./dom";
 import type { Instrument } from "./instrument";
 
 const NEAR_STOP_USE = 0.85;

@@ -1,5 +1,5 @@
+import { byId } from "../common/dom";
 import type { Link } from "../link/link";
-import { byId } from "./dom";
 import type { Picture } from "./messages";
 
 function paint(canvas: HTMLCanvasElement, { width, height, step, data }: Picture): void {

@@ -1,6 +1,7 @@
+import { addSvg, byId, setAttributes, setText } from "../common/dom";
+import { fixed } from "../common/text";
 import type { VehicleDescription } from "../link/messages";
 import { restingPositions } from "../view/skeleton";
-import { addSvg, byId, fixed, setAttributes, setText } from "./dom";
 import type { Instrument } from "./instrument";
 
 const HEIGHT_PX = 100;

@@ -177,6 +177,9 @@ export interface RockShape {
   faces: Uint32Array;
 }
 
+// The validity of a height that is made up.
+export const NO_GO = 2;
+
 export interface Services {
   "/hadley/terrain/heights": {
     request: { x_m: number; y_m: number; cell_m: number; columns: number; rows: number };

@@ -1,4 +1,5 @@
-import { add } from "../controls/elements";
+import { add } from "../common/dom";
+import { causeOf } from "../common/text";
 import type { Link } from "../link/link";
 
 let lastFolder = "";
@@ -34,7 +35,7 @@ export function pickPath(link: Link, title: string, wanted: RegExp | "folder"): 
     } catch (error) {
       // A path that was typed may be a file's.
       if (wanted !== "folder" && name === path.value && name !== "") dialog.close(name);
-      note.textContent = (error as Error).message;
+      note.textContent = causeOf(error);
     }
   }
 

@@ -1,4 +1,5 @@
-import { byId, setAttributes, show } from "../instruments/dom";
+import { byId, setAttributes, show } from "../common/dom";
+import { capitalised, causeOf } from "../common/text";
 import type { Link } from "../link/link";
 import type { Choice } from "./messages";
 
@@ -10,8 +11,7 @@ export function tell(tone: "plain" | "good" | "alarm", text: string): void {
 }
 
 export function tellFailure(error: unknown): void {
-  const cause = error instanceof Error ? error.message : String(error);
-  tell("alarm", `${cause.charAt(0).toUpperCase()}${cause.slice(1)}.`);
+  tell("alarm", `${capitalised(causeOf(error))}.`);
 }
 
 // Goes to the cockpit once the present drive has ended and the new one has begun. If it is refused, says why.

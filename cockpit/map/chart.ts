@@ -1,3 +1,4 @@
+import { isShortcut } from "../common/input";
 import type { Quadruple } from "../link/messages";
 
 // Metres east and north on the map, or CSS pixels right and down on the canvas.
@@ -173,7 +174,7 @@ export class Chart {
   }
 
   private type(event: KeyboardEvent): void {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (isShortcut(event)) return;
     const [step, factor] = [KEY_STEPS[event.key], KEY_ZOOMS[event.key]];
     if (step) this.pan(step[0] * KEY_STEP_PX, step[1] * KEY_STEP_PX);
     else if (factor) this.zoom(factor);

@@ -1,3 +1,4 @@
+import { yawOf } from "../common/angles";
 import type { Link } from "../link/link";
 import type { Odometry, Route, SceneDescription, TrackDescription } from "../link/messages";
 import { Chart, type Layer } from "./chart";
@@ -87,8 +88,7 @@ function roverLayer(link: Link, { vehicles }: SceneDescription, chart: Chart): L
     }
     for (const [i, { name, pose }] of [...rovers.entries()].reverse()) {
       if (!pose) continue;
-      const { x, y, z, w } = pose.orientation;
-      const yaw_rad = Math.atan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z));
+      const yaw_rad = yawOf(pose.orientation);
       const [right_px, down_px] = chart.toPixel(pose.position.x, pose.position.y);
       const [cos, sin] = [Math.cos(yaw_rad), Math.sin(yaw_rad)];
       pen.beginPath();

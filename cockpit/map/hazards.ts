@@ -25,6 +25,8 @@ export const MARKS: Mark[] = [
   { meaning: "Rise over 25°, or rock", colour: "#ff5540", outline: TRIANGLE },
 ];
 export const SAFE = 2;
+// The gradient from which the outer two are given.
+export const STEEP = Math.tan((25 * Math.PI) / 180);
 
 // A cell's place in MARKS, if it is known. What must be bypassed is barred, however it slopes from here.
 export function markOf({ slope_class, hazard }: HazardMap, cell: number): number | undefined {

@@ -1,6 +1,7 @@
 import type { Link } from "../link/link";
-import type { Quadruple, Rock, Services } from "../link/messages";
+import { NO_GO, type Quadruple, type Rock, type Services } from "../link/messages";
 import type { Chart, Layer } from "./chart";
+import { STEEP } from "./hazards";
 
 // Whatever answers the terrain services.
 export type Surveyor = Pick<Link, "call">;
@@ -12,10 +13,9 @@ const TILE_NODES = TILE_CELLS + 2;
 const [FINEST_CELL_M, COARSEST_CELL_M] = [0.125, 4096];
 const CELL_PX = 1.6;
 const COARSEST_WITH_ROCKS_M = 1;
-const MAX_TILES = 256;
+// Besides those in view.
+const SPARE_TILES = 192;
 const MAX_UNDER_WAY = 2;
-const STEEP = Math.tan((25 * Math.PI) / 180);
-const NO_GO = 2;
 
 // Lit from the north-west, as maps are. Ground over 25 degrees is hatched, and made-up ground is dark.
 function shade({ above_m, validity }: Heights, cell_m: number): ImageData {
@@ -36,18 +36,13 @@ function shade({ above_m, validity }: Heights, cell_m: number): ImageData {
 // Shaded relief and rocks, in tiles that are fetched as they come into view.
 export class Relief {
   // By cell, column and row; the longest unused comes first. A tile without a picture is under way, or was refused.
-  private tiles = new Map<string, HTMLCanvasElement | undefined>();
+  private readonly tiles = new Map<string, HTMLCanvasElement | undefined>();
   private underWay = 0;
 
   constructor(
     private readonly surveyor: Surveyor,
-    public bounds_m: Quadruple,
+    private readonly bounds_m: Quadruple,
   ) {}
-
-  // For when the terrain has changed.
-  forget(): void {
-    this.tiles = new Map();
-  }
 
   readonly layer: Layer = (pen, chart) => {
     const wanted_m = 2 ** Math.round(Math.log2(CELL_PX * chart.metresPerPixel));
@@ -59,6 +54,8 @@ export class Relief {
     for (let row = south; row <= north; ++row) {
       for (let column = west; column <= east; ++column) this.drawTile(pen, chart, cell_m, column, row);
     }
+    const inView = Math.max(east - west + 1, 0) * Math.max(north - south + 1, 0);
+    for (const key of [...this.tiles.keys()].slice(0, -inView - SPARE_TILES)) this.tiles.delete(key);
   };
 
   private drawTile(pen: CanvasRenderingContext2D, chart: Chart, cell_m: number, column: number, row: number): void {
@@ -86,7 +83,6 @@ export class Relief {
     const { tiles, surveyor } = this;
     const key = [cell_m, column, row].join();
     tiles.set(key, undefined);
-    if (tiles.size > MAX_TILES) tiles.delete([...tiles.keys()][0]);
     const side_m = TILE_CELLS * cell_m;
     const [x_m, y_m] = [column * side_m, row * side_m];
     ++this.underWay;

@@ -1,19 +1,18 @@
-import { byId, fixed, show } from "../instruments/dom";
+import { bearingOf, degrees } from "../common/angles";
+import { byId, inputById, show } from "../common/dom";
+import { onPress } from "../common/input";
+import { fixed } from "../common/text";
+import { listenToRigButtons } from "../controls/rig";
 import type { Link } from "../link/link";
-import type { RigCommand, SceneDescription } from "../link/messages";
+import type { SceneDescription } from "../link/messages";
 
 const SENSORS = ["lidar", "cameras", "imu", "odometer"];
 const MOST_NOTE_BYTES = 200;
 
-const input = (id: string): HTMLInputElement => byId(id) as HTMLInputElement;
 const select = (id: string): HTMLSelectElement => byId(id) as HTMLSelectElement;
 
 function offer(id: string, names: string[]): void {
   select(id).replaceChildren(...names.map((name) => new Option(name)));
-}
-
-function onPress(id: string, act: () => void): void {
-  byId(id).addEventListener("click", act);
 }
 
 // The browser has checked the form's fields by then.
@@ -34,10 +33,10 @@ export function serveFaults(link: Link, { vehicles }: SceneDescription): void {
   select("vehicle").onchange = () => offer("wheel", vehicles[vehicle()].wheels);
   byId("vehicle-row").hidden = vehicles.length === 1;
 
-  onPress("fail-motor", () => link.command({ name: "fail_motor", vehicle: vehicle(), wheel: wheel() }));
-  onPress("lock-wheel", () => link.command({ name: "lock_wheel", vehicle: vehicle(), wheel: wheel() }));
-  onPress("fail-sensor", () => link.command({ name: "fail_sensor", vehicle: vehicle(), sensor: sensor() }));
-  onPress("repair", () => link.command({ name: "repair", vehicle: vehicle() }));
+  onPress(byId("fail-motor"), () => link.command({ name: "fail_motor", vehicle: vehicle(), wheel: wheel() }));
+  onPress(byId("lock-wheel"), () => link.command({ name: "lock_wheel", vehicle: vehicle(), wheel: wheel() }));
+  onPress(byId("fail-sensor"), () => link.command({ name: "fail_sensor", vehicle: vehicle(), sensor: sensor() }));
+  onPress(byId("repair"), () => link.command({ name: "repair", vehicle: vehicle() }));
 
   const present = vehicles.map((): string[] => []);
   for (const [i, { name, wheels }] of vehicles.entries()) {
@@ -56,30 +55,28 @@ export function serveFaults(link: Link, { vehicles }: SceneDescription): void {
   }
 }
 
-export function serveSky(link: Link, { to_sun: [east, north, up] }: SceneDescription): void {
-  input("elevation").valueAsNumber = Math.round((Math.asin(up) * 180) / Math.PI);
-  input("azimuth").valueAsNumber = Math.round((Math.atan2(east, north) * 180) / Math.PI + 360) % 360;
+export function serveSky(link: Link, { to_sun: [x, y, z], north_rad }: SceneDescription): void {
+  inputById("elevation").valueAsNumber = Math.round(degrees(Math.asin(z)));
+  inputById("azimuth").valueAsNumber = Math.round(bearingOf(Math.atan2(y, x), north_rad));
   onSubmit("sun", () =>
     link.command({
       name: "set_sun",
-      elevation_deg: input("elevation").valueAsNumber,
-      azimuth_deg: input("azimuth").valueAsNumber,
+      elevation_deg: inputById("elevation").valueAsNumber,
+      azimuth_deg: inputById("azimuth").valueAsNumber,
     }),
   );
-  onSubmit("fog", () => link.command({ name: "set_fog", visibility_m: input("visibility").valueAsNumber }));
+  onSubmit("fog", () => link.command({ name: "set_fog", visibility_m: inputById("visibility").valueAsNumber }));
 }
 
 export function serveRig(link: Link, { rig }: SceneDescription): void {
   byId("rig").hidden = byId("stop-rig").hidden = !rig;
-  for (const button of document.querySelectorAll<HTMLElement>("[data-rig]")) {
-    button.onclick = () => link.command({ name: button.dataset.rig as RigCommand });
-  }
-  const gain = input("gain");
+  listenToRigButtons(link);
+  const gain = inputById("gain");
   gain.oninput = () => {
     show("gain-value", fixed(gain.valueAsNumber, 2));
     link.command({ name: "tune_cueing", gain: gain.valueAsNumber });
   };
-  onSubmit("manoeuvre-form", () => link.command({ name: "manoeuvre", number: input("manoeuvre").valueAsNumber }));
+  onSubmit("manoeuvre-form", () => link.command({ name: "manoeuvre", number: inputById("manoeuvre").valueAsNumber }));
   link.subscribe("/hadley/console", ({ cueing_gain }) => {
     if (document.activeElement !== gain) gain.valueAsNumber = cueing_gain;
     show("gain-value", fixed(cueing_gain, 2));
@@ -90,7 +87,7 @@ export function serveRig(link: Link, { rig }: SceneDescription): void {
 }
 
 export function serveNotes(link: Link): void {
-  const note = input("note");
+  const note = inputById("note");
   note.oninput = () => {
     const over = new TextEncoder().encode(note.value).length > MOST_NOTE_BYTES;
     note.setCustomValidity(over ? `A note may have ${MOST_NOTE_BYTES} bytes.` : "");

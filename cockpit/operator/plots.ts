@@ -1,12 +1,13 @@
 import uPlot from "uplot";
 
-import { clockText } from "../instruments/dom";
+import { attitudeOf } from "../common/angles";
+import { add } from "../common/dom";
+import { clockText } from "../common/text";
 import type { Telemetry } from "../link/telemetry";
 
 const SPAN_S = 60;
 const SAMPLE_MS = 100;
 const REDRAW_MS = 500;
-const DEGREES = 180 / Math.PI;
 // The second line of a plot is dashed too, so that colour is not needed.
 const PENS = [{ stroke: "#5cd9f2" }, { stroke: "#ffb13d", dash: [5, 3] }];
 const LINE = { width: 1.5, points: { show: false } };
@@ -17,13 +18,6 @@ interface Panel {
   // The scale is never finer than this.
   least: [number, number];
   lines: Record<string, (telemetry: Telemetry) => number | undefined>;
-}
-
-function rollAndPitch_deg({ odometry }: Telemetry): number[] {
-  if (!odometry) return [];
-  const { x, y, z, w } = odometry.pose.pose.orientation;
-  const roll_rad = Math.atan2(2 * (w * x + y * z), 1 - 2 * (x * x + y * y));
-  return [DEGREES * roll_rad, -DEGREES * Math.asin(Math.max(-1, Math.min(1, 2 * (w * y - z * x))))];
 }
 
 const PANELS: Panel[] = [
@@ -38,7 +32,10 @@ const PANELS: Panel[] = [
   {
     title: "Attitude, degrees",
     least: [-2, 2],
-    lines: { roll: (heard) => rollAndPitch_deg(heard)[0], pitch: (heard) => rollAndPitch_deg(heard)[1] },
+    lines: {
+      roll: ({ odometry }) => odometry && attitudeOf(odometry.pose.pose.orientation).roll_deg,
+      pitch: ({ odometry }) => odometry && attitudeOf(odometry.pose.pose.orientation).pitch_deg,
+    },
   },
   {
     title: "Slip, %",
@@ -59,8 +56,8 @@ const PANELS: Panel[] = [
 ];
 
 function plotOf(parent: HTMLElement, { title, least, lines }: Panel, now_s: () => number): uPlot {
-  const frame = parent.appendChild(document.createElement("figure"));
-  frame.appendChild(document.createElement("figcaption")).textContent = title;
+  const frame = add(parent, "figure");
+  add(frame, "figcaption", { textContent: title });
   const plot = new uPlot(
     {
       width: 100,

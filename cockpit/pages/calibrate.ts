@@ -1,6 +1,8 @@
+import { add, byId, inputById, setText, show } from "../common/dom";
+import { pause } from "../common/pause";
+import { causeOf, spaced } from "../common/text";
 import type { Channel, Motor, Profile, Reading } from "../devices/messages";
 import { axisFrom, shareOf } from "../devices/sweep";
-import { byId, setText, show } from "../instruments/dom";
 import { Link } from "../link/link";
 
 const POLL_MS = 40;
@@ -19,7 +21,6 @@ const STICKS = ["steer", "stick"] as const;
 
 const link = new Link();
 link.onNewDrive = () => location.reload();
-const input = (id: string): HTMLInputElement => byId(id) as HTMLInputElement;
 const chooser = byId("devices") as HTMLSelectElement;
 const dialog = byId("sweep") as HTMLDialogElement;
 
@@ -33,7 +34,7 @@ const checked = new Set<string>();
 let changes: Promise<unknown> = Promise.resolve();
 
 function complain(error: unknown): void {
-  show("notice", error instanceof Error ? error.message : String(error));
+  show("notice", causeOf(error));
   shown = "";
 }
 
@@ -88,19 +89,17 @@ function addChannel(channel: Channel): (profile: Profile, axes: number[], fill: 
 }
 const channelRows = (Object.keys(CHANNELS) as Channel[]).map(addChannel);
 
-function addButton(number: number, does = ""): HTMLElement {
-  const label = Object.assign(document.createElement("label"), { id: `button-${number}` });
-  const select = document.createElement("select");
-  select.append(new Option("nothing", ""), ...actions.map((name) => new Option(name.replaceAll("_", " "), name)));
-  select.value = does;
+function addButton(number: number): HTMLElement {
+  const label = add(byId("buttons"), "label", { id: `button-${number}`, textContent: `Button ${number}` });
+  const select = add(label, "select");
+  select.append(new Option("nothing", ""), ...actions.map((name) => new Option(spaced(name), name)));
   select.addEventListener("change", () =>
     change((profile) => {
       const others = profile.buttons.filter((button) => button.number !== number);
       profile.buttons = select.value ? [...others, { number, does: select.value }] : others;
     }),
   );
-  label.append(`Button ${number}`, select);
-  return byId("buttons").appendChild(label);
+  return label;
 }
 
 function fillForm({ profile, feedback }: Reading): void {
@@ -109,14 +108,14 @@ function fillForm({ profile, feedback }: Reading): void {
   for (const { number, does } of profile.buttons) {
     (document.getElementById(`button-${number}`) ?? addButton(number)).getElementsByTagName("select")[0].value = does;
   }
-  input("full-speed").checked = profile.full_speed;
-  for (const channel of STICKS) input(`invert_${channel}`).checked = motor[`invert_${channel}`];
+  inputById("full-speed").checked = profile.full_speed;
+  for (const channel of STICKS) inputById(`invert_${channel}`).checked = motor[`invert_${channel}`];
   for (const key of SLIDERS) {
-    input(key).value = String(motor[key]);
+    inputById(key).value = String(motor[key]);
     const text = key === "damping_s" ? `${motor[key].toFixed(2)} s` : `${Math.round(100 * motor[key])} %`;
-    input(key).nextElementSibling?.replaceChildren(text);
+    inputById(key).nextElementSibling?.replaceChildren(text);
   }
-  input("limit").disabled = motor.limit === 0 && !allChecked(profile);
+  inputById("limit").disabled = motor.limit === 0 && !allChecked(profile);
   byId("stick-check").hidden = profile.stick.axis < 0;
   byId("force").hidden = feedback !== "force";
   byId("shake").hidden = feedback !== "rumble";
@@ -209,16 +208,16 @@ byId("forget").addEventListener("click", () => {
   store({ forget: device.name }, "Forgotten.");
 });
 byId("full-speed").addEventListener("change", () => {
-  change((profile) => (profile.full_speed = input("full-speed").checked));
+  change((profile) => (profile.full_speed = inputById("full-speed").checked));
 });
 for (const key of SLIDERS) {
-  input(key).addEventListener("change", () => change(({ motor }) => (motor[key] = input(key).valueAsNumber)));
+  inputById(key).addEventListener("change", () => change(({ motor }) => (motor[key] = inputById(key).valueAsNumber)));
 }
 for (const channel of STICKS) {
   const key = `invert_${channel}` as const;
-  input(key).addEventListener("change", () =>
+  inputById(key).addEventListener("change", () =>
     change(({ motor }) => {
-      motor[key] = input(key).checked;
+      motor[key] = inputById(key).checked;
       distrust(motor, channel);
     }),
   );
@@ -234,5 +233,5 @@ await link.scene();
 if (!link.offers("/hadley/handle/read")) show("none", "Start a drive first; its handles will then appear here.");
 while (link.offers("/hadley/handle/read")) {
   await poll().catch(complain);
-  await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  await pause(POLL_MS);
 }

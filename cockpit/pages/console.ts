@@ -1,12 +1,13 @@
-import { onPress } from "../controls/elements";
+import { byId, inputById, setAttributes, show } from "../common/dom";
+import { onPress } from "../common/input";
+import { clockText, driverText, fixed } from "../common/text";
 import { Helm, type Switch } from "../controls/helm";
 import { listenToKeyboard } from "../controls/keyboard";
 import { listenToRigSwitches } from "../controls/rig";
-import { mountSafety } from "../controls/safety";
+import { mountSafety, offerNewDrive } from "../controls/safety";
 import { listenToStick } from "../controls/stick";
 import { mountDevices } from "../devices/mount";
 import { Banner } from "../instruments/banner";
-import { byId, clockText, fixed, setAttributes, show } from "../instruments/dom";
 import { Link } from "../link/link";
 import type { Command } from "../link/messages";
 import { Telemetry } from "../link/telemetry";
@@ -14,7 +15,6 @@ import { driveMap } from "../map/drive";
 
 const READOUT_MS = 125;
 const ECHO_MS = 1000;
-const DRIVERS: Partial<Record<string, string>> = { autopilot: "Autopilot", script: "Script", human: "Manual" };
 
 const link = new Link({ glancing: true });
 link.onNewDrive = () => location.reload();
@@ -29,9 +29,10 @@ banner.otherAdvice = {
   "Rolled over": "Press Recover.",
 };
 setInterval(() => banner.update(telemetry, link.connected), READOUT_MS);
-mountSafety(link, { Cockpit: "", "New drive": "start.html" });
+mountSafety(link, { Cockpit: "" });
 
 const scene = await link.scene();
+offerNewDrive(link);
 const helm = new Helm(link, scene.vehicles[0], () => telemetry.vehicle);
 listenToKeyboard(helm);
 listenToStick(byId("stick"), helm);
@@ -54,7 +55,7 @@ driveMap(byId("map") as HTMLCanvasElement, link, scene).onTap = ([x_m, y_m]) => 
 
 // It follows the engine, except while the answer to a change may still be on its way.
 function slider(id: string, name: "tune_levelling" | "tune_cueing"): (gain: number) => void {
-  const input = byId(id) as HTMLInputElement;
+  const input = inputById(id);
   let moved_ms = -Infinity;
   input.addEventListener("input", () => {
     moved_ms = performance.now();
@@ -75,7 +76,7 @@ function update(): void {
   const delay = status.delay_s > 0 ? `${status.delay_s} s delay · ` : "";
   show("title", `${delay}${scene.title} · ${scene.vehicles[0].model}`);
   show("speed", `${fixed(odometry.twist.twist.linear.x, 1)} m/s`);
-  show("driver", DRIVERS[vehicle.mode] ?? "External");
+  show("driver", driverText(vehicle.mode));
   show("battery", `${fixed(100 * vehicle.battery_share)} %`);
   show("time", clockText(telemetry.time_s));
   show("cruise", `${fixed(status.cruise_m_s, status.cruise_m_s < 1 ? 2 : 1)} m/s`);

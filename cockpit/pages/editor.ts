@@ -1,8 +1,8 @@
+import { byId, inputById, show } from "../common/dom";
 import { mountStanding } from "../controls/safety";
 import type { Draft } from "../editor/draft";
 import { Editor } from "../editor/editor";
 import { History } from "../editor/history";
-import { byId, show } from "../instruments/dom";
 import { Link } from "../link/link";
 import { pickPath } from "../lobby/files";
 import { edited, startDrive, tell, tellFailure } from "../lobby/lobby";
@@ -12,7 +12,6 @@ import { Relief, type Surveyor } from "../map/relief";
 
 const UNSAVED = "hadley.unsaved";
 const MARGIN_M = 50;
-const input = (id: string): HTMLInputElement => byId(id) as HTMLInputElement;
 
 const link = new Link({ choosing: true });
 mountStanding(byId("safety"), link);
@@ -31,7 +30,7 @@ async function openEditor(): Promise<void> {
   const unsavedKey = `${UNSAVED} ${JSON.stringify(choice)}`;
   history.draft = JSON.parse(sessionStorage.getItem(unsavedKey) ?? history.text) as Draft;
   history.commit();
-  input("undo").disabled = !history.can(-1);
+  inputById("undo").disabled = !history.can(-1);
   tell("plain", history.can(-1) ? "Your unsaved changes are back." : "Pick a tool, and click on the map.");
   addEventListener("beforeunload", (event) => {
     if (history.text !== saved.text) event.preventDefault();
@@ -55,7 +54,7 @@ async function openEditor(): Promise<void> {
   ]);
 
   async function save(thenDrive: boolean): Promise<void> {
-    const [folder, name] = [input("folder").value.trim(), input("name").value.trim()];
+    const [folder, name] = [inputById("folder").value.trim(), inputById("name").value.trim()];
     const [text, as] = [history.text, `${folder}/${name}`];
     if (text !== saved.text || as !== saved.as) {
       tell("plain", "Checking and saving…");
@@ -70,7 +69,7 @@ async function openEditor(): Promise<void> {
     if (thenDrive) await startDrive(link, { scenario: saved.path });
   }
 
-  input("save").disabled = input("drive").disabled = false;
+  inputById("save").disabled = inputById("drive").disabled = false;
   byId("saving").addEventListener("submit", (event) => {
     event.preventDefault();
     save(event.submitter?.id === "drive").catch(tellFailure);
@@ -78,6 +77,8 @@ async function openEditor(): Promise<void> {
 }
 
 byId("choose-folder").addEventListener("click", () => {
-  void pickPath(link, "Save in", "folder").then((folder) => (input("folder").value = folder ?? input("folder").value));
+  void pickPath(link, "Save in", "folder").then((folder) => {
+    if (folder) inputById("folder").value = folder;
+  });
 });
 openEditor().catch(tellFailure);

@@ -1,10 +1,12 @@
-import { byId, clockText, show } from "../instruments/dom";
+import { add, byId, show } from "../common/dom";
+import { clockText, spaced } from "../common/text";
+import { mountEmergencyStop } from "../controls/safety";
 import { Link } from "../link/link";
 import { Telemetry } from "../link/telemetry";
 import { driveMap } from "../map/drive";
 import { serveFaults, serveNotes, serveRig, serveSky } from "../operator/desk";
 import { mountPlots } from "../operator/plots";
-import { describe, type Happening, timeOf } from "../timeline/messages";
+import { describe, timeOf } from "../timeline/messages";
 import { Scrubber } from "../timeline/scrubber";
 
 const READOUT_MS = 200;
@@ -13,31 +15,31 @@ const link = new Link({ delayed: false });
 link.onNewDrive = () => location.reload();
 const telemetry = new Telemetry(link);
 const scrubber = new Scrubber(byId("time"), link);
-byId("stop-all").onclick = () => link.command({ name: "emergency_stop" });
+mountEmergencyStop(byId("stops"), link, "emergency_stop");
 
-function standing(): string {
-  if (telemetry.summary) return `The drive has ended: ${telemetry.summary.outcome.replace("_", " ")}`;
+function stateText(): string {
+  if (telemetry.summary) return `The drive has ended: ${spaced(telemetry.summary.outcome)}`;
   if (!link.connected) return "No link to Hadley";
   const { vehicle, console: panel } = telemetry;
-  return [vehicle?.mode, panel?.power, vehicle?.outcome.replace("_", " ")].filter(Boolean).join(" · ");
+  return [vehicle?.mode, panel?.power, spaced(vehicle?.outcome ?? "")].filter(Boolean).join(" · ");
 }
 
 setInterval(() => {
-  show("standing", standing());
+  show("state", stateText());
   // A recording cannot be changed until someone has taken over.
   const changeable = link.connected && (scrubber.state === "live" || scrubber.state === "paused");
   for (const group of document.querySelectorAll<HTMLFieldSetElement>("fieldset.live")) group.disabled = !changeable;
 }, READOUT_MS);
 
-function entryOf(event: Happening): HTMLElement {
-  const entry = document.createElement("li");
-  const jump = entry.appendChild(document.createElement("button"));
-  Object.assign(jump, { textContent: clockText(timeOf(event)), title: "Go to this moment" });
-  jump.onclick = () => scrubber.seek(timeOf(event));
-  entry.append(describe(event));
-  return entry;
-}
-link.subscribe("/hadley/event_log", ({ events }) => byId("log").replaceChildren(...events.map(entryOf).reverse()));
+link.subscribe("/hadley/event_log", ({ events }) => {
+  byId("log").replaceChildren();
+  for (const event of [...events].reverse()) {
+    const entry = add(byId("log"), "li");
+    const onclick = (): void => scrubber.seek(timeOf(event));
+    add(entry, "button", { textContent: clockText(timeOf(event)), title: "Go to this moment", onclick });
+    entry.append(describe(event));
+  }
+});
 
 const scene = await link.scene();
 show("title", scene.title);

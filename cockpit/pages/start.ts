@@ -1,13 +1,11 @@
-import { add } from "../controls/elements";
+import { add, byId, inputById, show } from "../common/dom";
 import { mountSafety } from "../controls/safety";
-import { byId, show } from "../instruments/dom";
 import { Link } from "../link/link";
 import { pickPath } from "../lobby/files";
 import { edited, startDrive, tellFailure } from "../lobby/lobby";
 import type { BuiltIn, Choice } from "../lobby/messages";
 
 const EARTH_S = 1.3;
-const input = (id: string): HTMLInputElement => byId(id) as HTMLInputElement;
 const fileName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
 const link = new Link({ choosing: true });
@@ -58,13 +56,13 @@ function offer(kind: "rover" | "rig", builtIns: BuiltIn[], wanted: RegExp): void
 function chosen(): Choice {
   return {
     scenario: document.querySelector<HTMLInputElement>("[name=scenario]:checked")?.value ?? "",
-    rover: input("rover").value,
-    rig: input("rig").value,
-    dem: input("dem").value.trim(),
-    driver: input("driver").value,
-    cold_start: input("cold-start").checked,
-    delay_s: input("from-earth").checked ? EARTH_S : 0,
-    keys: input("keys").value.split("\n").filter((line) => line.trim() !== ""),
+    rover: inputById("rover").value,
+    rig: inputById("rig").value,
+    dem: inputById("dem").value.trim(),
+    driver: inputById("driver").value,
+    cold_start: inputById("cold-start").checked,
+    delay_s: inputById("from-earth").checked ? EARTH_S : 0,
+    keys: inputById("keys").value.split("\n").filter((line) => line.trim() !== ""),
   };
 }
 
@@ -74,18 +72,18 @@ onOpen("scenario", "Open a scenario", /\.toml$/i, chooseScenario);
 offer("rover", catalogue.rovers, /\.(toml|urdf)$/i);
 offer("rig", catalogue.rigs, /\.toml$/i);
 if (catalogue.device) {
-  input("rig").disabled = input("open-rig").disabled = true;
+  inputById("rig").disabled = inputById("open-rig").disabled = true;
   show("rig-description", "A real rig is connected, so it stays as it is.");
 }
-onOpen("dem", "Open a DEM", /./, (path) => (input("dem").value = path));
-input("dem").value = present.dem ?? "";
-input("driver").value = present.driver ?? "";
-input("cold-start").checked = present.cold_start ?? false;
-input("from-earth").checked = Boolean(present.delay_s);
-input("keys").value = present.keys?.join("\n") ?? "";
-(byId("further") as HTMLDetailsElement).open = input("keys").value !== "";
+onOpen("dem", "Open a DEM", /./, (path) => (inputById("dem").value = path));
+inputById("dem").value = present.dem ?? "";
+inputById("driver").value = present.driver ?? "";
+inputById("cold-start").checked = present.cold_start ?? false;
+inputById("from-earth").checked = Boolean(present.delay_s);
+inputById("keys").value = present.keys?.join("\n") ?? "";
+(byId("further") as HTMLDetailsElement).open = inputById("keys").value !== "";
 
-input("begin").disabled = false;
+inputById("begin").disabled = false;
 byId("choice").addEventListener("submit", (event) => {
   event.preventDefault();
   void startDrive(link, chosen());

@@ -1,3 +1,4 @@
+import { onPress } from "../common/input";
 import type { Link } from "../link/link";
 import type { JointState, Point, SceneDescription } from "../link/messages";
 import type { Telemetry } from "../link/telemetry";
@@ -32,9 +33,7 @@ export class Sound {
     // The choice outlasts a reload.
     this.on = (sessionStorage.getItem(MUTED_KEY) ?? String(!wanted)) === "false";
     this.showSwitch();
-    button.addEventListener("click", () => this.toggle());
-    // With the focus, it would be pressed again by the brake key.
-    button.addEventListener("mousedown", (event) => event.preventDefault());
+    onPress(button, () => this.toggle());
     for (const gesture of ["keydown", "pointerup"]) addEventListener(gesture, () => this.wake());
   }
 

@@ -1,4 +1,5 @@
 // What the engine sends and accepts for the scrubber and the operator. docs/events.md describes it.
+import { capitalised, spaced } from "../common/text";
 
 export interface Happening {
   header: { stamp: { sec: number; nanosec: number } };
@@ -11,7 +12,7 @@ export interface Happening {
 export const timeOf = ({ header: { stamp } }: Happening): number => stamp.sec + stamp.nanosec / 1e9;
 
 export function describe({ name, text }: Happening): string {
-  const kind = name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
+  const kind = capitalised(spaced(name));
   return text === "" ? kind : `${kind}: ${text}`;
 }
 

@@ -1,5 +1,6 @@
-import { add } from "../controls/elements";
-import { clockText, setText } from "../instruments/dom";
+import { add, setText } from "../common/dom";
+import { onKeys } from "../common/input";
+import { clockText } from "../common/text";
 import type { Link } from "../link/link";
 import { describe, timeOf } from "./messages";
 
@@ -108,10 +109,12 @@ export class Scrubber {
 export function mountScrubber(parent: Element, link: Link): void {
   const scrubber = new Scrubber(parent, link);
   scrubber.element.classList.add("shy");
-  addEventListener("keydown", (event) => {
-    if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.key.toLowerCase() === "q" || event.key === "Pause") scrubber.togglePause();
-    if (event.code === "BracketLeft") scrubber.skip(-1);
-    if (event.code === "BracketRight" && scrubber.state !== "live") scrubber.skip(1);
+  onKeys({
+    q: () => scrubber.togglePause(),
+    pause: () => scrubber.togglePause(),
+    BracketLeft: () => scrubber.skip(-1),
+    BracketRight: () => {
+      if (scrubber.state !== "live") scrubber.skip(1);
+    },
   });
 }

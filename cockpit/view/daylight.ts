@@ -2,9 +2,8 @@ import { MathUtils, Vector3 } from "three";
 
 import type { SceneDescription } from "../link/messages";
 import type { Conditions } from "./messages";
-import { directionOf } from "./sun";
+import { directionOf, SUN_RADIUS_RAD } from "./sun";
 
-const SUN_RADIUS_RAD = 0.00465;
 // Fog leaves this share of a contrast at the visibility, by Koschmieder's law, as it does for the rover's cameras.
 const FOG_CONTRAST = 0.02;
 // A test track has no date or place: it is mid-afternoon there.

@@ -1,5 +1,5 @@
 // A level of detail is a square of `cells` a side, with a vertex at every `stride`th node, drawn in `blocks` a side.
-export interface Layout {
+export interface Tiling {
   cells: number;
   stride: number;
   blocks: number;
@@ -9,8 +9,8 @@ export interface Quality {
   name: "high" | "low";
   maxPixels: number;
   finestCell_m: number;
-  finest: Layout;
-  coarser: Layout;
+  finest: Tiling;
+  coarser: Tiling;
   // How many of the finest levels show ruts.
   ruttedLevels: number;
   // Further out, only larger rocks are drawn.

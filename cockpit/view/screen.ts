@@ -1,6 +1,6 @@
 import { WebGLRenderer } from "three";
 
-import { pause } from "./pause";
+import { pause } from "../common/pause";
 import type { Quality } from "./quality";
 
 const POLL_MS = 4;

@@ -1,10 +1,11 @@
 import { AdditiveBlending, BackSide, BoxGeometry, Group, Mesh, PlaneGeometry, Vector3 } from "three";
 
 import type { Daylight } from "./daylight";
+import { SUN_RADIUS_RAD } from "./sun";
 import type { Sunlight } from "./sunlight";
 
 // As seen from the Moon.
-const [SUN_RADIUS_RAD, EARTH_RADIUS_RAD] = [0.00465, 0.0166];
+const EARTH_RADIUS_RAD = 0.0166;
 const GLARE_RAD = 0.3;
 
 // A square that faces the eye from infinitely far away. `across` is in radians from its middle.

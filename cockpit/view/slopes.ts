@@ -1,7 +1,7 @@
 import { BufferAttribute, BufferGeometry, CanvasTexture, Points, ShaderMaterial, Vector3 } from "three";
 
 import type { Link } from "../link/link";
-import { drawMark, isCurrent, markOf, MARKS, SAFE } from "../map/hazards";
+import { drawMark, isCurrent, markOf, MARKS, SAFE, STEEP } from "../map/hazards";
 import type { HazardMap } from "../map/messages";
 import type { Ground } from "./ground/ground";
 import type { Sunlight } from "./sunlight";
@@ -9,7 +9,6 @@ import type { Sunlight } from "./sunlight";
 const REACH_M = 20;
 const SPACING_M = 1;
 const MAX_MARKS = (2 * (REACH_M / SPACING_M) + 3) ** 2;
-const STEEP = Math.tan((25 * Math.PI) / 180);
 const GLYPH_PX = 64;
 
 const VERTEX_GLSL = /* glsl */ `
@@ -47,7 +46,7 @@ function glyphTexture(): CanvasTexture<OffscreenCanvas> {
 export type SlopeMark = [x_m: number, y_m: number, mark: number];
 
 // The worst of the sensed cells in each square metre.
-export function sensedMarks(map: HazardMap): SlopeMark[] {
+function sensedMarks(map: HazardMap): SlopeMark[] {
   const worst = new Map<string, SlopeMark>();
   for (let cell = 0; cell < map.columns * map.rows; ++cell) {
     const mark = markOf(map, cell);

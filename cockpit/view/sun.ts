@@ -1,5 +1,6 @@
 import { MathUtils, Vector3 } from "three";
 
+export const SUN_RADIUS_RAD = 0.00465;
 // Shadows need a direction to fall in, and a finite length.
 const [LOWEST_RAD, HIGHEST_RAD] = [MathUtils.degToRad(0.3), MathUtils.degToRad(88)];
 

@@ -1,3 +1,4 @@
+import { causeOf } from "../common/text";
 import { Link } from "../link/link";
 import { Cameras, type Look } from "./cameras";
 import { type Layout, panesOf } from "./layout";
@@ -59,7 +60,7 @@ onmessage = ({ data: order }: MessageEvent<Order>) => {
     case "start":
       draw(order.canvas, order.quality, order.layout).catch((error: unknown) => {
         console.error(error);
-        report({ kind: "failed", reason: error instanceof Error ? error.message : String(error) });
+        report({ kind: "failed", reason: causeOf(error) });
       });
       break;
     case "resize":

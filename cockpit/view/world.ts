@@ -1,5 +1,6 @@
 import { CullFaceBack, CullFaceFront, Group, Scene, Vector2, Vector3, type WebGLRenderer } from "three";
 
+import { pause } from "../common/pause";
 import type { Link } from "../link/link";
 import type { SceneDescription } from "../link/messages";
 import type { Cameras } from "./cameras";
@@ -9,7 +10,6 @@ import { Ghost } from "./ghost";
 import { Ground } from "./ground/ground";
 import type { Pane } from "./layout";
 import { SoilPatches } from "./patches";
-import { pause } from "./pause";
 import { Prints } from "./prints";
 import type { Quality } from "./quality";
 import { REPEAT_M } from "./regolith";
@@ -68,7 +68,7 @@ export class World {
     this.prints = new Prints(ground, sunlight, track !== undefined);
     this.dust = new Dust(quality.dustGrains, scene.gravity_m_s2, ground, sunlight);
     this.ghost = new Ghost(link, this.rovers[0], ground);
-    const areas = [new SoilPatches(scene.patches ?? [], ground), new CorridorBand(scene.corridor, ground)];
+    const areas = [new SoilPatches(scene.patches ?? [], ground, sunlight), new CorridorBand(scene.corridor, ground)];
     this.draped = [this.route, this.slopes, ...areas];
 
     this.marks.add(this.route.root, this.slopes.root);

@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { brightness, hadley, openCockpit, startLive, until, watch } from "./support.mjs";
+import { brightness, openCockpit } from "./browser.mjs";
+import { hadley, settings, startLive, until, watch } from "./support.mjs";
 
 test("a person flies the tip over the shaft and snares it, and the recording replays", async (t) => {
-  const settings = [
+  const keys = [
     "start.velocity_m_s=[0,0,0]",
     "start.rate_deg_s=[0,0,0]",
     "start.offset_m=[0,0.04]",
@@ -12,9 +13,9 @@ test("a person flies the tip over the shaft and snares it, and the recording rep
     "sequence.settle_s=0",
     "sequence.pull_s=8",
   ];
-  const capture = await startLive(t, "capture", "--cockpit", ...settings.flatMap((setting) => ["--set", setting]));
+  const capture = await startLive(t, ["capture", "--cockpit", ...settings(...keys)]);
   const link = await watch(t, capture.url);
-  const { page, errors, reads } = await openCockpit(t, capture.url);
+  const { page, errors, reads } = await openCockpit(t, capture.url, { width: 900, height: 700 });
   const fixture = () => link.last("/hadley/capture").fixture.position;
 
   await reads("#envelope", /outside/);

@@ -3,14 +3,14 @@ import { test } from "node:test";
 
 import WebSocket from "ws";
 
-import { hadley, launchBrowser, openPage, startDrive, until, watch } from "./support.mjs";
+import { launchBrowser, openPage } from "./browser.mjs";
+import { hadley, settings, startDrive, until, watch } from "./support.mjs";
 
 const COLD = ["driver.kind=human", "rover.cold_start=true", "duration_s=3000", "motion.algorithm=washout"];
 const AUTOPILOT = ["driver.kind=autopilot", "driver.goal_m=[200,0]", "duration_s=3000"];
 const DESKTOP = { viewport: { width: 1280, height: 720 } };
 const TABLET = { viewport: { width: 1024, height: 768 }, hasTouch: true, isMobile: true };
 
-const sets = (keys) => keys.flatMap((key) => ["--set", key]);
 const shows = (link, what, wanted) =>
   until(what, () => {
     const rig = link.last("/hadley/rig")?.mode;
@@ -51,7 +51,7 @@ async function doXiesTasks(link, hands) {
 }
 
 test("Xie's tasks by keys, in the cockpit on a desktop", async (t) => {
-  const drive = await startDrive(t, "flat", ...sets(COLD));
+  const drive = await startDrive(t, "flat", ...settings(...COLD));
   const link = await watch(t, drive.url);
   const { page, errors, reads } = await openPage(await launchBrowser(t), `${drive.url}?display=data`, DESKTOP);
   await reads("#driver", /Manual/);
@@ -65,8 +65,20 @@ test("Xie's tasks by keys, in the cockpit on a desktop", async (t) => {
   const keys = { power: press("k"), levelling: press("l"), start: press("g"), stiffen: press("=") };
   await doXiesTasks(link, { ...keys, lidar, drive: drives });
 
-  await t.test("the keys keep to the cruise speed, and the stops hold against a key that is down", async () => {
+  await t.test("a driving key only drives, whatever its letter on a French or a Dvorak keyboard", async () => {
+    await page.evaluate(() => {
+      for (const [code, key] of [["KeyA", "q"], ["KeyS", "o"]]) {
+        for (const type of ["keydown", "keyup"]) {
+          document.body.dispatchEvent(new KeyboardEvent(type, { code, key, bubbles: true }));
+        }
+      }
+    });
     await page.keyboard.press("f");
+    await shows(link, "a later key has acted, and nothing is held", { headlights: true, rig: "running" });
+    assert.equal(link.last("/hadley/timeline").state, "live");
+  });
+
+  await t.test("the keys keep to the cruise speed, and the stops hold against a key that is down", async () => {
     await page.keyboard.press(".");
     await shows(link, "it speeds up", { headlights: true, demanded_speed_m_s: 2.5 });
     await page.keyboard.press(",");
@@ -88,7 +100,7 @@ test("Xie's tasks by keys, in the cockpit on a desktop", async (t) => {
 });
 
 test("the touch console", async (t) => {
-  const drive = await startDrive(t, "flat", ...sets(COLD), "--listen", "127.0.0.2");
+  const drive = await startDrive(t, "flat", ...settings(...COLD), "--listen", "127.0.0.2");
   const link = await watch(t, drive.url);
   const browser = await launchBrowser(t);
   const [tablets, watchers] = await until("the links are printed", () => {
@@ -188,7 +200,7 @@ test("the touch console", async (t) => {
 });
 
 test("a route is timed again for a higher cruise speed, and hands-off ends with its driver", async (t) => {
-  const drive = await startDrive(t, "flat", ...sets([...AUTOPILOT, "motion.algorithm=off"]));
+  const drive = await startDrive(t, "flat", ...settings(...AUTOPILOT, "motion.algorithm=off"));
   const [link, speaker] = [await watch(t, drive.url), await watch(t, drive.url)];
   await shows(link, "it cruises", { demanded_speed_m_s: 2 });
   speaker.command({ name: "speed_up" });
@@ -201,7 +213,7 @@ test("a route is timed again for a higher cruise speed, and hands-off ends with 
 });
 
 test("with a delay, a command takes the round trip, and still lapses when its sender falls silent", async (t) => {
-  const drive = await startDrive(t, "flat", ...sets(["driver.kind=human", "world.delay_s=0.6", "duration_s=3000"]));
+  const drive = await startDrive(t, "flat", ...settings("driver.kind=human", "world.delay_s=0.6", "duration_s=3000"));
   const link = await watch(t, drive.url);
   assert.equal(link.last("/hadley/console").delay_s, 0.6);
   const sent_ms = performance.now();
@@ -217,7 +229,7 @@ test("with a delay, a command takes the round trip, and still lapses when its se
 
 test("a stalled client and ten watchers hold up neither the drive nor each other", async (t) => {
   const tick_us = async (watchers) => {
-    const drive = await startDrive(t, "flat", ...sets(["duration_s=3000", "motion.algorithm=off"]));
+    const drive = await startDrive(t, "flat", ...settings("duration_s=3000", "motion.algorithm=off"));
     const reached_s = Array(watchers).fill(0);
     for (const i of reached_s.keys()) {
       const socket = new WebSocket(`${drive.url.replace("http", "ws")}?watch`, "foxglove.sdk.v1");

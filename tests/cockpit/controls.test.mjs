@@ -2,28 +2,24 @@ import assert from "node:assert/strict";
 import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
 
+import { launchBrowser, openPage } from "./browser.mjs";
 import { recordingOf, sayOnce, speak } from "./speech.mjs";
-import { launchBrowser, openPage, scratchFolder, startDrive, until, watch } from "./support.mjs";
+import { HADLEY, near, scratchFolder, settings, startLive, until, watch } from "./support.mjs";
 
-const BUILD = dirname(dirname(process.env.HADLEY ?? fileURLToPath(new URL("../../build/bin/hadley", import.meta.url))));
-const PARKED = ["driver.kind=human", "duration_s=900", "motion.algorithm=off"].flatMap((key) => ["--set", key]);
+const BUILD = dirname(dirname(HADLEY));
+const SMALL = { viewport: { width: 640, height: 480 } };
+const PARKED = settings("driver.kind=human", "duration_s=900", "motion.algorithm=off");
 
 // A drive with a settings folder of its own, and with `variables` in its environment.
 async function startWith(t, variables, ...args) {
-  const settings = scratchFolder(t);
-  const before = { ...process.env };
-  Object.assign(process.env, { XDG_CONFIG_HOME: settings, ...variables });
-  const starting = startDrive(t, "flat", ...PARKED, ...args);
-  for (const name of ["XDG_CONFIG_HOME", ...Object.keys(variables)]) delete process.env[name];
-  Object.assign(process.env, before);
-  const { url } = await starting;
-  return { url, engine: await watch(t, url), calibration: join(settings, "hadley/controls.toml") };
+  const home = scratchFolder(t);
+  const { url } = await startLive(t, ["drive", "flat", ...PARKED, ...args], { XDG_CONFIG_HOME: home, ...variables });
+  return { url, engine: await watch(t, url), calibration: join(home, "hadley/controls.toml") };
 }
 
 // The display of figures has the same controls, and spares the processor the picture.
-const open = async (t, url, page = "?display=data") => openPage(await launchBrowser(t), url + page);
+const open = async (t, url, page = "?display=data") => openPage(await launchBrowser(t), url + page, SMALL);
 const given = (engine) => engine.personal().map(({ name }) => name);
 
 test("Xie's two tasks are done by voice", async (t) => {

@@ -2,12 +2,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { brightness, inView, launchBrowser, openCockpit, openPage } from "./browser.mjs";
 import { bundle } from "./bundle.mjs";
-import { brightness, launchBrowser, openCockpit, openPage, startDrive, until, watch } from "./support.mjs";
+import { settings, startDrive, until, watch } from "./support.mjs";
 
 const SMALL = { width: 480, height: 320 };
-const settings = (...keys) => keys.flatMap((key) => ["--set", key]);
-const inView = (page, work, argument) => page.workers().at(-1)?.evaluate(work, argument);
 
 async function openPicture(page, url) {
   await page.goto(url);
@@ -132,15 +131,8 @@ test("the displays", async (t) => {
 test("every camera and SARA's five panes keep within the budget, and nothing grows over 5 km", async (t) => {
   const { url } = await startDrive(t, "mare", ...settings("driver.kind=human", "motion.algorithm=off"));
   const viewport = { width: 960, height: 480 };
-  const { page, errors } = await openPage(await launchBrowser(t), `${url}?display=data`, { viewport });
-  // Everything is sent to WebGL but the last step, which would take the processor minutes.
-  page.on("worker", (worker) =>
-    worker.evaluate(() => {
-      for (const name of ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced", "clear"]) {
-        WebGL2RenderingContext.prototype[name] = () => {};
-      }
-    }),
-  );
+  const sara = `${url}?quality=high&display=sara`;
+  const { page, errors, reads } = await openPage(await launchBrowser(t), sara, { viewport });
   const nextFrame = async () => {
     const frames = await inView(page, () => self.hadley.frames);
     await until("it draws", () => inView(page, (before) => self.hadley.frames > before, frames));
@@ -152,7 +144,7 @@ test("every camera and SARA's five panes keep within the budget, and nothing gro
     assert.ok(calls > 20 && calls <= 300 && triangles <= 1_500_000, what);
   };
 
-  await openPicture(page, `${url}?quality=high&display=sara`);
+  await reads("#picture", /fps/);
   await withinBudget("sara");
   await openPicture(page, `${url}?quality=high&display=driver`);
   for (const camera of ["driver", "chase", "orbit"]) {

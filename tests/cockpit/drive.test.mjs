@@ -5,7 +5,8 @@ import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { brightness, hadley, openCockpit, scratchFolder, startDrive, until, watch } from "./support.mjs";
+import { brightness, inView, launchBrowser, openCockpit, openPage } from "./browser.mjs";
+import { hadley, scratchFolder, startDrive, until, watch } from "./support.mjs";
 
 test("a first drive: the autopilot, a person at the keys, and a recording that replays", async (t) => {
   const drive = await startDrive(t, "mare");
@@ -21,6 +22,7 @@ test("a first drive: the autopilot, a person at the keys, and a recording that r
   await t.test("the autopilot drives, and a cockpit that watches sends nothing", async () => {
     await reads("#driver", /Autopilot/);
     await reads("#goal-distance", /^\d+ m$/);
+    await reads("#ways", /New drive/);
     await page.keyboard.press("c");
     await page.keyboard.press("h");
     await page.waitForSelector("#help");
@@ -105,7 +107,7 @@ test("driving by keyboard", async (t) => {
   });
 
   await t.test("a held key is sent again while the picture is frozen, and closing the page brakes", async () => {
-    const freeze = page.workers()[0].evaluate(() => {
+    const freeze = inView(page, () => {
       for (;;);
     });
     freeze.catch(() => "closed with its page");
@@ -140,7 +142,9 @@ test("the page says when the link is lost, and carries on when it is back", asyn
   const sever = () => sockets.forEach((socket) => socket.destroy());
   t.after(() => (tunnel.close(), sever()));
   await once(tunnel, "listening");
-  const { page, reads } = await openCockpit(t, `http://127.0.0.1:${tunnel.address().port}/`);
+  const tunnelled = `http://127.0.0.1:${tunnel.address().port}/`;
+  const { page, reads } = await openPage(await launchBrowser(t), `${tunnelled}?display=data`);
+  await reads("#title", /crater/);
   assert.ok((await page.textContent("#title")).startsWith(title), "a name stays text");
 
   cut = true;
@@ -163,7 +167,7 @@ test("the picture's ground is the wheels' own, within a millimetre out to 30 m",
 
   // Every vertex that is drawn, as the GPU is given it.
   const vertexHeights = (points) =>
-    page.workers()[0].evaluate((points) => {
+    inView(page, (points) => {
       const { root } = self.hadley.world.ground;
       const found = points.map(() => new Set());
       root.traverseVisible(({ geometry, matrixWorld }) => {
@@ -186,7 +190,7 @@ test("the picture's ground is the wheels' own, within a millimetre out to 30 m",
     assert.equal(drawn.length, 1);
     assert.ok(Math.abs(drawn[0] - served.base_m) < 1e-3, `${drawn[0]} is drawn for ${served.base_m}`);
   }
-  const { calls, triangles } = await page.workers()[0].evaluate(() => self.hadley.renderer.info.render);
+  const { calls, triangles } = await inView(page, () => self.hadley.renderer.info.render);
   assert.ok(calls <= 300 && triangles <= 1_500_000, `${calls} calls, ${triangles} triangles`);
   assert.deepEqual(errors, []);
 });

@@ -3,16 +3,17 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import test from "node:test";
 
-import { hadley, launchBrowser, openCockpit, openPage, scratchFolder, startDrive, until, watch } from "./support.mjs";
+import { launchBrowser, openCockpit, openPage } from "./browser.mjs";
+import { hadley, scratchFolder, settings, startDrive, until, watch } from "./support.mjs";
 
 const MARKUP = '=1+1 <img src="x" onerror="document.title=1"><b>bold</b>';
-const QUIET = ["--set", "motion.algorithm=washout", "--set", "duration_s=900"];
+const QUIET = settings("motion.algorithm=washout", "duration_s=900");
 
-test("an operator injects faults, marks a moment, rewinds to it and stops the rig", async (t) => {
+test("an operator injects faults, marks a moment, rewinds to it and stops the rig and the rover", async (t) => {
   const drive = await startDrive(t, "flat", ...QUIET, "--set", "driver.script=[[0,0.2,0]]");
   const { page, errors, reads } = await openPage(await launchBrowser(t), `${drive.url}operator.html`);
   const other = await watch(t, drive.url);
-  await reads("#standing", /script/);
+  await reads("#state", /script/);
 
   await page.fill("#note", MARKUP);
   await page.click("#mark");
@@ -46,6 +47,8 @@ test("an operator injects faults, marks a moment, rewinds to it and stops the ri
 
   await page.click("#stop-rig");
   await reads("#rig-state", /stopped/);
+  await page.press("#map", "Delete");
+  await reads("#state", /emergency/);
   assert.deepEqual(errors, []);
   const summary = await drive.interrupt();
   assert.equal(hadley("replay", drive.recording).state_hash, summary.state_hash);
@@ -57,7 +60,7 @@ test("the cockpit replays a recording, with its ruts and messages, and the keys 
   hadley("run", "flat", ...QUIET, "--set", `events=[{time_s=20.5, text='${MARKUP}'}]`, "--set", "duration_s=40",
     "--out", first);
   const drive = await startDrive(t, join(first, "run.mcap"));
-  const { page, errors, reads } = await openCockpit(t, drive.url, { width: 800, height: 600 });
+  const { page, errors, reads } = await openCockpit(t, drive.url);
   const other = await watch(t, drive.url);
   const x_m = () => other.last("/odom").pose.pose.position.x;
   const ruts = async () => (await other.call("/hadley/terrain/ruts", { version: 0 })).version;

@@ -3,12 +3,12 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { load } from "./bundle.mjs";
+import { near } from "./support.mjs";
 
 const VIEW = "cameras daylight dust forecast ground/ruts layout prints quality slopes sunlight trim".split(" ");
-const cockpit = await load(...VIEW.map((name) => `view/${name}`), "map/hazards", "map/trail", "sound/mix");
-const { Vector3 } = cockpit;
-const near = (value, truth, within = 1e-9) => assert.ok(Math.abs(value - truth) <= within, `${value} is not ${truth}`);
-const degrees = (angle_rad) => (angle_rad * 180) / Math.PI;
+const OTHERS = ["common/angles", "map/hazards", "map/trail", "sound/mix"];
+const cockpit = await load(...VIEW.map((name) => `view/${name}`), ...OTHERS);
+const { degrees, Vector3 } = cockpit;
 const LOW = cockpit.chooseQuality("low", true);
 const LEVEL = { height_m: () => 0, shadowTop_m: () => -1 };
 
@@ -137,6 +137,16 @@ test("the Sun obeys an event, by true north; by night the Earth lights the groun
   assert.deepEqual(under(-0.5).toLight.toArray(), scene.to_earth);
   assert.ok(under(-1.5).sunGlow.y > under(-0.1).sunGlow.y && under(-1.5).sunGlow.y < 0.1, "a full Earth is brightest");
   assert.deepEqual(cockpit.daylightOf(scene).toLight.toArray(), scene.to_sun);
+});
+
+test("attitude reads right side down, nose up and clockwise, and a bearing may count from true north", () => {
+  const { quaternion, rotation } = new cockpit.Cameras({}).lens;
+  rotation.set(0.2, -0.3, 2, "ZYX");
+  const { roll_deg, pitch_deg, heading_deg } = cockpit.attitudeOf(quaternion);
+  near(roll_deg, degrees(0.2));
+  near(pitch_deg, degrees(0.3));
+  near(heading_deg, 450 - degrees(2));
+  near(cockpit.bearingOf(-Math.PI / 2, 0), 90);
 });
 
 test("without any colour, each mark of a hazard differs from every other in at least 40 % of its area", () => {

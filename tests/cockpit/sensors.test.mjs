@@ -1,14 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { startDrive, until, watch } from "./support.mjs";
-
-const near = (value, truth, within) => assert.ok(Math.abs(value - truth) <= within, `${value} is not near ${truth}`);
+import { near, settings, startDrive, until, watch } from "./support.mjs";
 
 test("an outside reader gets scans, pictures and noisy motion over the live link", async (t) => {
   const keys = ["lidar.enabled=true", "stereo.enabled=true", "stereo.width=256", "stereo.height=160"];
   keys.push("driver.script=[[0,0,0]]", "duration_s=600", "world.sun_azimuth_elevation_deg=[90,30]");
-  const drive = await startDrive(t, "flat", ...keys.flatMap((key) => ["--set", key]));
+  const drive = await startDrive(t, "flat", ...settings(...keys));
   const link = await watch(t, drive.url);
   const heard = (topic) => until(`${topic} is heard`, () => link.last(topic));
 

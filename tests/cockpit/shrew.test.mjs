@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { openCockpit, startDrive, until, watch } from "./support.mjs";
+import { openCockpit } from "./browser.mjs";
+import { settings, startDrive, until, watch } from "./support.mjs";
 
 test("a SHREW is posed, coupled and inched from the keys, in whichever seat", async (t) => {
   const others = `others=[{name="pup",rover={model="shrew",start_m=[-1.2,0]},driver={kind="human"}}]`;
   const keys = [others, "driver.kind=human", "duration_s=3600", "motion.algorithm=off"];
-  const { url } = await startDrive(t, "inchworm", ...keys.flatMap((key) => ["--set", key]));
+  const { url } = await startDrive(t, "inchworm", ...settings(...keys));
   const { last } = await watch(t, url);
   const { page, errors, reads } = await openCockpit(t, `${url}?vehicle=pup`);
   await reads("#pose", /standard/);

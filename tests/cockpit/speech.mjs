@@ -16,16 +16,21 @@ export function recordingOf(words) {
   return bytes;
 }
 
-// In the page: a microphone that hears what `say` plays.
+// In the page: a silent microphone, and `say`, which adds to what is heard from it. That happens in the page's own
+// audio graph, since a stream from another would drop sound on a busy machine.
 function fitMicrophone() {
   if (globalThis.say) return;
-  const context = new AudioContext();
-  const air = context.createGain();
-  navigator.mediaDevices.getUserMedia = async () => air.connect(context.createMediaStreamDestination()).stream;
+  const { createMediaStreamSource } = AudioContext.prototype;
+  const silence = new AudioContext();
+  let air;
+  navigator.mediaDevices.getUserMedia = async () => silence.createMediaStreamDestination().stream;
+  AudioContext.prototype.createMediaStreamSource = function (stream) {
+    return (air = createMediaStreamSource.call(this, stream).connect(this.createGain()));
+  };
   globalThis.say = async (base64) => {
+    const { context } = air;
     const buffer = await context.decodeAudioData(Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)).buffer);
     const source = new AudioBufferSourceNode(context, { buffer });
-    await context.resume();
     source.connect(air);
     source.start();
     await new Promise((resolve) => (source.onended = resolve));
@@ -45,8 +50,8 @@ export async function sayOnce(page, words) {
   return page.textContent("#heard");
 }
 
-// Speaks a command into any page that has the voice. A busy machine drops sound, so what is not understood is said
-// again, as a person would; but what is misunderstood fails at once.
+// Speaks a command into any page that has the voice. What is not understood is said again, as a person would; but what
+// is misunderstood fails at once.
 export async function speak(page, words) {
   let shown;
   for (let tries = 0; tries < TRIES && !shown?.startsWith("✓"); ++tries) shown = await sayOnce(page, words);

@@ -4,7 +4,8 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { HADLEY, hadley, launchBrowser, openPage, scratchFolder, startDrive, until, watch } from "./support.mjs";
+import { launchBrowser, openPage } from "./browser.mjs";
+import { HADLEY, hadley, scratchFolder, settings, startDrive, until, watch } from "./support.mjs";
 
 const sceneAt = async (t, url) => JSON.parse((await watch(t, url)).last("/hadley/scene").data);
 
@@ -24,6 +25,15 @@ test("the start page and the map editor", async (t) => {
     await reads("#outcome", /<b>nowhere\.tif/);
     assert.equal(existsSync(join(drive.out, "summary.json")), false);
     await page.fill("#dem", "");
+  });
+
+  await t.test("the key 0 is the emergency stop, except in a field for text", async () => {
+    await page.press("#dem", "0");
+    assert.equal(await page.inputValue("#dem"), "0");
+    await page.fill("#dem", "");
+    await page.waitForSelector("#emergency[data-power=started]");
+    await page.press("[name=scenario]:checked", "0");
+    await page.waitForSelector("#emergency[data-power=emergency]");
   });
 
   await t.test("a tablet may not name a file", async () => {
@@ -128,7 +138,7 @@ test("between drives a real rig is parked, and it is neither changed nor engaged
   let said = "";
   for (const stream of [standIn.stdout, standIn.stderr]) stream.on("data", (data) => (said += data));
   const address = await until("the stand-in has a port", () => /smc3:\S+\/port/.exec(said)?.[0]);
-  const keys = ["motion.rig=seat-3", "world.delay_s=0.5", "duration_s=3000"].flatMap((key) => ["--set", key]);
+  const keys = settings("motion.rig=seat-3", "world.delay_s=0.5", "duration_s=3000");
   const drive = await startDrive(t, "bumps", ...keys, "--device", address, "--engage");
   const first = await watch(t, drive.url);
   await until("the rig runs", () => first.last("/hadley/rig")?.mode === "running");

@@ -4,14 +4,13 @@ import { test } from "node:test";
 
 import { load } from "./bundle.mjs";
 
-const { chooseQuality, Ground, Playhead, Samples, Sunlight, sweepShadows, TO_SUN, Vector3 } = await load(
-  ...["ground/ground", "quality", "sun", "sunlight", "timeline"].map((name) => `view/${name}`),
-);
+const view = await load(...["ground/ground", "quality", "sun", "sunlight", "timeline"].map((name) => `view/${name}`));
+const { chooseQuality, Ground, Playhead, Samples, sharedAmongPanes, Sunlight, sweepShadows, TO_SUN, Vector3 } = view;
 
 // High, steep and rough. Like the engine's, a coarse grid leaves out detail.
 const height_m = (x, y, cell_m) => 4000 + 0.2 * x + 3 * Math.sin(x / 17) * Math.cos(y / 23) + cell_m * Math.sin(x + y);
 
-function madeUpGround(qualityName) {
+function madeUpGround(quality) {
   const link = {
     nodes: 0,
     async call(_, { x_m, y_m, cell_m, columns, rows }) {
@@ -23,8 +22,7 @@ function madeUpGround(qualityName) {
       return { base_m, above_m, validity: new Uint8Array(columns * rows) };
     },
   };
-  const quality = chooseQuality(qualityName, false);
-  return { link, quality, ground: new Ground(link, [-250, -250, 250, 250], quality, new Sunlight(quality)) };
+  return { link, ground: new Ground(link, [-250, -250, 250, 250], quality, new Sunlight(quality)) };
 }
 
 // A surface without cracks or overlaps has, inside its rim, each edge once in each direction, at the same heights.
@@ -57,9 +55,10 @@ function assertWatertight(ground) {
   assert.equal(cracks.length, 0);
 }
 
-for (const name of ["low", "high"]) {
+const [low, high] = ["low", "high"].map((name) => chooseQuality(name, false));
+for (const [name, quality] of Object.entries({ low, high, "SARA's": sharedAmongPanes(high) })) {
   test(`${name} quality: the levels fit and keep their heights, 19 km out and 8 km up`, async () => {
-    const { link, quality, ground } = madeUpGround(name);
+    const { link, ground } = madeUpGround(quality);
     const focus = new Vector3(19_003.3, -7_011.9, 0);
     await ground.follow(focus);
     const firstNodes = link.nodes;

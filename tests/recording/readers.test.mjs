@@ -8,7 +8,7 @@ import serialization from "@foxglove/rosmsg2-serialization";
 import { McapIndexedReader } from "@mcap/core";
 import { decompress } from "fzstd";
 
-import { hadley, scratchFolder } from "../cockpit/support.mjs";
+import { hadley, near, scratchFolder, settings } from "../cockpit/support.mjs";
 
 // Every message of a recording by topic, through readers that share no code with Hadley.
 async function decode(file) {
@@ -31,8 +31,6 @@ async function decode(file) {
   for await (const message of reader.readMessages({ validateCrcs: true })) decoders[message.channelId](message.data);
   return topics;
 }
-
-const near = (value, truth, within) => assert.ok(Math.abs(value - truth) <= within, `${value} is not near ${truth}`);
 
 test("outside readers decode a recording, and its topics agree with one another", async (t) => {
   const out = scratchFolder(t);
@@ -60,7 +58,7 @@ test("outside readers decode a recording, and its topics agree with one another"
 test("they decode the hazard map and the way home too", async (t) => {
   const out = scratchFolder(t);
   const sets = ["lidar.enabled=true", "lidar.record_hz=0", "terrain.slope_deg=12", "duration_s=8"];
-  const summary = hadley("run", "flat", ...sets.flatMap((set) => ["--set", set]), "--out", out);
+  const summary = hadley("run", "flat", ...settings(...sets), "--out", out);
   const topics = await decode(join(out, "run.mcap"));
 
   const map = topics["/hadley/hazards"].at(-1);

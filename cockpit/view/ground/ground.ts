@@ -14,7 +14,7 @@ const STEP_CELLS = 32;
 const MIN_REACH_M = 2000;
 const MAX_REACH_M = 32_000;
 
-function squareAround(focus_m: Vector3, { cell_m, layout: { cells }, relief }: Level): Square {
+function squareAround(focus_m: Vector3, { cell_m, tiling: { cells }, relief }: Level): Square {
   const place = (at_m: number, first = Infinity): number => {
     const wanted = at_m / cell_m - cells / 2;
     return Math.abs(wanted - first) < 0.75 * STEP_CELLS ? first : STEP_CELLS * Math.round(wanted / STEP_CELLS);
@@ -43,9 +43,9 @@ export class Ground {
     const reach_m = MathUtils.clamp(across_m, MIN_REACH_M, MAX_REACH_M);
     const doublings = Math.ceil(Math.log2((2 * reach_m) / (quality.coarser.cells * quality.finestCell_m)));
     for (let i = doublings; i >= 0; --i) {
-      const layout = i === 0 ? quality.finest : quality.coarser;
+      const tiling = i === 0 ? quality.finest : quality.coarser;
       const ruts = i < quality.ruttedLevels ? this.ruts : undefined;
-      this.levels.push(new Level(quality.finestCell_m * 2 ** i, layout, quality, sunlight, this.levels.at(-1), ruts));
+      this.levels.push(new Level(quality.finestCell_m * 2 ** i, tiling, quality, sunlight, this.levels.at(-1), ruts));
     }
     this.root.add(...this.levels.map(({ root }) => root));
   }
@@ -55,8 +55,8 @@ export class Ground {
   }
 
   height_m(x_m: number, y_m: number): number {
-    const { sheet, layout } = this.reliefAt(x_m, y_m);
-    return sheet.sample(sheet.heights_m, x_m, y_m, layout.stride);
+    const { sheet, tiling } = this.reliefAt(x_m, y_m);
+    return sheet.sample(sheet.heights_m, x_m, y_m, tiling.stride);
   }
 
   // The height up to which something that stands here is in the terrain's shadow.
@@ -79,9 +79,9 @@ export class Ground {
       }),
     );
     const reliefs: Relief[] = [];
-    for (const [i, { relief, layout }] of this.levels.entries()) {
+    for (const [i, { relief, tiling }] of this.levels.entries()) {
       const stays = relief?.sheet === sheets[i] && !relight;
-      reliefs.push(stays ? relief : await reliefOf(sheets[i], layout, this.bounds_m, reliefs.at(-1)));
+      reliefs.push(stays ? relief : await reliefOf(sheets[i], tiling, this.bounds_m, reliefs.at(-1)));
     }
     const moved = this.levels.map(({ relief }, i) => relief !== reliefs[i]);
     if (!moved.includes(true)) return false;

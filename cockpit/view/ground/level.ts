@@ -1,6 +1,6 @@
 import { Box3, BufferAttribute, BufferGeometry, DataTexture, Group, MathUtils, Mesh, Sphere, Vector3 } from "three";
 
-import type { Layout, Quality } from "../quality";
+import type { Quality, Tiling } from "../quality";
 import { filtered } from "../regolith";
 import type { Sunlight } from "../sunlight";
 import { groundMaterial, type Shading } from "./material";
@@ -21,18 +21,18 @@ export class Level {
 
   constructor(
     readonly cell_m: number,
-    readonly layout: Layout,
+    readonly tiling: Tiling,
     quality: Quality,
     sunlight: Sunlight,
     coarser?: Level,
     ruts?: Ruts,
   ) {
-    const side = layout.cells + 1;
+    const side = tiling.cells + 1;
     const texture = filtered(new DataTexture(new Uint8Array(4 * side * side), side, side), quality);
     this.shading = { texture, cell_m, side, corner_m: this.root.position };
     const material = groundMaterial(sunlight, this.shading, coarser?.shading, ruts);
-    this.blockQuads = layout.cells / layout.stride / layout.blocks;
-    for (let i = 0; i < layout.blocks ** 2; ++i) {
+    this.blockQuads = tiling.cells / tiling.stride / tiling.blocks;
+    for (let i = 0; i < tiling.blocks ** 2; ++i) {
       const block = new BufferGeometry();
       block.setAttribute("position", new BufferAttribute(new Float32Array(3 * (this.blockQuads + 1) ** 2), 3));
       block.setIndex(new BufferAttribute(new Uint16Array(6 * this.blockQuads ** 2), 1));
@@ -51,7 +51,7 @@ export class Level {
   }
 
   cutHole(finer?: Square): void {
-    const quad_m = this.cell_m * this.layout.stride;
+    const quad_m = this.cell_m * this.tiling.stride;
     const west = finer ? (finer.column * finer.cell_m - this.root.position.x) / quad_m : 0;
     const south = finer ? (finer.row * finer.cell_m - this.root.position.y) / quad_m : 0;
     const size = finer ? ((finer.side - 1) * finer.cell_m) / quad_m : 0;
@@ -77,15 +77,15 @@ export class Level {
   }
 
   private firstQuadOf(block: number): [number, number] {
-    return [(block % this.layout.blocks) * this.blockQuads, Math.floor(block / this.layout.blocks) * this.blockQuads];
+    return [(block % this.tiling.blocks) * this.blockQuads, Math.floor(block / this.tiling.blocks) * this.blockQuads];
   }
 
   private shapeBlock(i: number, { sheet }: Relief, coarser?: Relief): void {
     const { cell_m } = this;
-    const { cells, stride } = this.layout;
+    const { cells, stride } = this.tiling;
     const corner_m = this.root.position;
     const [firstX, firstY] = this.firstQuadOf(i);
-    const coarserQuad = 2 * (coarser?.layout.stride ?? 0);
+    const coarserQuad = 2 * (coarser?.tiling.stride ?? 0);
     const positions = this.blocks[i].getAttribute("position") as BufferAttribute;
     let [lowest_m, highest_m] = [Infinity, -Infinity];
     for (let v = 0, vertex = 0; v <= this.blockQuads; ++v) {
@@ -98,7 +98,7 @@ export class Level {
           // The edge uses only the coarser level's own vertices, so no crack can open.
           if (fromEdge === 0) [x, y] = [x - (x % coarserQuad), y - (y % coarserQuad)];
           const [x_m, y_m] = [corner_m.x + x * cell_m, corner_m.y + y * cell_m];
-          const coarse_m = coarser.sheet.sample(coarser.sheet.heights_m, x_m, y_m, coarser.layout.stride);
+          const coarse_m = coarser.sheet.sample(coarser.sheet.heights_m, x_m, y_m, coarser.tiling.stride);
           height_m = MathUtils.lerp(coarse_m, height_m, fromEdge / SEAM_CELLS);
         }
         height_m -= corner_m.z;

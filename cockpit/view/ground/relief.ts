@@ -1,23 +1,22 @@
-import type { Quadruple } from "../../link/messages";
-import { pause } from "../pause";
-import type { Layout } from "../quality";
+import { pause } from "../../common/pause";
+import { NO_GO, type Quadruple } from "../../link/messages";
+import type { Tiling } from "../quality";
 import { shadowDrop_m, sweepShadows } from "../sun";
 import type { Sheet } from "./sheet";
 
-const NO_GO = 2;
 const EDGE_BAND_M = 4;
 
 // A sheet, and what follows from it for the picture. It never changes.
 export interface Relief {
   sheet: Sheet;
-  layout: Layout;
+  tiling: Tiling;
   shadowTops_m: Float64Array;
   // Red and green hold the normal; blue is over a half in sunlight; alpha marks holes in the map's source.
   texels: Uint8ClampedArray;
 }
 
 // `coarser` casts the shadows that come from beyond the sheet. The pauses let frames be drawn meanwhile.
-export async function reliefOf(sheet: Sheet, layout: Layout, bounds_m: Quadruple, coarser?: Relief): Promise<Relief> {
+export async function reliefOf(sheet: Sheet, tiling: Tiling, bounds_m: Quadruple, coarser?: Relief): Promise<Relief> {
   const { cell_m, column, row, side } = sheet.square;
   await pause();
   const shadowTops_m = sweepShadows(sheet.heights_m, side, cell_m, (x, y) => {
@@ -26,7 +25,7 @@ export async function reliefOf(sheet: Sheet, layout: Layout, bounds_m: Quadruple
     return coarser ? Math.max(edge_m, coarser.sheet.sample(coarser.shadowTops_m, x_m, y_m)) : edge_m;
   });
   await pause();
-  return { sheet, layout, shadowTops_m, texels: texelsOf(sheet, shadowTops_m, bounds_m) };
+  return { sheet, tiling, shadowTops_m, texels: texelsOf(sheet, shadowTops_m, bounds_m) };
 }
 
 function texelsOf(sheet: Sheet, shadowTops_m: Float64Array, [west, south, east, north]: Quadruple): Uint8ClampedArray {

@@ -1,9 +1,17 @@
 type Attributes = Record<string, string | number>;
+type Tags = HTMLElementTagNameMap;
 
 export function byId(id: string): HTMLElement {
   const element = document.getElementById(id);
   if (!element) throw new Error(`the page has no #${id}`);
   return element;
+}
+
+export const inputById = (id: string): HTMLInputElement => byId(id) as HTMLInputElement;
+
+// A new element at the end of `parent`.
+export function add<Tag extends keyof Tags>(parent: Element, tag: Tag, properties: Partial<Tags[Tag]> = {}): Tags[Tag] {
+  return parent.appendChild(Object.assign(document.createElement(tag), properties));
 }
 
 // These two touch the page only on a change, since each change costs a repaint.
@@ -27,17 +35,4 @@ export function addSvg(parent: Element, tag: string, attributes: Attributes = {}
   setAttributes(element, attributes);
   element.textContent = text;
   return parent.appendChild(element);
-}
-
-// With a true minus sign, and never "-0".
-export function fixed(value: number, digits = 0): string {
-  return Number(value.toFixed(digits)).toFixed(digits).replace("-", "−");
-}
-
-export function distanceText(distance_m: number): string {
-  return distance_m < 1000 ? `${fixed(distance_m)} m` : `${fixed(distance_m / 1000, 2)} km`;
-}
-
-export function clockText(time_s: number): string {
-  return `${Math.floor(time_s / 60)}:${String(Math.floor(time_s % 60)).padStart(2, "0")}`;
 }

@@ -1,0 +1,83 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+
+import { chromium } from "playwright-core";
+
+import { PATIENCE_MS, until } from "./support.mjs";
+
+export async function launchBrowser(t) {
+  const executablePath = ["chromium", "chromium-browser", "google-chrome"]
+    .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
+    .find(existsSync);
+  if (!executablePath) throw new Error("there is no chromium on PATH");
+  const args = ["--disable-gpu", "--enable-unsafe-swiftshader", "--disable-quic", "--disable-background-networking"];
+  const browser = await chromium.launch({ executablePath, args });
+  t.after(() => browser.close());
+  return browser;
+}
+
+// In the picture's worker. Software WebGL would take most of the tests' time, so frames come more seldom, and each
+// is sent to WebGL but for the last step. `paint` draws the next one in full, and waits until it is on the screen.
+function spareProcessor() {
+  if (self.paint) return;
+  let painted;
+  for (const name of ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced", "clear"]) {
+    const draw = WebGL2RenderingContext.prototype[name];
+    WebGL2RenderingContext.prototype[name] = function (...args) {
+      if (!painted) return;
+      draw.apply(this, args);
+      painted();
+    };
+  }
+  const onFrame = requestAnimationFrame.bind(self);
+  let shown;
+  self.requestAnimationFrame = (frame) => {
+    setTimeout(() => onFrame((time_ms) => (frame(time_ms), shown?.())), 80);
+  };
+  self.paint = async () => {
+    await new Promise((resolve) => (painted = resolve));
+    painted = undefined;
+    await new Promise((resolve) => (shown = resolve));
+  };
+}
+
+// A page of a browser or of one of its contexts. `errors` collects what its console complains of, and any request that
+// goes elsewhere.
+export async function openPage(owner, url, options) {
+  const page = await owner.newPage(options);
+  page.setDefaultTimeout(PATIENCE_MS);
+  const errors = [];
+  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  page.on("pageerror", (error) => errors.push(error.message));
+  page.on("worker", (worker) => worker.evaluate(spareProcessor).catch(() => "closed with its page"));
+  page.on("request", (request) => {
+    if (new URL(request.url()).origin !== new URL(url).origin) errors.push(`it asked for ${request.url()}`);
+  });
+  await page.goto(url);
+  const reads = (selector, pattern) =>
+    until(`${selector} reads ${pattern}`, async () => pattern.test(await page.textContent(selector).catch(() => "")));
+  return { page, errors, reads };
+}
+
+// The cockpit in Chromium, on software WebGL.
+export async function openCockpit(t, url, viewport = { width: 640, height: 480 }) {
+  const opened = await openPage(await launchBrowser(t), url, { viewport });
+  await opened.reads("#picture", /fps/);
+  return opened;
+}
+
+export const inView = (page, work, argument) => page.workers().at(-1)?.evaluate(work, argument);
+
+// The mean and spread of brightness, from 0 to 255, in a part of the page, once it has drawn a new picture.
+export async function brightness(page, clip) {
+  await inView(page, () => self.paint());
+  const png = [...(await page.screenshot({ clip }))];
+  return page.evaluate(async (bytes) => {
+    const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+    const paper = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    paper.drawImage(image, 0, 0);
+    const greens = paper.getImageData(0, 0, image.width, image.height).data.filter((_, i) => i % 4 === 1);
+    const mean = greens.reduce((sum, green) => sum + green, 0) / greens.length;
+    return { mean, spread: Math.sqrt(greens.reduce((sum, green) => sum + (green - mean) ** 2, 0) / greens.length) };
+  }, png);
+}
