@@ -1,7 +1,7 @@
 """A controller of your own, on the live link. It needs websocket-client (Debian's python3-websocket).
 
-    hadley run flat --set driver.kind=external --set 'driver.goal_m=[12,6]' &
-    python3 examples/controller.py ws://127.0.0.1:8765/ 12 6
+    hadley run flat --set driver.kind=external --set 'driver.goal_m=[12,6]'
+    python3 examples/controller.py ws://127.0.0.1:8765/ 12 6    # in a second terminal
 """
 import json
 import math
