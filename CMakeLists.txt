@@ -37,7 +37,10 @@ endforeach()
 if(NOT Python3_EXECUTABLE AND EXISTS /usr/bin/python3)
   set(Python3_EXECUTABLE /usr/bin/python3 CACHE FILEPATH "The Python to build the package for, and to test with")
 endif()
-add_subdirectory(python)
+# Python itself is not sanitized, and cannot load a module that is.
+if(NOT HADLEY_SANITIZE)
+  add_subdirectory(python)
+endif()
 include(cmake/package.cmake)
 
 if(HADLEY_TESTS)

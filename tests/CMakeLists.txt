@@ -29,10 +29,14 @@ foreach(module IN LISTS modules)
   cmake_path(GET module STEM name)
   add_test(NAME cli.${name} COMMAND Python3::Interpreter -B -m unittest -v ${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
-  set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT HADLEY=$<TARGET_FILE:hadley> TIMEOUT 1200)
+  set_tests_properties(cli.${name} PROPERTIES TIMEOUT 1200 ENVIRONMENT
+    "HADLEY=$<TARGET_FILE:hadley>;HADLEY_SANITIZE=${HADLEY_SANITIZE}")
 endforeach()
 
 # tests/python/test_*.py use the package and its examples.
+if(NOT TARGET hadley_python)
+  return()
+endif()
 file(GLOB modules CONFIGURE_DEPENDS python/test_*.py)
 foreach(module IN LISTS modules)
   cmake_path(GET module STEM name)

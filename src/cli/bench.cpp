@@ -4,6 +4,7 @@
 
 #include "cli/subcommand.hpp"
 #include "cli/traverses.hpp"
+#include "study/part_bench.hpp"
 #include "study/sensor_bench.hpp"
 #include "study/sweep.hpp"
 
@@ -16,7 +17,7 @@ struct BenchOptions {
   std::vector<std::string> scenarios{"flat", "mare"};
   int rounds = 5;
   double chrono_step_us = 0;
-  bool sweep = false;
+  bool everything = false;
 };
 
 Json sensor_figures(const BenchOptions& options) {
@@ -44,12 +45,25 @@ Json sweep_figures(int rounds) {
           {"set_up_ms", run.set_up_ms}};
 }
 
-Json bench(const BenchOptions& options) {
+Json part_figures() {
+  Json rows;
+  for (const auto& [part, ms, baseline, baseline_ms] : study::benchmark_parts()) {
+    rows.push_back(
+        {{"part", part}, {"ms", ms}, {"baseline", baseline}, {"baseline_ms", baseline_ms}, {"ratio", ms / baseline_ms}});
+  }
+  return rows;
+}
+
+Json bench(const BenchOptions& options, const std::vector<std::filesystem::path>& dems) {
   // First, since it forks, and the sensors leave threads behind.
-  const Json sweep = options.sweep ? sweep_figures(options.rounds) : Json();
+  const Json sweep = options.everything ? sweep_figures(options.rounds) : Json();
+  std::vector<study::Benchmark> runs;
+  runs.reserve(options.scenarios.size() + dems.size());
+  for (const std::string& name : options.scenarios) runs.push_back(study::benchmark_tick(name, "", options.rounds));
+  for (const std::filesystem::path& dem : dems) runs.push_back(study::benchmark_tick("mare", dem, options.rounds));
   Json ticks;
   Json ratios;
-  for (const study::Benchmark& run : study::run_benchmarks(options.scenarios, options.rounds)) {
+  for (const study::Benchmark& run : runs) {
     ticks.push_back({{"scenario", run.scenario},
                      {"mean_us", run.tick.mean_us},
                      {"p50_us", run.tick.p50_us},
@@ -68,12 +82,12 @@ Json bench(const BenchOptions& options) {
     }
   }
   Json figures{{"ticks", ticks}, {"ratios", ratios}, {"sensors", sensor_figures(options)}};
-  if (options.sweep) figures["sweep"] = sweep;
+  if (options.everything) figures.update({{"parts", part_figures()}, {"sweep", sweep}});
   return figures;
 }
 
 void add_bench(CLI::App& program) {
-  CLI::App& command = *program.add_subcommand("bench", "Time the whole tick, beside its baselines");
+  CLI::App& command = *program.add_subcommand("bench", "Time the tick and the work round it, beside their baselines");
   const auto options = std::make_shared<BenchOptions>();
   command.add_option("scenarios", options->scenarios, "Built-in names or files")->capture_default_str();
   command.add_option("--rounds", options->rounds, "Runs of each, of which the median is shown")
@@ -88,8 +102,8 @@ void add_bench(CLI::App& program) {
   traverses->add_to(command);
   on_run(command, [options, traverses, sweep_only, &command] {
     if (sweep_only->count() > 0) return Json{{"sweep", sweep_figures(options->rounds)}};
-    options->sweep = command.count("scenarios") == 0;
-    if (traverses->count == 0) return bench(*options);
+    options->everything = command.count("scenarios") == 0;
+    if (traverses->count == 0) return bench(*options, traverses->settings.dems);
     return traverses->run(command.count("scenarios") > 0 ? options->scenarios : std::vector<std::string>{"lidar"});
   });
 }

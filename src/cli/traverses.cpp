@@ -21,10 +21,9 @@ void TraverseOptions::add_to(CLI::App& command) {
       ->capture_default_str()
       ->check(within(2, 100'000))
       ->needs(wanted);
-  command.add_option("--dem", settings.dems, "Every second traverse is on one of these")
+  command.add_option("--dem", settings.dems, "Time the tick on this too; or put every second traverse on one of these")
       ->type_name("FILE")
-      ->allow_extra_args(false)
-      ->needs(wanted);
+      ->allow_extra_args(false);
   add_overrides(command, settings.overrides, "Override a key of the traverses")->needs(wanted);
 }
 

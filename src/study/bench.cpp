@@ -11,6 +11,7 @@
 #include "drive/simulation.hpp"
 #include "session/clock.hpp"
 #include "session/session.hpp"
+#include "study/timing.hpp"
 
 namespace hadley::study {
 namespace {
@@ -27,18 +28,18 @@ double bare_step_us(const drive::Plan& plan) {
   return session::seconds_in(session::Clock::now() - start) / kSteps * 1e6;
 }
 
-Benchmark run_once(const std::string& name) {
+Benchmark run_once(const std::string& name, const std::string& dem) {
   const auto recording = std::filesystem::temp_directory_path() / fmt::format("hadley-bench-{}.mcap", getpid());
   // The recorder keeps the file open, so it can go as soon as it has been made.
   const auto unlink = [&] { std::filesystem::remove(recording); };
   const std::clock_t cpu_start = std::clock();
-  const scenario::Setup setup = scenario::set_up(scenario::load(name));
+  const scenario::Setup setup = scenario::set_up(scenario::load(name, {}, dem));
   const session::Summary summary = session::run(setup, {.recording = recording, .on_start = unlink});
   const double cpu_ms = 1e3 * static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC;
   if (summary.outcome == messages::Outcome::kFault) throw core::RunError("{} broke down: {}", name, summary.reason);
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
-  return {name,
+  return {dem.empty() ? name : setup.scenario.title,
           summary.tick,
           bare_step_us(setup.plan),
           cpu_ms / summary.sim_s,
@@ -48,15 +49,10 @@ Benchmark run_once(const std::string& name) {
 
 }  // namespace
 
-std::vector<Benchmark> run_benchmarks(const std::vector<std::string>& scenarios, int rounds) {
-  std::vector<Benchmark> medians;
-  for (const std::string& name : scenarios) {
-    std::vector<Benchmark> runs(rounds);
-    std::ranges::generate(runs, [&] { return run_once(name); });
-    std::ranges::sort(runs, {}, [](const Benchmark& run) { return run.tick.mean_us; });
-    medians.push_back(runs[runs.size() / 2]);
-  }
-  return medians;
+Benchmark benchmark_tick(const std::string& scenario, const std::string& dem, int rounds) {
+  std::vector<Benchmark> runs(rounds);
+  std::ranges::generate(runs, [&] { return run_once(scenario, dem); });
+  return middle_of(runs, [](const Benchmark& run) { return run.tick.mean_us; });
 }
 
 }  // namespace hadley::study

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "session/tick_times.hpp"
 
@@ -16,7 +15,8 @@ struct Benchmark {
   double peak_memory_mb = 0;  // of the process so far
 };
 
-// Runs each scenario `rounds` times with cueing and recording on, and gives the run with the median mean tick.
-std::vector<Benchmark> run_benchmarks(const std::vector<std::string>& scenarios, int rounds);
+// Runs a scenario `rounds` times with cueing and recording on, and gives the run with the median mean tick. `dem`, unless
+// empty, replaces its terrain.
+Benchmark benchmark_tick(const std::string& scenario, const std::string& dem, int rounds);
 
 }  // namespace hadley::study

@@ -1,30 +1,17 @@
 #include "study/sensor_bench.hpp"
 
-#include <algorithm>
-#include <ctime>
 #include <numeric>
 
 #include "core/error.hpp"
 #include "drive/simulation.hpp"
 #include "scenario/setup.hpp"
 #include "sensors/suite.hpp"
+#include "study/timing.hpp"
 
 namespace hadley::study {
 namespace {
 
 constexpr int kTurnsPerPair = 20;
-
-// Of the whole process, since Embree builds on threads of its own.
-double processor_ms(const std::function<void()>& work) {
-  const std::clock_t start = std::clock();
-  work();
-  return 1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
-}
-
-double middle_of(std::vector<double> values) {
-  std::ranges::sort(values);
-  return values[values.size() / 2];
-}
 
 }  // namespace
 
