@@ -1,5 +1,6 @@
 #include "terrain/gdal_disk.hpp"
 
+#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <utility>
@@ -8,6 +9,7 @@
 #include <cpl_vsi.h>
 #include <dirent.h>
 #include <fmt/core.h>
+#include <proj.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -56,6 +58,44 @@ char** list_folder(void* /*unused*/, const char* path, int most) {
 
 std::FILE* as_stream(void* file) { return static_cast<std::FILE*>(file); }
 
+// PROJ, which GDAL asks about coordinate systems, opens the files that one names by itself.
+PROJ_FILE_API projs_disk() {
+  PROJ_FILE_API disk{};
+  disk.version = 1;
+  disk.open_cbk = [](PJ_CONTEXT*, const char* path, PROJ_OPEN_ACCESS use, void*) {
+    constexpr std::array<const char*, 3> kModes{"rb", "r+b", "w+b"};
+    return static_cast<PROJ_FILE_HANDLE*>(open_plain_file(nullptr, path, kModes.at(use)));
+  };
+  disk.read_cbk = [](PJ_CONTEXT*, PROJ_FILE_HANDLE* file, void* bytes, std::size_t size, void*) {
+    return std::fread(bytes, 1, size, as_stream(file));
+  };
+  disk.write_cbk = [](PJ_CONTEXT*, PROJ_FILE_HANDLE* file, const void* bytes, std::size_t size, void*) {
+    return std::fwrite(bytes, 1, size, as_stream(file));
+  };
+  disk.seek_cbk = [](PJ_CONTEXT*, PROJ_FILE_HANDLE* file, long long to, int from, void*) {
+    return fseeko(as_stream(file), to, from) == 0 ? 1 : 0;
+  };
+  disk.tell_cbk = [](PJ_CONTEXT*, PROJ_FILE_HANDLE* file, void*) {
+    return static_cast<unsigned long long>(ftello(as_stream(file)));
+  };
+  disk.close_cbk = [](PJ_CONTEXT*, PROJ_FILE_HANDLE* file, void*) { std::fclose(as_stream(file)); };
+  disk.exists_cbk = [](PJ_CONTEXT*, const char* path, void*) { return access(path, F_OK) == 0 ? 1 : 0; };
+  disk.mkdir_cbk = [](PJ_CONTEXT*, const char* path, void*) { return mkdir(path, 0755) == 0 ? 1 : 0; };
+  disk.unlink_cbk = [](PJ_CONTEXT*, const char* path, void*) { return unlink(path) == 0 ? 1 : 0; };
+  disk.rename_cbk = [](PJ_CONTEXT*, const char* from, const char* to, void*) {
+    return std::rename(from, to) == 0 ? 1 : 0;
+  };
+  return disk;
+}
+
+// GDAL hides the context that it makes for each thread. A new one inherits a finder of files, though not a disk, and
+// the first thing that it does is to look for proj.ini.
+const char* guard_projs_context(PJ_CONTEXT* context, const char* /*name*/, void* /*unused*/) {
+  static const PROJ_FILE_API disk = projs_disk();
+  proj_context_set_fileapi(context, &disk, nullptr);
+  return nullptr;
+}
+
 }  // namespace
 
 // It can still write, because a Python program may share this GDAL.
@@ -86,6 +126,7 @@ void guard_gdals_disk() {
   disk->close = [](void* file) { return std::fclose(as_stream(file)); };
   VSIInstallPluginHandler("", disk);  // for every path without a /vsi prefix
   VSIFreeFilesystemPluginCallbacksStruct(disk);
+  proj_context_set_file_finder(nullptr, guard_projs_context, nullptr);
 }
 
 std::string take_disk_refusal() { return std::exchange(disk_refusal, {}); }

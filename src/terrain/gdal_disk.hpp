@@ -4,8 +4,8 @@
 
 namespace hadley::terrain {
 
-// Has GDAL reach the disk through us. A label or a sidecar can name any path, and GDAL opens it before we hear of it:
-// opening a pipe never returns, and opening a serial line resets the controller on it.
+// Has GDAL reach the disk through us. A label, a sidecar or a coordinate system can name any path, and GDAL opens it
+// before we hear of it: opening a pipe never returns, and opening a serial line resets the controller on it.
 void guard_gdals_disk();
 
 // Why GDAL was last refused a file on this thread, as "PATH is ..."; empty if it was not. Asking clears it.

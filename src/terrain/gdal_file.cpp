@@ -76,7 +76,8 @@ GDALDatasetUniquePtr open_raster(const std::filesystem::path& path) {
   GDALDatasetUniquePtr dataset = try_to_open(file);
   const std::string cause = dataset ? "it holds no raster" : CPLGetLastErrorMsg();
   if (!dataset) dataset = open_through_label(file);
-  // Listing the parts has GDAL open the sidecars.
+  // Asking for these has GDAL open the sidecars, and the files that they name.
+  if (dataset) dataset->GetSpatialRef();
   const std::vector<std::filesystem::path> parts = dataset ? files_of(*dataset) : std::vector<std::filesystem::path>();
   if (const std::string refusal = take_disk_refusal(); !refusal.empty()) {
     throw core::InputError("{}: cannot be read as a DEM, since {}; remove or replace that file", path.string(),
