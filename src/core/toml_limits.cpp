@@ -8,7 +8,7 @@
 namespace hadley::core {
 namespace {
 
-constexpr std::size_t kMostTomlTables = 100'000, kMostTomlValues = 2'000'000;
+constexpr std::size_t kMostTomlTables = 100'000;
 
 // The last letter of the string that opens at `at`. The parser stops at one that is never closed.
 std::size_t end_of_string(std::string_view text, std::size_t at) {
@@ -66,7 +66,7 @@ struct TomlOutline {
 
 }  // namespace
 
-void require_toml_within_limits(std::string_view text, std::string_view origin) {
+void require_toml_within_limits(std::string_view text, std::string_view origin, std::size_t most_values) {
   TomlOutline outline;
   for (std::size_t at = 0; at < text.size(); ++at) {
     if (text[at] == '#') {
@@ -80,9 +80,11 @@ void require_toml_within_limits(std::string_view text, std::string_view origin) 
       throw InputError("{} line {}: a key or value is nested more than {} deep; flatten it", origin,
                        1 + std::ranges::count(text.substr(0, at), '\n'), kDeepestToml);
     }
-    if (outline.tables > kMostTomlTables || outline.values > kMostTomlValues) {
-      throw InputError("{} has over {} tables or {} values, the limit; shorten it", origin, kMostTomlTables,
-                       kMostTomlValues);
+    if (outline.tables > kMostTomlTables) {
+      throw InputError("{} has over {} tables, the limit; shorten it", origin, kMostTomlTables);
+    }
+    if (outline.values > most_values) {
+      throw InputError("{} has over {} values, the limit; shorten it", origin, most_values);
     }
   }
 }

@@ -58,6 +58,9 @@ Value value_of(const toml::node& node, std::string_view key, const std::string& 
 Value Value::of(double number) { return {.kind = Kind::kNumber, .text = fmt::format("{}", number)}; }
 
 Value Value::parse(std::string_view text, const std::string& origin) {
+  // A Value takes several times the memory and the time of a Document's.
+  constexpr std::size_t kMostValues = 400'000;
+  require_toml_within_limits(text, origin, kMostValues);
   Document::parse(text, origin);  // for its refusals
   return value_of(toml::parse(text), "", origin);
 }

@@ -27,16 +27,18 @@ void require_modest_size(GDALDataset& dataset, Stride block, const std::string& 
   const int cell_bytes = bands * GDALGetDataTypeSizeBytes(dataset.GetRasterBand(1)->GetRasterDataType());
   if (block_cells > kMostBlockCells || block_cells * cell_bytes > kMostBlockBytes) {
     throw core::InputError(
-        "{}: blocks of {} by {} cells of {} bytes are too large to read at once; tile its first band with "
-        "gdal_translate -b 1 -co TILED=YES",
-        name, block.columns, block.rows, cell_bytes);
+        "{}: blocks of {} by {} cells of {} bytes are over the limit of {:.0f} cells and {:.0f} bytes; tile its first "
+        "band with gdal_translate -b 1 -co TILED=YES",
+        name, block.columns, block.rows, cell_bytes, kMostBlockCells, kMostBlockBytes);
   }
   if (cells <= kLargeRasterCells) return;
   std::uintmax_t bytes = 0;
   for (const std::filesystem::path& part : files_of(dataset)) bytes += std::filesystem::file_size(part);
   if (cells > kMostCellsPerByte * static_cast<double>(bytes)) {
-    throw core::InputError("{}: it claims {} by {} cells in only {} bytes; copy it again, or cut out a part", name,
-                           columns, rows, bytes);
+    throw core::InputError(
+        "{}: it claims {} by {} cells in only {} bytes, over the limit of {:.0f} cells to a byte; "
+        "copy it again, or cut out a part",
+        name, columns, rows, bytes, kMostCellsPerByte);
   }
 }
 
