@@ -11,6 +11,7 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/log.hpp"
 #include "core/text.hpp"
 
 namespace hadley::core {
@@ -99,6 +100,11 @@ bool is_comment(std::string_view line) {
                                                        "#NUM!",   "#REF!", "#SPILL!", "#VALUE!"};
   line = trimmed(line);
   return line.starts_with('#') && std::ranges::none_of(kErrors, [&](auto error) { return line.starts_with(error); });
+}
+
+bool names_a_total(std::string_view cell) {
+  constexpr std::array<std::string_view, 5> kWords = {"total", "totals", "sum", "mean", "average"};
+  return std::ranges::count(kWords, bare_name(cell)) > 0;
 }
 
 struct CsvHeader {
@@ -192,6 +198,11 @@ Csv::Csv(const std::filesystem::path& path, const std::vector<std::string>& key_
     line += std::ranges::count(before.substr(0, before.size() - rest.size()), '\n');
   }
   if (rows_.empty()) throw InputError("{} has no rows under its header; add some", file_);
+  if (const std::size_t last = rows() - 1; last > 0 && names_a_total(cell(last, 0))) {
+    warn(fmt::format("{}: the last row, {:.40}, is left out; rename it if it is no summary", place(last),
+                     cell(last, 0)));
+    rows_.pop_back();
+  }
 }
 
 void Csv::add_row(std::size_t line, std::span<const std::string> cells) {

@@ -11,8 +11,9 @@
 namespace hadley::core {
 
 // A table as people and spreadsheets save it: cells split by commas, semicolons, tabs, bars or spaces, quoted or not,
-// with decimal points or commas, under any titles, among empty rows and # comments. Column names match whatever their
-// case, spaces and punctuation, so "Drawbar pull (N)" is drawbar_pull_n. Every failure is an InputError with a place.
+// with decimal points or commas, under any titles, among empty rows and # comments, and above a total. Column names
+// match whatever their case, spaces and punctuation, so "Drawbar pull (N)" is drawbar_pull_n. Every failure is an
+// InputError with a place.
 class Csv {
  public:
   struct Limits {

@@ -62,6 +62,10 @@ std::string printable(std::string_view text) {
     return (code < 0x20 && code != '\t' && code != '\n') || code == 0x7f;
   };
   std::ranges::replace_if(shown, is_control, '?');
+  // U+0080 to U+009F, which some terminals obey too.
+  for (std::size_t at = 0; (at = shown.find('\xc2', at)) != std::string::npos; ++at) {
+    if ((static_cast<unsigned char>(shown[at + 1]) & 0xe0U) == 0x80) shown[at] = shown[at + 1] = '?';
+  }
   return shown;
 }
 
