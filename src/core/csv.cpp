@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <charconv>
 #include <cmath>
 #include <utility>
 
@@ -51,11 +50,9 @@ std::optional<double> parse_number(std::string_view cell) {
   const bool percent = cell.ends_with('%');
   std::string text(trimmed(cell.substr(0, cell.size() - (percent ? 1 : 0))));
   std::ranges::replace(text, ',', '.');
-  const char* const end = text.data() + text.size();
-  double value = 0;
-  const auto [stop, error] = std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, value);
-  if (error != std::errc() || stop != end || !std::isfinite(value)) return std::nullopt;
-  return percent ? value / 100 : value;
+  const std::optional<double> value = to_number(text);
+  if (!value || !std::isfinite(*value)) return std::nullopt;
+  return percent ? *value / 100 : *value;
 }
 
 // Whether the mark in, say, 1,234 or -12.500 could just as well separate thousands.

@@ -12,7 +12,7 @@ namespace hadley::core {
 // Throws an InputError that says why, unless `path` is a regular file that can be read.
 void require_file(const std::filesystem::path& path);
 
-// A text file as UTF-8 with \n line ends, whether it was saved as UTF-8, UTF-16 or Latin-1, with a BOM or CRLF.
+// A text file in any encoding that decode_text knows.
 std::string read_text(const std::filesystem::path& path, std::size_t max_bytes);
 
 // Writes a file whole or not at all, making its folder if need be. `write` fills the temporary file that it is given,

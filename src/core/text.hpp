@@ -10,6 +10,9 @@ namespace hadley::core {
 std::string lower_case(std::string_view text);
 std::string_view trimmed(std::string_view text);
 
+// None unless the whole text is one number, with any sign. It may be nan or inf.
+std::optional<double> to_number(std::string_view text);
+
 // The candidate that `word` is most likely a misspelling of; none if there are no candidates.
 std::optional<std::string> nearest_word(std::string_view word, std::span<const std::string> candidates);
 

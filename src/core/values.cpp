@@ -1,7 +1,6 @@
 #include "core/values.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <sstream>
 
 #include <fmt/format.h>
@@ -72,13 +71,7 @@ const Value* Value::find(std::string_view name) const {
   return kind != Kind::kTable || found == items.end() ? nullptr : &*found;
 }
 
-std::optional<double> Value::number() const {
-  double value = 0;
-  if (kind != Kind::kNumber || std::from_chars(text.data(), text.data() + text.size(), value).ec != std::errc()) {
-    return std::nullopt;
-  }
-  return value;
-}
+std::optional<double> Value::number() const { return kind == Kind::kNumber ? to_number(text) : std::nullopt; }
 
 std::string Value::toml() const {
   if (kind == Kind::kText) return basic_string(text);

@@ -1,7 +1,7 @@
 #include "terrain/xml_element.hpp"
 
 #include <algorithm>
-#include <charconv>
+#include <cmath>
 
 #include "core/error.hpp"
 #include "core/files.hpp"
@@ -102,13 +102,11 @@ std::optional<std::string> XmlElement::optional_text(std::string_view name) {
 std::optional<double> XmlElement::optional_number(std::string_view name, core::Range range) {
   const std::optional<std::string> text = optional_text(name);
   if (!text) return std::nullopt;
-  double value = 0;
-  const char* end = text->data() + text->size();
-  const auto [stop, error] = std::from_chars(text->data() + (text->starts_with('+') ? 1 : 0), end, value);
-  if (error != std::errc() || stop != end) {
+  const std::optional<double> value = core::to_number(*text);
+  if (!value) {
     fail(fmt::format("{}=\"{}\" is not a number; write it like 1234.5, with a point and no unit", name, *text));
   }
-  if (std::isnan(value) || value < range.low || value > range.high) {
+  if (std::isnan(*value) || *value < range.low || *value > range.high) {
     fail(fmt::format("{}=\"{}\" is out of range; give {} to {}", name, *text, range.low, range.high));
   }
   return value;

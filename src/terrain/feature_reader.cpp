@@ -4,22 +4,19 @@
 
 #include <fmt/format.h>
 
-#include "core/files.hpp"
 #include "core/text.hpp"
+#include "terrain/feature_format.hpp"
 #include "terrain/features.hpp"
 #include "terrain/xml_element.hpp"
 
 namespace hadley::terrain {
 namespace {
 
-constexpr int kTreeFormat = 1;
 constexpr std::size_t kMostTreeBytes = 100'000'000;
 // Hills, valleys, patches and their points are all tried for every grid.
 constexpr std::size_t kMostShapes = 10'000;
 constexpr std::size_t kMostSoils = 255;
 constexpr core::Range kPlaces_m{-1e6, 1e6}, kWidths_m{0.25, 100'000}, kRelief_m{0, 10'000}, kRockSizes_m{0.01, 10};
-
-std::vector<std::string> law_names() { return {"everywhere", "off_map", "nowhere"}; }
 
 void require_at_most(const XmlElement& element, std::size_t count, std::size_t most, std::string_view what) {
   if (count > most) element.fail(fmt::format("is past the limit of {} {}; list fewer", most, what));
@@ -71,15 +68,6 @@ Valley read_valley(XmlElement& element) {
   Valley valley{read_points(element), element.number("width_m", kWidths_m), element.number("depth_m", kRelief_m)};
   if (valley.course_m.size() < 2) element.fail(R"(has no course; give it two or more <point x_m="..." y_m="..."/>)");
   return valley;
-}
-
-// The shapes of each kind are its variants, counted from 1.
-std::vector<int> shapes_of_kind(std::string_view kind) {
-  std::vector<int> shapes;
-  for (int shape = 0; shape < std::ssize(rock_shapes()); ++shape) {
-    if (rock_shapes()[shape].kind == kind) shapes.push_back(shape);
-  }
-  return shapes;
 }
 
 LooseRock read_rock(XmlElement& element) {
@@ -162,94 +150,12 @@ void read_tree(XmlElement& root, FeatureTree& tree) {
   });
 }
 
-// Relative if it lies in `folder`, so that the two can be moved together.
-std::string path_attribute(const std::filesystem::path& path, const std::filesystem::path& folder) {
-  const std::filesystem::path relative = path.lexically_relative(folder);
-  return core::escape_markup((relative.empty() || *relative.begin() == ".." ? path : "." / relative).string());
-}
-
-// Here and below, fmt writes the fewest digits that read back to the same bits.
-std::string place_xml(const Vec2& place_m) { return fmt::format(R"(x_m="{}" y_m="{}")", place_m.x(), place_m.y()); }
-
-std::string points_xml(const std::vector<Vec2>& points_m) {
-  std::string xml;
-  for (const Vec2& point_m : points_m) xml += fmt::format("      <point {}/>\n", place_xml(point_m));
-  return xml;
-}
-
-std::string base_xml(const FeatureTree::Base& base, const std::filesystem::path& folder) {
-  const Settings& settings = base.settings;
-  std::string xml =
-      fmt::format(R"(  <base source="{}" seed="{}")", source_names()[static_cast<int>(settings.source)], base.seed);
-  if (settings.source == Source::kDem) {
-    xml += fmt::format(R"( path="{}")", path_attribute(std::filesystem::absolute(settings.path), folder));
-    if (const auto& centre = settings.centre_lat_lon_deg) {
-      xml += fmt::format(R"( latitude_deg="{}" longitude_deg="{}")", (*centre)[0], (*centre)[1]);
-    }
-    if (settings.window_m) xml += fmt::format(R"( window_m="{}")", *settings.window_m);
-    if (settings.cell_m) xml += fmt::format(R"( cell_m="{}")", *settings.cell_m);
-    if (const auto& range = settings.height_range_m) {
-      xml += fmt::format(R"( black_m="{}" white_m="{}")", (*range)[0], (*range)[1]);
-    }
-  } else {
-    xml += fmt::format(R"( size_m="{}")", settings.size_m);
-  }
-  // Fifteen digits give back the number that was typed, before it became radians.
-  if (settings.source == Source::kPlane)
-    xml += fmt::format(R"( slope_deg="{:.15g}")", core::degrees(settings.slope_rad));
-  return xml + fmt::format(" detail=\"{}\" rock_scale=\"{}\"/>\n", settings.detail, settings.rock_scale);
-}
-
-std::string rock_xml(const LooseRock& rock) {
-  const std::string_view kind = rock_shapes()[rock.shape].kind;
-  const std::vector<int> shapes = shapes_of_kind(kind);
-  return fmt::format(R"(    <rock {} diameter_m="{}" width_m="{}" height_m="{}" yaw_deg="{}" shape="{}" variant="{}"/>)"
-                     "\n",
-                     place_xml(rock.centre_m), rock.diameter_m, rock.width_m, rock.height_m, rock.yaw_deg, kind,
-                     1 + std::ranges::find(shapes, rock.shape) - shapes.begin());
-}
-
-std::string patch_xml(const SoilPatch& patch, const std::filesystem::path& folder) {
-  const std::string soil = core::is_built_in("soil", patch.soil) ? patch.soil : path_attribute(patch.soil, folder);
-  if (patch.outline_m.empty()) {
-    return fmt::format("    <patch soil=\"{}\" {} diameter_m=\"{}\"/>\n", soil, place_xml(patch.centre_m),
-                       patch.diameter_m);
-  }
-  return fmt::format("    <patch soil=\"{}\">\n{}    </patch>\n", soil, points_xml(patch.outline_m));
-}
-
 }  // namespace
 
 FeatureTree read_features(const std::filesystem::path& path) {
   FeatureTree tree;
   XmlElement::read_file(path, kMostTreeBytes, "terrain", [&](XmlElement& root) { read_tree(root, tree); });
   return tree;
-}
-
-void write_features(const FeatureTree& tree, const std::filesystem::path& path) {
-  const std::filesystem::path folder = std::filesystem::absolute(path).lexically_normal().parent_path();
-  const auto law = [](ByLaw by_law) { return law_names()[static_cast<int>(by_law)]; };
-  std::string xml = fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<terrain format=\"{}\">\n", kTreeFormat);
-  if (tree.base) xml += base_xml(*tree.base, folder);
-  xml += "  <relief>\n";
-  for (const Hill& hill : tree.hills) {
-    xml += fmt::format("    <hill {} diameter_m=\"{}\" height_m=\"{}\"/>\n", place_xml(hill.centre_m), hill.diameter_m,
-                       hill.height_m);
-  }
-  for (const Valley& valley : tree.valleys) {
-    xml += fmt::format("    <valley width_m=\"{}\" depth_m=\"{}\">\n{}    </valley>\n", valley.width_m, valley.depth_m,
-                       points_xml(valley.course_m));
-  }
-  xml += fmt::format("  </relief>\n  <craters by_law=\"{}\">\n", law(tree.craters_by_law));
-  for (const Crater& crater : tree.craters) {
-    xml += fmt::format("    <crater {} diameter_m=\"{}\" freshness=\"{}\"/>\n", place_xml(crater.centre_m),
-                       crater.diameter_m, crater.freshness);
-  }
-  xml += fmt::format("  </craters>\n  <rocks by_law=\"{}\">\n", law(tree.rocks_by_law));
-  for (const LooseRock& rock : tree.rocks) xml += rock_xml(rock);
-  xml += "  </rocks>\n  <soils>\n";
-  for (const SoilPatch& patch : tree.patches) xml += patch_xml(patch, folder);
-  core::write_text(path, xml + "  </soils>\n</terrain>\n");
 }
 
 }  // namespace hadley::terrain
