@@ -39,6 +39,14 @@ TEST(Csv, TellsAMissingValueFromZero) {
   EXPECT_EQ(read_pulls("slip,pull_n\n1\n2,N/A\n3,0"), (SlipAndPull{{1, 99}, {2, 99}, {3, 0}}));
 }
 
+TEST(Csv, LeavesOutARowOfTotals) {
+  EXPECT_EQ(read_pulls("run,slip,pull_n\nsum,1,2\nb,3,4\nTotal:,4,6\n"), (SlipAndPull{{1, 2}, {3, 4}}));
+}
+
+TEST(Csv, CountsNeitherEmptyRowsNorCommentsTowardsItsLimit) {
+  EXPECT_EQ(read_pulls("slip,pull_n\n\n,\n# a note\n1,2\n", {.rows = 1}), (SlipAndPull{{1, 2}}));
+}
+
 TEST(Csv, NamesThePlaceAndTheCause) {
   const auto reading = [](const char* content, Csv::Limits limits = {}) {
     return [=] { read_pulls(content, limits); };

@@ -1,0 +1,52 @@
+#include "core/files.hpp"
+
+#include <iterator>
+#include <ostream>
+
+#include <gtest/gtest.h>
+
+#include "core/decode.hpp"
+#include "support/errors.hpp"
+#include "support/files.hpp"
+
+namespace hadley::core {
+namespace {
+
+TEST(Files, AFailedWriteLeavesTheOldFileAndNothingElse) {
+  const test::Scratch scratch;
+  const std::filesystem::path path = scratch.write("a.txt", "old");
+  const auto fill_the_disk = [](std::ostream& file) {
+    file << "half" << std::flush;
+    file.setstate(std::ios::badbit);
+  };
+  const auto give_up = [](std::ostream&) { throw InputError("no more"); };
+  EXPECT_THROW(write_stream(path, fill_the_disk), RunError);
+  EXPECT_THROW(write_stream(path, give_up), InputError);
+  EXPECT_EQ(read_text(path, 100), "old");
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(path.parent_path()), {}), 1);
+}
+
+TEST(Files, WritesUnderTheLongestNameThatADiskTakes) {
+  const test::Scratch scratch;
+  const std::filesystem::path path = scratch / "new" / (std::string(251, 'a') + ".txt");
+  write_text(path, "whole");
+  EXPECT_EQ(read_text(path, 5), "whole");
+  EXPECT_THAT([&] { read_text(path, 4); }, test::refuses("has 5 bytes", "is 4"));
+  EXPECT_THAT([&] { write_text(path.parent_path(), ""); }, test::refuses("a folder"));
+}
+
+TEST(Decoding, GivesUtf8AndPlainLineEndsWhereverTheyFall) {
+  for (std::size_t length = 0; length < 20; ++length) {
+    const std::string start(length, 'a');
+    EXPECT_EQ(decode_text(start + "\xb0 more text"), start + "\u00b0 more text");
+    EXPECT_EQ(decode_text(start + "\u00b0 more text"), start + "\u00b0 more text");
+    EXPECT_EQ(decode_text(start + "\r\n\r\r\nb\r"), start + "\n\n\nb\n");
+  }
+}
+
+TEST(Messages, CannotCommandATerminal) {
+  EXPECT_STREQ(InputError("{}", "a\x1b[2J\r\t\xc2\x9b \u00b0\n").what(), "a?[2J?\t?? \u00b0\n");
+}
+
+}  // namespace
+}  // namespace hadley::core
