@@ -159,7 +159,7 @@ Json check_axes(const AxisOptions& options) {
   }
 
   session::prepare_thread("hadley-rig", session::Urgency::kRig);
-  session::Pacer pacer;
+  session::Pacer pacer(session::CatchUp::kGently);
   core::inform("Engaging");
   const auto results = devices::test_axes(
       rig, moves,

@@ -1,6 +1,7 @@
 #include "session/motion_loop.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "session/clock.hpp"
 #include "session/plan_worker.hpp"
@@ -23,7 +24,7 @@ bool is_finite(const messages::Ride& ride) {
 
 bool concerns_rig(const messages::Command& command) {
   return (command.kind >= CommandKind::kRigEngage && command.kind <= CommandKind::kManoeuvre) ||
-         command.kind == CommandKind::kEmergencyStop || (command.kind == CommandKind::kRecover && command.vehicle == 0);
+         command.kind == CommandKind::kEmergencyStop;
 }
 
 }  // namespace
@@ -51,9 +52,7 @@ MotionLoop::~MotionLoop() { parking_ = true; }
 bool MotionLoop::ready() const noexcept { return !plans_ || plans_->idle(); }
 
 void MotionLoop::obey(const messages::Command& command) noexcept {
-  if (!concerns_rig(command)) return;
-  if (command.kind == CommandKind::kRecover) head_ = fresh_head_;
-  commands_.try_enqueue(command);
+  if (concerns_rig(command)) commands_.try_enqueue(command);
 }
 
 void MotionLoop::apply(const messages::Command& command) noexcept {
@@ -79,15 +78,15 @@ void MotionLoop::apply(const messages::Command& command) noexcept {
     case CommandKind::kManoeuvre:
       cueing_.change_to(static_cast<std::size_t>(command.values[0]));
       break;
-    default:  // the vehicle has been moved in a jump
-      interrupted_ = true;
+    default:
       break;
   }
 }
 
 void MotionLoop::steer_guard(bool healthy) noexcept {
   const bool riding = healthy && !sample_.suspended;
-  interrupted_ = interrupted_ || !riding;
+  const bool jumped = std::exchange(jumps_seen_, sample_.jumps) != sample_.jumps;
+  interrupted_ = interrupted_ || jumped || !riding;
   if (interrupted_ && riding && guard_.state().at_rest) {
     interrupted_ = false;
     cueing_.reset();
@@ -131,11 +130,18 @@ const messages::RigState& MotionLoop::step(bool fresh) noexcept {
   return state;
 }
 
-void MotionLoop::feed(const rig::VehicleMotion& vehicle) noexcept { take({vehicle, head_.step(vehicle.ride)}); }
+void MotionLoop::feed(const rig::VehicleMotion& vehicle) noexcept {
+  take({.vehicle = vehicle, .at_head = head_.step(vehicle.ride), .jumps = jumps_});
+}
+
+void MotionLoop::jump() noexcept {
+  head_ = fresh_head_;
+  ++jumps_;
+}
 
 void MotionLoop::suspend() noexcept {
-  head_ = fresh_head_;
-  take({.suspended = true});
+  jump();
+  take({.suspended = true, .jumps = jumps_});
 }
 
 void MotionLoop::take(const Sample& sample) noexcept {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <thread>
@@ -35,11 +36,13 @@ class MotionLoop {
   MotionLoop(const rig::Rig& rig, const cueing::Settings& settings, const Options& options);
   ~MotionLoop();
 
-  // These four are for one thread: the tick. Commands that are not for the rig are ignored.
+  // These five are for one thread: the tick. Commands that are not for the rig are ignored.
   void obey(const messages::Command& command) noexcept;
   void feed(const rig::VehicleMotion& vehicle) noexcept;
-  // In place of `feed`, while the ride is broken off on purpose: the rig eases to neutral, and fades into the next
-  // ride. Unlike a silence, this is no fault, however long it is until the next call.
+  // Before a ride that does not go on from the last one: the rig eases to neutral, and fades into the new ride.
+  void jump() noexcept;
+  // The same in place of `feed`, while there is no ride. Unlike a silence, this is no fault, however long it is until
+  // the next call.
   void suspend() noexcept;
   // Brings `state` up to date, which `feed` does too.
   void poll() noexcept;
@@ -59,6 +62,7 @@ class MotionLoop {
     rig::VehicleMotion vehicle;
     messages::Ride at_head;
     bool suspended = false;
+    std::uint32_t jumps = 0;  // so far, which still tells of one whose own sample was passed over
   };
   enum class Wish { kPark, kRun, kHold };
 
@@ -71,6 +75,7 @@ class MotionLoop {
 
   const cueing::Head fresh_head_;
   cueing::Head head_;  // afresh after a jump, which it would take for a huge angular acceleration
+  std::uint32_t jumps_ = 0;
   std::unique_ptr<PlanWorker> plans_;
   cueing::Cueing cueing_;
   rig::Guard guard_;
@@ -80,6 +85,7 @@ class MotionLoop {
   Wish wish_;
   bool powered_ = false;
   bool interrupted_ = false;  // the ride broke off, so cueing starts afresh once the rig is at rest
+  std::uint32_t jumps_seen_ = 0;
   Sample sample_;
   cueing::Scorer scorer_;
   double max_leg_use_ = 0;

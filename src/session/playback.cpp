@@ -62,7 +62,7 @@ class Playback {
  private:
   void obey(const messages::Command& command) {
     using enum messages::CommandKind;
-    if (MotionLoop* motion = stage_.motion(); motion != nullptr && command.kind != kRecover) motion->obey(command);
+    if (MotionLoop* motion = stage_.motion()) motion->obey(command);
     if (!moves_clock(command.kind)) return;
     if (command.kind == kSeek) sought_ = messages::tick_at(command.values[0]);
     if (command.kind == kAdvance) sought_ = sought_.value_or(tick_) + messages::tick_at(command.values[0]);

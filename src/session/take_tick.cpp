@@ -19,6 +19,10 @@ bool steers(const messages::Command& command) {
   return command.kind == messages::CommandKind::kDrive || command.kind == messages::CommandKind::kCmdVel;
 }
 
+bool moves_driver(const messages::Command& command) {
+  return command.kind == messages::CommandKind::kRecover && command.vehicle == 0;
+}
+
 }  // namespace
 
 void Take::loop() noexcept {
@@ -155,12 +159,10 @@ void Take::move_rig(const messages::VehicleState& first) noexcept {
   if (!options_.paced) stopwatch_.wait_until([&] { return motion_->ready(); });
   if (preview_) preview_->follow(*simulation_);
   if (!options_.paced && preview_) stopwatch_.wait_until([&] { return preview_->idle(); });
-  const bool jumped = late_ride_.delays() && std::ranges::any_of(commands_, [](const messages::Command& command) {
-                        return command.kind == messages::CommandKind::kRecover && command.vehicle == 0;
-                      });
+  const bool jumped = std::ranges::any_of(commands_, moves_driver);
   const LateRide::Sample due =
       late_ride_.pass({{simulation_->tick(), first.pose, first.velocity_B_m_s, first.ride}, jumped});
-  if (due.jumped) motion_->obey({.kind = messages::CommandKind::kRecover});
+  if (due.jumped) motion_->jump();
   motion_->feed(due.motion);
   summary_.max_leg_use = std::max(summary_.max_leg_use, motion_->state().leg_use);
 }
