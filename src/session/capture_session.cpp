@@ -10,6 +10,7 @@
 #include "recording/capture_log.hpp"
 #include "recording/recorder.hpp"
 #include "session/laboratory.hpp"
+#include "session/people.hpp"
 #include "session/stopwatch.hpp"
 #include "session/worker.hpp"
 
@@ -79,14 +80,14 @@ class CaptureSession {
         await_release_(options.await_release),
         laboratory_(laboratory),
         simulation_(settings, laboratory),
-        people_(kMostCommands) {
+        people_(options_.link) {
     summary_.settings = settings;
-    commands_.reserve(kMostCommands);
+    commands_.reserve(People::kWaitingCommands);
     if (!options_.recording.empty() || options_.link != nullptr) outlet_.emplace(describe_capture(settings), options_);
   }
 
   CaptureSummary run() {
-    if (options_.link != nullptr) options_.link->open([this](const auto& command) { people_.try_enqueue(command); });
+    people_.let_in();
     if (outlet_) outlet_->start();
     if (options_.on_start) options_.on_start();
     std::jthread([this] { loop(); }).join();
@@ -94,8 +95,6 @@ class CaptureSession {
   }
 
  private:
-  static constexpr std::size_t kMostCommands = 512;
-
   void loop() noexcept {
     prepare_thread("hadley-tick", options_.paced ? Urgency::kTick : Urgency::kOrdinary);
     publish(false);
@@ -109,7 +108,7 @@ class CaptureSession {
       return pacer.overruns() - before;
     };
     // The HTV would drift away while the browser opens.
-    while (options_.link != nullptr && !options_.link->watched() && !options_.stopped()) wait();
+    while (options_.link != nullptr && !people_.watching() && !options_.stopped()) wait();
     const Clock::time_point start = Clock::now();
     while (tick()) summary_.overruns += wait();
     summary_.wall_s = seconds_in(Clock::now() - start);
@@ -119,7 +118,7 @@ class CaptureSession {
   bool tick() noexcept {
     stopwatch_.start();
     commands_.clear();
-    for (messages::Command command; commands_.size() < kMostCommands && people_.try_dequeue(command);) {
+    for (messages::Command command; commands_.size() < People::kWaitingCommands && people_.hear(command);) {
       commands_.push_back(command);
       post(messages::TimedCommand{simulation_.tick(), command}, false);
       halted_ = halted_ || command.kind == messages::CommandKind::kRigStop;
@@ -176,7 +175,6 @@ class CaptureSession {
     summary_.tick = stopwatch_.times().summary();
     warn_of_lost_messages(summary_.lost_messages);
     if (outlet_) outlet_->finish(messages::time_at(state.tick), to_json(summary_).dump());
-    if (options_.link != nullptr) options_.link->close();
     return summary_;
   }
 
@@ -184,7 +182,7 @@ class CaptureSession {
   const std::function<void()>& await_release_;
   Laboratory* laboratory_;
   capture::Simulation simulation_;
-  Queue<messages::Command> people_;
+  People people_;
   std::optional<CaptureOutlet> outlet_;
 
   std::vector<messages::Command> commands_;

@@ -72,6 +72,7 @@ void Publisher::start(bool awaited) {
       drain();
       std::this_thread::sleep_for(awaited ? kAwaitedPollEvery : kPollEvery);
     }
+    drain();
   });
 }
 
@@ -148,7 +149,6 @@ void Publisher::drain() {
 
 void Publisher::finish(double time_s, std::string_view summary_json, bool over) {
   thread_ = {};
-  drain();
   encoder_.encode_summary(time_s, summary_json, over ? sink_ : to_file_);
   if (recorder_) recorder_->finish();
 }

@@ -54,7 +54,8 @@ class Publisher {
   // frames, so that an odometer goes on from there.
   void copy_past(const std::filesystem::path& path, messages::Tick tick);
 
-  // If `awaited`, the run stands still until its frames have arrived.
+  // If `awaited`, the run stands still until its frames have arrived. All that is posted is sent, even if the
+  // publisher goes without `finish`.
   void start(bool awaited = false);
   // False if the worker is too far behind. Frames are turned away first, which leaves room for commands.
   bool try_post(const Sample& sample) noexcept;

@@ -54,7 +54,6 @@ class Session {
       ++stage_.jumps;
       take(&moment);
     }
-    if (options_.link != nullptr) options_.link->close();
     return summary_;
   }
 

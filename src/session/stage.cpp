@@ -1,17 +1,10 @@
 #include "session/stage.hpp"
 
-#include <utility>
-
 #include "devices/hardware.hpp"
 #include "recording/rig_encoder.hpp"
 #include "session/recorded_topics.hpp"
 
 namespace hadley::session {
-namespace {
-
-constexpr std::size_t kWaitingCommands = 512;
-
-}  // namespace
 
 Stage::Stage(const scenario::Setup& setup, const Options& options)
     : setup_(setup),
@@ -19,7 +12,7 @@ Stage::Stage(const scenario::Setup& setup, const Options& options)
       // Predictive cueing costs several times the physics, which a run that nobody can feel should not pay unasked.
       cueing_(setup.scenario.motion.resolved(options.paced ? cueing::AlgorithmKind::kPredictive
                                                            : cueing::AlgorithmKind::kWashout)),
-      people_(kWaitingCommands) {
+      people_(options.link) {
   // A mistake there is worth hearing of even in a run that records nothing.
   if (!setup.scenario.record.only.empty() || !setup.scenario.record.skip.empty()) recorded_topics(setup);
   if (!setup.rig) return;
@@ -40,13 +33,11 @@ void Stage::foresee_with(std::shared_ptr<const Preview> preview) {
 }
 
 void Stage::open() {
-  if (std::exchange(open_, true)) return;
-  if (options_.link != nullptr) options_.link->open([this](const auto& command) { people_.try_enqueue(command); });
-  if (options_.on_start) options_.on_start();
+  if (people_.let_in() && options_.on_start) options_.on_start();
 }
 
 bool Stage::hear(messages::Command& command) noexcept {
-  return people_.try_dequeue(command) || (options_.terminal && options_.terminal(command));
+  return people_.hear(command) || (options_.terminal && options_.terminal(command));
 }
 
 recording::FrameEncoder Stage::rig_encoder() const {

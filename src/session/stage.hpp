@@ -6,6 +6,7 @@
 
 #include "session/clock.hpp"
 #include "session/motion_loop.hpp"
+#include "session/people.hpp"
 #include "session/preview.hpp"
 #include "session/session.hpp"
 
@@ -25,11 +26,11 @@ class Stage {
   // Null for no forecast.
   void foresee_with(std::shared_ptr<const Preview> preview);
 
-  // Lets people in. Later calls do nothing.
+  // Lets people in, until the stage goes. Later calls do nothing.
   void open();
   // The next command from the link or the terminal. It neither locks nor allocates.
   bool hear(messages::Command& command) noexcept;
-  bool watched() const noexcept { return options_.link != nullptr && options_.link->watched(); }
+  bool watched() const noexcept { return people_.watching(); }
   // Whether real hardware is away from rest, so that an emergency stop must not go unheard for a moment.
   bool rig_moving() const noexcept { return options_.hardware != nullptr && motion_ && !motion_->state().at_rest; }
   // For whatever feeds the rig.
@@ -45,8 +46,7 @@ class Stage {
   const scenario::Setup& setup_;
   const Options& options_;
   cueing::Settings cueing_;
-  bool open_ = false;
-  Queue<messages::Command> people_;
+  People people_;
   std::mutex preview_mutex_;
   std::shared_ptr<const Preview> preview_;
   std::optional<MotionLoop> motion_;
