@@ -3,6 +3,7 @@
 
 #include "capture/trials.hpp"
 #include "cli/browser.hpp"
+#include "cli/interrupts.hpp"
 #include "cli/run_folder.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
@@ -121,10 +122,7 @@ void add_capture(CLI::App& program) {
   app.add_option("--out", command->out, "Write the recording, summary and report here")->type_name("DIR");
   CLI::Option* realtime = app.add_flag("--realtime", command->realtime, "Keep to the wall clock");
   CLI::Option* cockpit = app.add_flag("--cockpit", command->cockpit, "Fly the arm from a browser, or watch a --case");
-  app.add_option("--port", command->port, "Of the cockpit, on loopback; 0 for any free one")
-      ->capture_default_str()
-      ->check(within(0, 65'535))
-      ->needs(cockpit);
+  add_port(app, command->port, "Of the cockpit, on loopback")->needs(cockpit);
   app.add_flag("--no-browser", command->no_browser, "Only print the cockpit's address")->needs(cockpit);
   CLI::Option* table =
       app.add_option("--device", command->addresses.table, "The motion table")->type_name("moog:HOST:PORT");

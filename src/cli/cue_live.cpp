@@ -1,6 +1,6 @@
 #include "cli/cue_live.hpp"
 
-#include "cli/run_folder.hpp"
+#include "cli/interrupts.hpp"
 #include "core/log.hpp"
 #include "report/motion_table.hpp"
 #include "session/live_cue.hpp"

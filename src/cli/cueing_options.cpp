@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "core/error.hpp"
 #include "cueing/forecast.hpp"
 
 namespace hadley::cli {
@@ -53,12 +52,6 @@ rig::Rig open_rig(const std::string& name) {
 
 std::string settings_text(const std::string& rig_name, const cueing::Settings& settings) {
   return core::to_toml(SettingsFile{rig_name, settings});
-}
-
-void refuse_to_overwrite(const std::filesystem::path& in, const std::filesystem::path& out) {
-  if (std::error_code ignored; std::filesystem::equivalent(in, out, ignored)) {
-    throw core::InputError("{} is the input, and would be lost; name another file to write", out.string());
-  }
 }
 
 }  // namespace hadley::cli

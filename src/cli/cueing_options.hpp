@@ -32,7 +32,5 @@ struct CueingOptions {
 rig::Rig open_rig(const std::string& name);
 // As a file for --settings, which is also a scenario.
 std::string settings_text(const std::string& rig_name, const cueing::Settings& settings);
-// Throws unless `out` is another file than `in`.
-void refuse_to_overwrite(const std::filesystem::path& in, const std::filesystem::path& out);
 
 }  // namespace hadley::cli

@@ -1,11 +1,10 @@
 #include "cli/device_option.hpp"
 
 #include <csignal>
-
-#include <poll.h>
-#include <unistd.h>
+#include <utility>
 
 #include "cli/run_folder.hpp"
+#include "cli/terminal.hpp"
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "messages/command.hpp"
@@ -13,7 +12,6 @@
 namespace hadley::cli {
 namespace {
 
-constexpr int kEnterWait_ms = 50;
 constexpr std::size_t kTypedCommands = 16;
 
 }  // namespace
@@ -49,22 +47,9 @@ std::unique_ptr<devices::Hardware> connect(const std::string& address, const rig
   return hardware;
 }
 
-// A job in the background that read its terminal would be stopped.
-bool at_terminal() { return tcgetpgrp(STDIN_FILENO) == getpgrp(); }
-
-bool enter_pressed() {
-  pollfd input{.fd = at_terminal() ? STDIN_FILENO : -1, .events = POLLIN};
-  if (poll(&input, 1, kEnterWait_ms) <= 0 || !at_terminal()) return false;
-  std::array<char, 256> line{};
-  const ssize_t count = read(STDIN_FILENO, line.data(), line.size());
-  return count > 0 && line.at(count - 1) == '\n';
-}
-
 AttendedDevice::AttendedDevice(const DeviceOptions& options, const rig::Rig& rig, const std::string& rig_name)
     : hardware_(connect(options.address, rig, rig_name)), commands_(kTypedCommands) {
-  // What was typed before now is no request to move.
-  while (enter_pressed()) {
-  }
+  forget_typing();
   if (options.engage) {
     commands_.try_enqueue({.kind = messages::CommandKind::kRigEngage});
     told_activity_ = hardware_->activity();

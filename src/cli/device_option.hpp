@@ -6,8 +6,8 @@
 
 #include "cli/subcommand.hpp"
 #include "devices/hardware.hpp"
+#include "session/queue.hpp"
 #include "session/session.hpp"
-#include "session/worker.hpp"
 
 namespace hadley::cli {
 
@@ -23,10 +23,6 @@ struct DeviceOptions {
 // Connects to the device, after checking it against the rig. `rig_name` is for messages.
 std::unique_ptr<devices::Hardware> connect(const std::string& address, const rig::Rig& rig,
                                            const std::string& rig_name);
-
-// Whether someone can press Enter here, and whether they have, after waiting a moment for it.
-bool at_terminal();
-bool enter_pressed();
 
 // A device, and the person at the terminal: it tells them what the device does, and their Enter engages and parks it.
 class AttendedDevice {

@@ -4,6 +4,7 @@
 
 #include "cli/browser.hpp"
 #include "cli/device_option.hpp"
+#include "cli/interrupts.hpp"
 #include "cli/run_folder.hpp"
 #include "cli/scenario_options.hpp"
 #include "core/log.hpp"
@@ -135,9 +136,7 @@ void add_drive(CLI::App& program) {
   options->scenario.add_to(command);
   command.add_option("--out", options->out, "Write the recording, summary and report here, not under runs/")
       ->type_name("DIR");
-  command.add_option("--port", options->port, "Of the cockpit; 0 for any free one")
-      ->capture_default_str()
-      ->check(within(0, 65'535));
+  add_port(command, options->port, "Of the cockpit");
   CLI::Option* listen =
       command.add_option("--listen", network->address, "Open the cockpit to the network, for those who have a token")
           ->type_name("[ADDRESS]")

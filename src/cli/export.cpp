@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "cli/cueing_options.hpp"
 #include "cli/open_recording.hpp"
+#include "cli/subcommand.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "report/geojson.hpp"

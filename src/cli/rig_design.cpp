@@ -1,8 +1,7 @@
-#include "cli/rig_design.hpp"
-
 #include <memory>
 
 #include "cli/cueing_options.hpp"
+#include "cli/rig_commands.hpp"
 #include "cueing/sizing.hpp"
 
 namespace hadley::cli {
@@ -40,13 +39,13 @@ Json size_for_trace(const std::filesystem::path& trace, double fidelity) {
 
 }  // namespace
 
-void add_rig_design(CLI::App& rig) {
-  CLI::App& info = *rig.add_subcommand("info", "Show how far a rig can move the driver's head, one axis at a time");
+void add_rig_design(CLI::App& parent) {
+  CLI::App& info = *parent.add_subcommand("info", "Show how far a rig can move the driver's head, one axis at a time");
   const auto name = std::make_shared<std::string>("hexapod");
   info.add_option("rig", *name, "A built-in rig or a TOML file")->capture_default_str();
   on_run(info, [name] { return describe_rig(open_rig(*name)); });
 
-  CLI::App& size = *rig.add_subcommand("size", "Find the excursion, speed and acceleration that a fidelity needs");
+  CLI::App& size = *parent.add_subcommand("size", "Find the excursion, speed and acceleration that a fidelity needs");
   const auto trace = std::make_shared<std::filesystem::path>();
   const auto fidelity = std::make_shared<double>(0.7);
   size.add_option("trace", *trace, "A CSV file, as for `cue`")->required();

@@ -15,6 +15,13 @@ struct RoverInfoOptions {
   std::string model;
   vehicle::ModelAccess access;
   bool links = false;
+
+  void add_to(CLI::App& command) {
+    command.add_option("model", model, "A built-in name, a rover file, a URDF or a xacro file")->required();
+    add_package_path(command, access);
+  }
+  // A xacro file may be run, since it was named on the command line.
+  core::Document open() const { return vehicle::open_rover(model, {access.package_paths, model}); }
 };
 
 // To a micrometre, so that the noise of rotations does not show.
@@ -67,9 +74,8 @@ Json link_rows(const multibody::Mechanism& links) {
   return rows;
 }
 
-Json rover_info(RoverInfoOptions options) {
-  options.access.trusted_xacro = options.model;
-  core::Document document = vehicle::open_rover(options.model, options.access);
+Json rover_info(const RoverInfoOptions& options) {
+  core::Document document = options.open();
   const auto rover = vehicle::read_rover(document);
   const vehicle::RoverFile& file = rover->file;
   const vehicle::LinkTree tree = vehicle::build_link_tree(file, document.origin());
@@ -99,13 +105,12 @@ Json rover_info(RoverInfoOptions options) {
   return info;
 }
 
-Json export_rover(RoverInfoOptions options, const std::filesystem::path& out) {
+Json export_rover(const RoverInfoOptions& options, const std::filesystem::path& out) {
   if (std::error_code ignored;
       core::lower_case(out.extension().string()) != ".urdf" || equivalent(out, options.model, ignored)) {
     throw core::InputError("--out {}: name a .urdf file other than the model", out.string());
   }
-  options.access.trusted_xacro = options.model;
-  core::Document document = vehicle::open_rover(options.model, options.access);
+  core::Document document = options.open();
   vehicle::urdf::export_urdf(vehicle::read_rover(document)->file, document.origin(), out);
   return {{"path", out.string()}};
 }
@@ -114,8 +119,7 @@ void add_rover_export(CLI::App& rover) {
   CLI::App& command = *rover.add_subcommand("export", "Write its links, joints and shapes as a URDF");
   const auto options = std::make_shared<RoverInfoOptions>();
   const auto out = std::make_shared<std::filesystem::path>();
-  command.add_option("model", options->model, "A built-in name, a rover file, a URDF or a xacro file")->required();
-  add_package_path(command, options->access);
+  options->add_to(command);
   command.add_option("--out", *out, "The .urdf file; meshes go in a folder beside it")->type_name("FILE")->required();
   on_run(command, [options, out] { return export_rover(*options, *out); });
 }
@@ -125,8 +129,7 @@ void add_rover(CLI::App& program) {
   add_rover_export(rover);
   CLI::App& command = *rover.add_subcommand("info", "Show what was loaded: masses, wheels, joints and motors");
   const auto options = std::make_shared<RoverInfoOptions>();
-  command.add_option("model", options->model, "A built-in name, a rover file, a URDF or a xacro file")->required();
-  add_package_path(command, options->access);
+  options->add_to(command);
   command.add_flag("--links", options->links, "Also list every link, with its mass and place");
   on_run(command, [options] { return rover_info(*options); });
 }

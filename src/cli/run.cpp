@@ -48,10 +48,7 @@ void add_run(CLI::App& program) {
   command.add_option("--out", options->out, "Write the recording, summary and report here")->type_name("DIR");
   CLI::Option* realtime = command.add_flag("--realtime", options->realtime, "Keep to the wall clock");
   options->device.add_to(command)->needs(realtime);
-  CLI::Option* port =
-      command.add_option("--port", options->port, "Of an external driver's link, on loopback; 0 for any free one")
-          ->capture_default_str()
-          ->check(within(0, 65'535));
+  const CLI::Option* port = add_port(command, options->port, "Of an external driver's link, on loopback");
   on_run(command, [options, port] { return run_headless(*options, port->count() > 0); });
 }
 

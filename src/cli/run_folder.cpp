@@ -1,35 +1,15 @@
 #include "cli/run_folder.hpp"
 
-#include <algorithm>
-#include <csignal>
 #include <ctime>
 
 #include <fmt/chrono.h>
 
-#include "core/error.hpp"
+#include "cli/interrupts.hpp"
 #include "core/files.hpp"
 #include "core/log.hpp"
 #include "report/run_report.hpp"
 
 namespace hadley::cli {
-namespace {
-
-std::atomic<bool> interrupted = false, signalled = false;
-
-}  // namespace
-
-// A second Ctrl-C changes nothing: the rig must still be parked.
-std::atomic<bool>& catch_interrupts() {
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) std::signal(signal, [](int) { interrupted = signalled = true; });
-  for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
-  return interrupted;
-}
-
-bool resume_after_stop() {
-  interrupted = false;
-  if (signalled) interrupted = true;
-  return !signalled;
-}
 
 void complete_run_folder(const std::filesystem::path& folder, const Json& summary,
                          const std::function<void(const std::filesystem::path&)>& write_report) {
@@ -43,10 +23,6 @@ Json run_into(const std::filesystem::path& folder, const scenario::Setup& setup,
   if (!folder.empty()) {
     options.recording = folder / "run.mcap";
     options.obstacles = folder / "obstacles.xml";
-  }
-  if (!options.played.empty() && exists(options.recording)) {
-    throw core::InputError("{} exists, and a recording is never overwritten; choose another folder",
-                           options.recording.string());
   }
   const auto result = options.played.empty() ? session::run(setup, options) : session::watch(setup, options);
   if (!result) return {{"played", options.played.string()}};

@@ -10,10 +10,6 @@ namespace hadley::cli {
 // Runs a session until it ends or Ctrl-C. Unless `folder` is empty, it receives run.mcap, summary.json and report.html.
 Json run_into(const std::filesystem::path& folder, const scenario::Setup& setup, session::Options options);
 
-// From now on, Ctrl-C only sets this flag.
-std::atomic<bool>& catch_interrupts();
-// Lowers that flag, if the program itself raised it. False if a signal has come.
-bool resume_after_stop();
 // Adds summary.json and report.html to a folder that has its recording.
 void complete_run_folder(const std::filesystem::path& folder, const Json& summary,
                          const std::function<void(const std::filesystem::path&)>& write_report);

@@ -1,6 +1,5 @@
 #include <memory>
 
-#include "cli/cueing_options.hpp"
 #include "cli/subcommand.hpp"
 #include "core/files.hpp"
 #include "report/observations.hpp"

@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "core/error.hpp"
+
 namespace hadley::cli {
 namespace {
 
@@ -88,6 +90,12 @@ CLI::Option* add_overrides(CLI::App& command, std::vector<std::string>& override
   return command.add_option("--set", overrides, help)->type_name("KEY=VALUE")->allow_extra_args(false);
 }
 
+CLI::Option* add_port(CLI::App& command, int& port, const std::string& whose) {
+  return command.add_option("--port", port, whose + "; 0 for any free one")
+      ->capture_default_str()
+      ->check(within(0, 65'535));
+}
+
 CLI::Validator within(double low, double high) {
   const auto check = [=](const std::string& text) {
     double value = 0;
@@ -95,6 +103,12 @@ CLI::Validator within(double low, double high) {
     return valid ? "" : fmt::format("{} must be a number from {} to {}", text, low, high);
   };
   return {check, fmt::format("{} to {}", low, high)};
+}
+
+void refuse_to_overwrite(const std::filesystem::path& in, const std::filesystem::path& out) {
+  if (std::error_code ignored; std::filesystem::equivalent(in, out, ignored)) {
+    throw core::InputError("{} is the input, and would be lost; name another file to write", out.string());
+  }
 }
 
 }  // namespace hadley::cli

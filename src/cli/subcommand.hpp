@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
@@ -24,10 +25,15 @@ void on_run(CLI::App& command, std::function<Json()> work);
 
 // [--set KEY=VALUE]...
 CLI::Option* add_overrides(CLI::App& command, std::vector<std::string>& overrides, const std::string& help);
+// [--port N], of a server. `whose` starts its help.
+CLI::Option* add_port(CLI::App& command, int& port, const std::string& whose);
 
 inline Json or_null(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
 
 // Accepts a finite number from `low` to `high`; CLI::Range lets NaN through.
 CLI::Validator within(double low, double high);
+
+// Throws unless `out` is another file than `in`.
+void refuse_to_overwrite(const std::filesystem::path& in, const std::filesystem::path& out);
 
 }  // namespace hadley::cli

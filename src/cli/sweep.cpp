@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "cli/interrupts.hpp"
 #include "cli/progress.hpp"
 #include "cli/run_folder.hpp"
 #include "cli/subcommand.hpp"

@@ -1,72 +1,17 @@
 #include "session/capture_session.hpp"
 
-#include <variant>
-
 #include <nlohmann/json.hpp>
 
 #include "capture/simulation.hpp"
 #include "core/error.hpp"
 #include "core/log.hpp"
-#include "recording/capture_log.hpp"
-#include "recording/recorder.hpp"
+#include "session/capture_publisher.hpp"
 #include "session/laboratory.hpp"
 #include "session/people.hpp"
 #include "session/stopwatch.hpp"
-#include "session/worker.hpp"
 
 namespace hadley::session {
 namespace {
-
-// Encodes a capture on a worker, for the recording and the live link.
-class CaptureOutlet {
- public:
-  struct Sample {
-    messages::Frame frame;
-    capture::State state;
-    bool last = false;
-  };
-  struct TimedReading {
-    messages::Tick tick = 0;
-    capture::Reading reading;
-  };
-  using Item = std::variant<Sample, TimedReading, messages::TimedCommand>;
-
-  CaptureOutlet(const messages::RunInfo& info, const Options& options)
-      : encoder_(info, [this, link = options.link](const recording::Message& message) {
-          if (recorder_) recorder_->write(message);
-          if (link != nullptr) link->publish(message);
-        }) {
-    if (!options.recording.empty()) recorder_.emplace(options.recording, info, recording::CaptureEncoder::topics(info));
-  }
-
-  void start() {
-    constexpr std::size_t kQueued = 4000;
-    encoder_.encode_scene();
-    worker_.emplace("hadley-publish", kQueued, [this](const Item& item) { encode(item); });
-  }
-  Worker<Item>& worker() { return *worker_; }
-
-  void finish(double time_s, std::string_view summary_json) {
-    worker_.reset();
-    encoder_.encode_summary(time_s, summary_json);
-    if (recorder_) recorder_->finish();
-  }
-
- private:
-  void encode(const Item& item) {
-    constexpr messages::Tick kTicksPerFlush = 500;
-    if (const auto* timed = std::get_if<TimedReading>(&item)) encoder_.encode(timed->tick, timed->reading);
-    if (const auto* command = std::get_if<messages::TimedCommand>(&item)) encoder_.encode(*command);
-    if (const auto* sample = std::get_if<Sample>(&item)) {
-      encoder_.encode(sample->frame, sample->state, sample->last);
-      if (recorder_ && (sample->last || sample->frame.tick % kTicksPerFlush == 0)) recorder_->flush();
-    }
-  }
-
-  std::optional<recording::Recorder> recorder_;
-  recording::CaptureEncoder encoder_;
-  std::optional<Worker<Item>> worker_;
-};
 
 std::string explain_alarm(capture::Alarm alarm, const Laboratory* laboratory) {
   const char* detail = alarm == capture::Alarm::kTableFault && laboratory ? laboratory->bench().table_fault() : nullptr;
@@ -83,12 +28,13 @@ class CaptureSession {
         people_(options_.link) {
     summary_.settings = settings;
     commands_.reserve(People::kWaitingCommands);
-    if (!options_.recording.empty() || options_.link != nullptr) outlet_.emplace(describe_capture(settings), options_);
+    if (!options_.recording.empty() || options_.link != nullptr)
+      publisher_.emplace(describe_capture(settings), options_);
   }
 
   CaptureSummary run() {
     people_.let_in();
-    if (outlet_) outlet_->start();
+    if (publisher_) publisher_->start();
     if (options_.on_start) options_.on_start();
     std::jthread([this] { loop(); }).join();
     return finish();
@@ -128,29 +74,29 @@ class CaptureSession {
     if (over && laboratory_ != nullptr) laboratory_->hold();
     stopwatch_.stop();
 
-    if (laboratory_ != nullptr) post(CaptureOutlet::TimedReading{simulation_.tick(), laboratory_->reading()}, over);
+    if (laboratory_ != nullptr) post(CapturePublisher::TimedReading{simulation_.tick(), laboratory_->reading()}, over);
     if (over || simulation_.tick() % messages::kTicksPerFrame == 0) publish(over);
     return !over;
   }
 
   // In real time a full queue loses the item, unless it is one of the last; otherwise the run waits.
-  void post(const CaptureOutlet::Item& item, bool last) noexcept {
-    if (!outlet_) return;
-    if (!options_.paced || last) return outlet_->worker().post(item);
-    if (!outlet_->worker().try_post(item)) ++summary_.lost_messages;
+  void post(const CapturePublisher::Item& item, bool last) noexcept {
+    if (!publisher_) return;
+    if (!options_.paced || last) return publisher_->worker().post(item);
+    if (!publisher_->worker().try_post(item)) ++summary_.lost_messages;
   }
 
   void publish(bool last) noexcept {
-    if (!outlet_) return;
-    post(CaptureOutlet::Sample{{.tick = simulation_.tick(),
-                                .time_s = messages::time_at(simulation_.tick()),
-                                .state = simulation_.state().front(),
-                                .rig = laboratory_ != nullptr ? laboratory_->rig_state() : messages::RigState{},
-                                .state_hash = simulation_.state_hash(),
-                                .longest_tick_us = stopwatch_.take_longest_us(),
-                                .overruns = summary_.overruns},
-                               simulation_.capture(),
-                               last},
+    if (!publisher_) return;
+    post(CapturePublisher::Sample{{.tick = simulation_.tick(),
+                                   .time_s = messages::time_at(simulation_.tick()),
+                                   .state = simulation_.state().front(),
+                                   .rig = laboratory_ != nullptr ? laboratory_->rig_state() : messages::RigState{},
+                                   .state_hash = simulation_.state_hash(),
+                                   .longest_tick_us = stopwatch_.take_longest_us(),
+                                   .overruns = summary_.overruns},
+                                  simulation_.capture(),
+                                  last},
          last);
   }
 
@@ -174,7 +120,7 @@ class CaptureSession {
     summary_.state_hash = simulation_.state_hash();
     summary_.tick = stopwatch_.times().summary();
     warn_of_lost_messages(summary_.lost_messages);
-    if (outlet_) outlet_->finish(messages::time_at(state.tick), to_json(summary_).dump());
+    if (publisher_) publisher_->finish(messages::time_at(state.tick), to_json(summary_).dump());
     return summary_;
   }
 
@@ -183,7 +129,7 @@ class CaptureSession {
   Laboratory* laboratory_;
   capture::Simulation simulation_;
   People people_;
-  std::optional<CaptureOutlet> outlet_;
+  std::optional<CapturePublisher> publisher_;
 
   std::vector<messages::Command> commands_;
   bool halted_ = false;

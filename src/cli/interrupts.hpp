@@ -1,0 +1,12 @@
+#pragma once
+
+#include <atomic>
+
+namespace hadley::cli {
+
+// From now on, Ctrl-C only sets this flag.
+std::atomic<bool>& catch_interrupts();
+// Lowers that flag, if the program itself raised it. False if a signal has come.
+bool resume_after_stop();
+
+}  // namespace hadley::cli

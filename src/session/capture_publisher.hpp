@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <variant>
+
+#include "capture/state.hpp"
+#include "recording/capture_log.hpp"
+#include "recording/recorder.hpp"
+#include "session/session.hpp"
+#include "session/worker.hpp"
+
+namespace hadley::session {
+
+// Encodes a capture on a worker, for the recording and the live link.
+class CapturePublisher {
+ public:
+  struct Sample {
+    messages::Frame frame;
+    capture::State state;
+    bool last = false;
+  };
+  struct TimedReading {
+    messages::Tick tick = 0;
+    capture::Reading reading;
+  };
+  using Item = std::variant<Sample, TimedReading, messages::TimedCommand>;
+
+  CapturePublisher(const messages::RunInfo& info, const Options& options);
+
+  void start();
+  // Between `start` and `finish`.
+  Worker<Item>& worker() { return *worker_; }
+  // Sends what is left, then the summary, and closes the recording.
+  void finish(double time_s, std::string_view summary_json);
+
+ private:
+  void encode(const Item& item);
+
+  std::optional<recording::Recorder> recorder_;
+  recording::CaptureEncoder encoder_;
+  std::optional<Worker<Item>> worker_;
+};
+
+}  // namespace hadley::session
