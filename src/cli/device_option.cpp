@@ -85,14 +85,19 @@ void AttendedDevice::attend(const std::stop_token& stop) {
   }
 }
 
+// A fault does not fail the command: the drive goes on through it, and the rig may be engaged again.
 Json AttendedDevice::finish() {
   thread_ = {};
-  const std::string_view activity = hardware_->activity();
-  if (activity != "parked") core::warn("the rig was left away from rest; keep clear, since it may settle by itself");
   const char* fault = hardware_->fault();
-  return {{"parked", activity == "parked"},
-          {"faults", hardware_->faults()},
-          {"fault", fault != nullptr ? Json(fault) : Json()}};
+  const int faults = hardware_->faults();
+  if (faults > 0) {
+    core::warn(
+        fmt::format("the rig had {} {}, and {}", faults, faults == 1 ? "fault" : "faults",
+                    fault != nullptr ? fmt::format("one still stands: {}", fault) : std::string("was engaged again")));
+  }
+  const bool parked = std::string_view(hardware_->activity()) == "parked";
+  if (!parked) core::warn("the rig was left away from rest; keep clear, since it may settle by itself");
+  return {{"parked", parked}, {"faults", faults}, {"fault", fault != nullptr ? Json(fault) : Json()}};
 }
 
 Json run_with_device(const DeviceOptions& device_options, const std::filesystem::path& folder,
@@ -102,9 +107,7 @@ Json run_with_device(const DeviceOptions& device_options, const std::filesystem:
   AttendedDevice device(device_options, *setup.rig, setup.scenario.rig);
   options.hardware = &device.hardware();
   options.terminal = [&](messages::Command& command) { return device.commands().try_dequeue(command); };
-  Json summary = run_into(folder, setup, std::move(options));
-  summary["device"] = device.finish();
-  return summary;
+  return run_into(folder, setup, std::move(options), [&](Json& summary) { summary["device"] = device.finish(); });
 }
 
 }  // namespace hadley::cli

@@ -31,7 +31,7 @@ class AttendedDevice {
 
   devices::Hardware& hardware() { return *hardware_; }
   session::Queue<messages::Command>& commands() { return commands_; }
-  // Once the rig's thread has ended.
+  // Once the rig's thread has ended: warns of what went wrong, and gives the summary's `device`.
   Json finish();
 
  private:

@@ -1,6 +1,7 @@
 #include "cli/run_folder.hpp"
 
 #include <ctime>
+#include <exception>
 
 #include <fmt/chrono.h>
 
@@ -11,23 +12,29 @@
 
 namespace hadley::cli {
 
-void complete_run_folder(const std::filesystem::path& folder, const Json& summary,
+void complete_run_folder(const std::filesystem::path& folder, Json& summary,
                          const std::function<void(const std::filesystem::path&)>& write_report) {
-  core::write_text(folder / "summary.json", summary.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
-  write_report(folder / "report.html");
-  core::inform("Wrote run.mcap, summary.json and report.html in " + folder.string());
+  try {
+    core::write_text(folder / "summary.json", summary.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+    write_report(folder / "report.html");
+    core::inform("Wrote run.mcap, summary.json and report.html in " + folder.string());
+  } catch (const std::exception& error) {
+    core::inform(fmt::format("hadley: {}", error.what()));
+    summary["unwritten"] = error.what();
+  }
 }
 
-Json run_into(const std::filesystem::path& folder, const scenario::Setup& setup, session::Options options) {
+Json run_into(const std::filesystem::path& folder, const scenario::Setup& setup, session::Options options,
+              const std::function<void(Json&)>& amend) {
   options.stop = &catch_interrupts();
   if (!folder.empty()) {
     options.recording = folder / "run.mcap";
     options.obstacles = folder / "obstacles.xml";
   }
   const auto result = options.played.empty() ? session::run(setup, options) : session::watch(setup, options);
-  if (!result) return {{"played", options.played.string()}};
-  Json summary = session::to_json(*result);
-  if (folder.empty()) return summary;
+  Json summary = result ? session::to_json(*result) : Json{{"played", options.played.string()}};
+  if (amend) amend(summary);
+  if (!result || folder.empty()) return summary;
   complete_run_folder(folder, summary, [&](const std::filesystem::path& html) {
     report::write_run_report(options.recording, setup.plan.terrain.get(), html);
   });

@@ -8,10 +8,13 @@
 namespace hadley::cli {
 
 // Runs a session until it ends or Ctrl-C. Unless `folder` is empty, it receives run.mcap, summary.json and report.html.
-Json run_into(const std::filesystem::path& folder, const scenario::Setup& setup, session::Options options);
+// `amend` may add to the summary, once the rig has stopped.
+Json run_into(const std::filesystem::path& folder, const scenario::Setup& setup, session::Options options,
+              const std::function<void(Json&)>& amend = {});
 
-// Adds summary.json and report.html to a folder that has its recording.
-void complete_run_folder(const std::filesystem::path& folder, const Json& summary,
+// Adds summary.json and report.html to a folder that has its recording. If it cannot, the summary's `unwritten` says
+// why, so that a full disk does not cost the printed result too.
+void complete_run_folder(const std::filesystem::path& folder, Json& summary,
                          const std::function<void(const std::filesystem::path&)>& write_report);
 
 // A folder that does not exist yet, named for the time and the scenario.

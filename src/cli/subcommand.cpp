@@ -81,8 +81,8 @@ void on_run(CLI::App& command, std::function<Json()> work) {
     } else {
       print_for_people(result);
     }
-    // The summary of a run that broke down is printed too, but the command has failed.
-    if (result.value("outcome", "") == "fault") throw CLI::RuntimeError(1);
+    // The summary of a run that broke down, or whose files could not be written, is printed too.
+    if (result.value("outcome", "") == "fault" || result.contains("unwritten")) throw CLI::RuntimeError(1);
   });
 }
 
