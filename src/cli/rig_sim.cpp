@@ -7,7 +7,7 @@
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "core/text.hpp"
-#include "devices/hardware.hpp"
+#include "devices/keeper.hpp"
 #include "devices/stand_in.hpp"
 #include "messages/command.hpp"
 #include "session/clock.hpp"

@@ -1,6 +1,7 @@
 import json
 import math
 import os
+import resource
 import signal
 import socket
 import subprocess
@@ -144,6 +145,16 @@ class BadInput(ProgramTest):
         self.assert_refused(args, "run.mcap")
         self.assertEqual({file.name: file.read_bytes() for file in (self.folder / "out").iterdir()}, before)
 
+    def test_a_full_disk_fails_the_command_but_does_not_cost_the_summary(self):
+        result = subprocess.run([HADLEY, "run", "flat", *overrides(duration_s=1), "--out", "out", "--json"],
+                                cwd=self.folder, capture_output=True, text=True, timeout=120,
+                                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
+        summary = json.loads(result.stdout)
+        self.assertEqual((result.returncode, summary["outcome"]), (1, "time"))
+        self.assertIn("summary.json", summary["unwritten"])
+        self.assertIn(summary["unwritten"], result.stderr)
+        self.assertEqual([file.name for file in (self.folder / "out").iterdir()], ["run.mcap"])
+
     def test_paths_in_a_file_start_from_that_file(self):
         (self.folder / "site").mkdir()
         self.write("site/hard.toml", "kphi = 8200000\n")
@@ -158,7 +169,7 @@ class Drive(ProgramTest):
                                  stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
         self.enterContext(drive)
         self.addCleanup(drive.kill)
-        self.assertIn("http://127.0.0.1:", drive.stderr.readline())
+        self.assertTrue(any("http://127.0.0.1:" in line for line in drive.stderr))
         return drive
 
     def wait_for(self, ready):
@@ -190,8 +201,24 @@ class Drive(ProgramTest):
         self.wait_for(lambda: (self.folder / "out/run.mcap").stat().st_size > 300_000)
         drive.kill()
         drive.wait()
-        self.assertGreater(self.hadley("report", "out/run.mcap", "--out", "cut.html")["sim_s"], 0.5)
+        reported = self.hadley("report", "out/run.mcap", "--out", "cut.html")
+        self.assertFalse(reported["complete"])
+        self.assertGreater(reported["sim_s"], 0.5)
         self.assertTrue(self.hadley("replay", "out/run.mcap")["matches"])
+
+    def test_a_rigs_fault_is_told_and_does_not_fail_the_drive(self):
+        with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as deaf:
+            deaf.bind(("127.0.0.1", 0))
+            drive = self.start("flat", *overrides(motion__algorithm="washout"), "--out", "out", "--engage",
+                               "--device", f"moog:127.0.0.1:{deaf.getsockname()[1]}")
+            self.assertTrue(any("does not answer" in line for line in drive.stderr))
+            drive.send_signal(signal.SIGINT)
+            printed, said = drive.communicate(timeout=120)
+        summary = json.loads(printed)
+        self.assertEqual((drive.returncode, summary["device"]["faults"]), (0, 1))
+        self.assertIn("does not answer", summary["device"]["fault"])
+        self.assertIn("the rig had 1 fault, and one still stands: it does not answer", said)
+        self.assertEqual(json.loads((self.folder / "out/summary.json").read_text()), summary)
 
 
 class Tools(ProgramTest):

@@ -53,7 +53,7 @@ TEST(Allocation, TheCounterSeesAnAllocation) {
   allocations_in_tick = 0;
   std::vector<int> numbers;
   std::jthread([&] {
-    prepare_thread("hadley-tick", false);
+    prepare_thread("hadley-tick", Urgency::kOrdinary);
     numbers.resize(100);
   }).join();
   EXPECT_EQ(allocations_in_tick, 1);

@@ -1,6 +1,7 @@
 #include "session/handles.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 
 #include <gtest/gtest.h>
@@ -202,6 +203,17 @@ TEST(Handles, LetsGoWithinATenthOfASecondAndRampsBack) {
       EXPECT_NEAR(desk.torque(), full, 1e-3);
     }
   }
+}
+
+TEST(Handles, LetsGoWhenThePhysicsBreaksDown) {
+  Desk desk({});
+  desk.open_throttle();
+  desk.steer(1);
+  desk.wait(1);
+  ASSERT_LT(desk.torque(), -0.1);
+  desk.ride.command({.values = {std::nan(""), 0}});
+  ASSERT_EQ(desk.ride.state().outcome, messages::Outcome::kFault);
+  EXPECT_LT(desk.time_until([&] { return desk.torque() == 0; }), 0.1);
 }
 
 TEST(Handles, StopsItsMotorWhenItQuits) {

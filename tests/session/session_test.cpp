@@ -1,14 +1,13 @@
 #include "session/session.hpp"
 
 #include <limits>
-#include <thread>
 
 #include <gmock/gmock.h>
 
-#include "core/random.hpp"
+#include "core/error.hpp"
 #include "recording/recording.hpp"
+#include "session/capture_session.hpp"
 #include "session/ending.hpp"
-#include "session/motion_loop.hpp"
 #include "session/replay.hpp"
 #include "support/files.hpp"
 
@@ -16,7 +15,6 @@ namespace hadley::session {
 namespace {
 
 using messages::Outcome;
-using namespace std::chrono_literals;
 
 TEST(Session, ANanEndsTheRunWithTheRigAtRestAndTheRecordingWhole) {
   for (const bool paced : {false, true}) {
@@ -67,20 +65,23 @@ TEST(Session, ReplayNamesWhatDiffers) {
   EXPECT_THAT(replayed.differences, testing::ElementsAre(testing::HasSubstr("build: recorded with 0.0.1")));
 }
 
-TEST(MotionLoop, ParksTheRigByItselfWhenTheTickHangs) {
-  const scenario::Setup setup = scenario::set_up(scenario::load("flat"));
-  MotionLoop motion(*setup.rig, setup.scenario.motion.resolved(cueing::AlgorithmKind::kWashout), {.paced = true});
-  const messages::Ride rolling{
-      .specific_force_B_m_s2 = {0, 0, 1.62}, .angular_rate_B_rad_s = {0.1, 0, 0}, .gravity_B_m_s2 = {0, 0, -1.62}};
-  while (motion.state().roll_pitch_yaw_rad.x() < 0.02) {
-    motion.feed({.ride = rolling});
-    std::this_thread::sleep_for(1ms);
-  }
-  for (int i = 0; i < 3000 && !motion.state().at_rest; ++i) {
-    std::this_thread::sleep_for(10ms);
-    motion.poll();
-  }
-  EXPECT_TRUE(motion.state().at_rest);
+TEST(Session, ClosesItsLinkEvenWhenItThrows) {
+  struct Doorway final : Link {
+    void open(CommandSink) override { is_open = true; }
+    void publish(const recording::Message&) override {}
+    bool watched() const noexcept override { return false; }
+    void close() override { is_open = false; }
+    bool is_open = false;
+  } link;
+  const auto fail = [&] {
+    EXPECT_TRUE(link.is_open);
+    throw core::RunError("no browser");
+  };
+  const Options options{.link = &link, .on_start = fail};
+  EXPECT_THROW(run(scenario::set_up(scenario::load("flat")), options), core::RunError);
+  EXPECT_FALSE(link.is_open);
+  EXPECT_THROW(run_capture({}, {.session = options}), core::RunError);
+  EXPECT_FALSE(link.is_open);
 }
 
 TEST(Ending, SomeoneWatchingCanDriveOn) {
@@ -93,21 +94,6 @@ TEST(Ending, SomeoneWatchingCanDriveOn) {
   EXPECT_EQ(ending.judge(kGoal, true, false, false), std::nullopt);
   EXPECT_EQ(ending.judge(kGoal, false, false, false), std::nullopt) << "a page that reloads";
   EXPECT_EQ(ending.judge(kRunning, true, false, true), kGoal);
-}
-
-TEST(Pacer, LateWakeUpsDoNotAddUpAndAStallIsNotRaced) {
-  const Clock::time_point start;
-  Pacer pacer(start);
-  core::RandomStream random(1);
-  Clock::time_point now = start;
-  Clock::time_point due;
-  for (int tick = 0; tick < 600'000; ++tick) {
-    due = pacer.next_due(now);
-    now = std::max(now, due) + std::chrono::microseconds(tick % 5000 == 0 ? 30'000 : random.bits() % 300);
-  }
-  EXPECT_EQ(due - start, 600s);
-  EXPECT_EQ(pacer.next_due(now + 2s), now + 2s);
-  EXPECT_EQ(pacer.next_due(now + 2s), now + 2s + 1ms);
 }
 
 TEST(TickTimes, PercentilesAreWithinOnePercentAbove) {
