@@ -1,5 +1,6 @@
 #include "session/motion_loop.hpp"
 
+#include <array>
 #include <atomic>
 #include <thread>
 #include <vector>
@@ -18,7 +19,7 @@ using namespace std::chrono_literals;
 cueing::Settings plain_washout() { return cueing::Settings().resolved(cueing::AlgorithmKind::kWashout); }
 
 rig::VehicleMotion rolling(double rate_rad_s = 0.1) {
-  return {.ride = {.specific_force_B_m_s2 = {0, rate_rad_s, 1.62},
+  return {.ride = {.specific_force_B_m_s2 = {0, 0, 1.62},
                    .angular_rate_B_rad_s = {rate_rad_s, 0, 0},
                    .gravity_B_m_s2 = {0, 0, -1.62}}};
 }
