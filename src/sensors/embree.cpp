@@ -91,8 +91,9 @@ void Mesh::attach_to(RTCDevice device, RTCScene scene) const {
   attach(scene, geometry);
 }
 
+// `occlude` must not say that its rays are coherent. As GCC compiles that path for AVX-512, Debian's among others, it
+// takes stale bytes on the stack for further lanes, and never ends (Embree's pull request 574).
 #if RTC_VERSION_MAJOR >= 4
-
 void intersect(RTCScene scene, Packet& packet) {
   RTCIntersectArguments arguments;
   rtcInitIntersectArguments(&arguments);
@@ -100,15 +101,8 @@ void intersect(RTCScene scene, Packet& packet) {
   rtcIntersect16(packet.active.data(), scene, &packet.rays, &arguments);
 }
 
-void occlude(RTCScene scene, Packet& packet) {
-  RTCOccludedArguments arguments;
-  rtcInitOccludedArguments(&arguments);
-  arguments.flags = RTC_RAY_QUERY_FLAG_COHERENT;
-  rtcOccluded16(packet.active.data(), scene, &packet.rays.ray, &arguments);
-}
-
+void occlude(RTCScene scene, Packet& packet) { rtcOccluded16(packet.active.data(), scene, &packet.rays.ray, nullptr); }
 #else
-
 namespace {
 
 RTCIntersectContext prepare(Packet& packet) {
@@ -118,7 +112,6 @@ RTCIntersectContext prepare(Packet& packet) {
   }
   RTCIntersectContext context;
   rtcInitIntersectContext(&context);
-  context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
   return context;
 }
 
@@ -126,6 +119,7 @@ RTCIntersectContext prepare(Packet& packet) {
 
 void intersect(RTCScene scene, Packet& packet) {
   RTCIntersectContext context = prepare(packet);
+  context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
   rtcIntersect16(packet.active.data(), scene, &context, &packet.rays);
 }
 
@@ -133,7 +127,6 @@ void occlude(RTCScene scene, Packet& packet) {
   RTCIntersectContext context = prepare(packet);
   rtcOccluded16(packet.active.data(), scene, &context, &packet.rays.ray);
 }
-
 #endif
 
 }  // namespace hadley::sensors
