@@ -1,13 +1,12 @@
 #include "study/results_table.hpp"
 
-#include <fstream>
 #include <map>
+#include <ostream>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "core/csv_cell.hpp"
-#include "core/error.hpp"
 #include "core/files.hpp"
 #include "report/sweep_report.hpp"
 #include "session/summary.hpp"
@@ -71,8 +70,7 @@ void write_results(const Study& study, const std::filesystem::path& folder,
   columns.add("reason");
 
   report::SweepReport report(factors);
-  core::write_whole(folder / "results.csv", [&](const std::filesystem::path& temporary) {
-    std::ofstream file(temporary, std::ios::binary);
+  core::write_stream(folder / "results.csv", [&](std::ostream& file) {
     file << fmt::format("{}\n", fmt::join(columns.headings(), ","));
     for_each_run([&](std::int64_t run, const Json& summary) {
       std::vector<std::string> cells(columns.headings().size());
@@ -88,7 +86,6 @@ void write_results(const Study& study, const std::filesystem::path& folder,
       file << fmt::format("{}\n", fmt::join(cells, ","));
       report.add(run, levels, summary);
     });
-    if (!file.flush()) throw core::RunError("cannot write results.csv in {}; is the disk full?", folder.string());
   });
   core::write_text(folder / "report.html",
                    report.html(study.file().stem().string(), study.description(), study.runs(), study.text()));
