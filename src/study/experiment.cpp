@@ -60,14 +60,22 @@ Experiment::Experiment(const std::filesystem::path& file, bool rehearsal)
   });
   read_variants(root);
   for (std::int64_t participant = 1; participant <= (drawn_.empty() ? 1 : participants_); ++participant) {
-    for (const Variant& condition : conditions_)
-      load_with(scenario_, overrides_of(condition, participant, false), folder_);
+    for (const Variant& condition : conditions_) check_drive(overrides_of(condition, participant, false));
   }
-  for (const Variant& practice : practices_) load_with(scenario_, overrides_of(practice, 1, true), folder_);
+  for (const Variant& practice : practices_) check_drive(overrides_of(practice, 1, true));
   if (const auto orders = std::ssize(balanced_orders(static_cast<int>(conditions_.size())));
       participants_ % orders != 0) {
     core::warn(fmt::format("the order of conditions is balanced only for a multiple of {} participants", orders));
   }
+}
+
+// A drive gets its overrides by --set, which would pass a xacro file off as the user's own choice.
+void Experiment::check_drive(const Overrides& overrides) const {
+  const std::string model = load_with(scenario_, overrides, folder_).vehicles.front().rover.model;
+  if (!core::lower_case(model).ends_with(".xacro")) return;
+  throw core::InputError(
+      "{}: xacro can run code, so an experiment cannot name {}; check it, and name the URDF that it makes",
+      file_.string(), model);
 }
 
 Experiment::Variant Experiment::variant_of(const core::Value& table, std::string name) {

@@ -46,6 +46,7 @@ class Experiment {
     Overrides overrides;
   };
   static Variant variant_of(const core::Value& table, std::string name);
+  void check_drive(const Overrides& overrides) const;
   void read_variants(const core::Value& root);
   Overrides overrides_of(const Variant& variant, std::int64_t participant, bool practice) const;
 

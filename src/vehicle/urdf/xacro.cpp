@@ -42,7 +42,9 @@ std::string expand_xacro(const std::filesystem::path& path, const ModelAccess& a
                             shell_word(file), shell_word(urdf));
   };
   std::error_code ignored;
-  if (!std::filesystem::equivalent(path, access.trusted_xacro, ignored)) {
+  // By name too, or a link called a.urdf would vouch for it.
+  if (path.filename() != access.trusted_xacro.filename() ||
+      !std::filesystem::equivalent(path, access.trusted_xacro, ignored)) {
     throw refusal("xacro can run code, so only a file named on the command line is expanded; check this one");
   }
 
