@@ -1,5 +1,9 @@
+import csv
+import json
 import math
 import os
+import struct
+import tempfile
 import xml.etree.ElementTree as ElementTree
 from unittest import mock
 
@@ -23,20 +27,38 @@ class RoverTest(ProgramTest):
         self.assertEqual(summary["outcome"], "time")
         return summary
 
+    def drives(self, model, *courses):
+        """The figures of a run for each (duration_s, speed_m_s, steer). One sweep starts faster than several runs."""
+        study = self.write("drives.toml", f"""scenario = "flat"
+            set = {{ rover.model = "{model}", motion.algorithm = "off" }}
+            vary.duration_s = {[course[0] for course in courses]}
+            vary.driver.script = {[[[0, *course[1:]]] for course in courses]}""")
+        out, diagonal = tempfile.mkdtemp(dir=self.folder), f"0/{len(courses) + 1}"
+        self.hadley("sweep", study, "--out", out, "--shard", diagonal, "--jobs", 1)
+        with open(f"{out}/results.csv", newline="") as file:
+            rows = list(csv.DictReader(file))
+        self.assertEqual([(row["outcome"], row["reason"]) for row in rows], [("time", "")] * len(courses))
+        return [{key.removeprefix("final."): float(row[key])
+                 for key in ("distance_m", "tilt_rms_deg", "final.x_m", "final.y_m", "final.yaw_deg")} for row in rows]
+
     def assert_drives(self, model, mass_kg, wheels):
-        info = self.hadley("rover", "info", model)
+        """Returns what `rover info --links` says, with its warnings."""
+        result = self.call("rover", "info", model, "--links", "--json")
+        self.assertEqual(result.returncode, 0, result.stderr)
+        info = {**json.loads(result.stdout), "warnings": result.stderr}
         self.assertAlmostEqual(info["mass_kg"], mass_kg, places=6)
         self.assertEqual(info["wheels"], wheels)
-        parked = self.drive(model, 3, 0, 0)
+        speed_m_s = min(2, info["motors"]["top_speed_m_s"])
+        quarter_turn_s = 3 + math.pi / 2 * info["steering"]["turning_radius_m"] / 0.5
+        parked, straight, left, right = self.drives(
+            model, (3, 0, 0), (5 + (30 if mass_kg > 1 else 60) / speed_m_s, speed_m_s, 0),
+            (quarter_turn_s, 0.5, 1), (quarter_turn_s, 0.5, -1))
         self.assertLess(parked["distance_m"], 1e-3)
         self.assertLess(parked["tilt_rms_deg"], 3)
-        speed_m_s = min(2, info["motors"]["top_speed_m_s"])
-        straight = self.drive(model, 5 + (30 if mass_kg > 1 else 60) / speed_m_s, speed_m_s, 0)["final"]
         self.assertGreater(straight["x_m"], 20)
         self.assertLess(abs(straight["y_m"]), 0.03 * straight["x_m"])
-        quarter_turn_s = 3 + math.pi / 2 * info["steering"]["turning_radius_m"] / 0.5
-        for steer in (1, -1):
-            self.assertGreater(steer * self.drive(model, quarter_turn_s, 0.5, steer)["final"]["yaw_deg"], 45)
+        self.assertGreater(left["yaw_deg"], 45)
+        self.assertLess(right["yaw_deg"], -45)
         return info
 
     def roles(self, info):
@@ -48,11 +70,10 @@ class PublishedRobots(RoverTest):
         path = self.shared(f"data/urdf/{name}.urdf")
         links = ElementTree.parse(path).findall("link")
         info = self.assert_drives(path, sum(float(m.get("value")) for x in links for m in x.iter("mass")), wheels)
-        self.assertCountEqual([x["name"] for x in self.hadley("rover", "info", path, "--links")["links"]],
-                              [x.get("name") for x in links])
+        self.assertCountEqual([x["name"] for x in info["links"]], [x.get("name") for x in links])
         for tyre in info["tyres"]:
             self.assertEqual((tyre["radius_m"], tyre["width_m"]), (radius_m, width_m))
-        self.assertLessEqual(len(self.warnings(path).splitlines()), 7)
+        self.assertLessEqual(len(info["warnings"].splitlines()), 7)
         return info
 
     def test_husky_skids(self):
@@ -83,9 +104,9 @@ class Conventions(RoverTest):
     def test_rockers_get_a_differential_and_the_arm_rests_at_its_stop(self):
         path = self.write("rockers.urdf", robots.rockers())
         info = self.assert_drives(path, 20, 4)
-        self.assertIn("differential is assumed: left_joint with right_joint", self.warnings(path))
+        self.assertIn("differential is assumed: left_joint with right_joint", info["warnings"])
         self.assertNotIn("wrist_joint", self.roles(info))
-        links = {x["name"]: x for x in self.hadley("rover", "info", path, "--links")["links"]}
+        links = {x["name"]: x for x in info["links"]}
         self.assertEqual(links["camera"]["position_m"], [0.5, 0, 0.2])
 
     def test_other_axes(self):
@@ -117,8 +138,9 @@ class Conventions(RoverTest):
                 + part(f"w{i}", f"leg{i}", "continuous", disc(2, 0.1, 0.1), (0.15 * x, 0, -0.15))
                 for i, (x, y) in enumerate(robots.CORNERS)]
         path = self.write("legs.urdf", robot(link("body", robots.box(32, (0.6, 0.4, 0.1))), *legs))
-        self.assertEqual(set(self.roles(self.assert_drives(path, 40, 4)).values()), {"wheel"})
-        self.assertIn("would fold", self.warnings(path))
+        info = self.assert_drives(path, 40, 4)
+        self.assertEqual(set(self.roles(info).values()), {"wheel"})
+        self.assertIn("would fold", info["warnings"])
 
     def test_autopilot_takes_large_and_small_across_the_mare(self):
         for text in (robots.car(), robots.rockers(), cart()):
@@ -134,7 +156,49 @@ class Conventions(RoverTest):
             self.assertEqual(self.hadley("rover", "info", "SAVED.URDF"), clean)
 
 
+DRUM = robots.drum(0.15, 0.1, 24)
+# y is up in glTF.
+CORNER_BYTES = b"".join(struct.pack("<3f", x, z, -y) for face in DRUM[1] for x, y, z in (DRUM[0][i] for i in face))
+
+
+def gltf(nodes=({"mesh": 0},), corners=len(CORNER_BYTES) // 12, **buffer):
+    return json.dumps({
+        "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}], "nodes": nodes,
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": corners}],
+        "bufferViews": [{"buffer": 0, "byteLength": 12 * corners}],
+        "buffers": [{"byteLength": 12 * corners, **buffer}]})
+
+
+def glb(text, data):
+    text += " " * (-len(text) % 4)
+    chunks = struct.pack("<I4s", len(text), b"JSON") + text.encode() + struct.pack("<I4s", len(data), b"BIN") + data
+    return struct.pack("<4s2I", b"glTF", 2, 12 + len(chunks)) + chunks
+
+
+def doubling(levels):
+    """glTF nodes that place the mesh 2 ** levels times."""
+    return [{"children": [i + 1, i + 1]} for i in range(levels)] + [{"mesh": 0}]
+
+
+def dae_placing(first, library=""):
+    """The drum is the library's node "drum", and the scene holds one node, "n", in which `first` is placed."""
+    drum = '<instance_geometry url="#g"/>'
+    text = robots.dae(*DRUM, unit_m=1).replace(f'id="n">{drum}', f'id="n" name="drum"><instance_node url="#{first}"/>')
+    return text.replace("<library_visual_scenes>", f'<library_nodes><node id="drum">{drum}</node>{library}'
+                                                   "</library_nodes><library_visual_scenes>")
+
+
 class Meshes(RoverTest):
+    def warnings_of(self, meshes):
+        """The names of those that are left out, by the cause."""
+        for name, content in meshes.items():
+            (self.folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        visuals = "".join(shape(mesh(name), uses=["visual"]) for name in meshes)
+        lines = self.warnings(self.write("robot.urdf", cart(body=robots.box(32, (0.8, 0.4, 0.2)) + visuals)))
+        return {line.split(": ")[-2].removeprefix("meshes ").split(" are left out")[0]: line.split(": ")[-1].split(", ")
+                for line in lines.splitlines() if "left out" in line}
+
     def package(self, name, content, scale=1, folder="elsewhere/bot/meshes"):
         (self.folder / folder).mkdir(parents=True, exist_ok=True)
         self.write(f"{folder}/{name}", content)
@@ -159,13 +223,27 @@ class Meshes(RoverTest):
         (self.folder / "ros/share/bot/urdf").mkdir()
         self.assertEqual(self.warnings(path.rename(self.folder / "ros/share/bot/urdf/robot.urdf")), "")
 
+    def test_nodes_and_buffers_may_be_placed_by_address(self):
+        (self.folder / "a.bin").write_bytes(CORNER_BYTES)
+        self.assertEqual(self.warnings_of({"a.dae": dae_placing("drum"), "a.gltf": gltf(doubling(2), uri="a.bin"),
+                                           "a.glb": glb(gltf(), CORNER_BYTES), "empty.glb": ""}),
+                         {"that cannot be read": ["empty.glb"]})
+
     def test_unusable_meshes_only_warn(self):
-        for name, content, cause in [("a.stl", "version https://git-lfs", "cannot be read"),
-                                     ("a.dae", "<node>" * 100_000 + "</node>" * 100_000, "nested over 128"),
-                                     ("a.step", "ISO-10303-21;", "not STL"),
-                                     ("a.obj", robots.obj(*robots.drum(150, 100, 24)), "scale them to metres")]:
-            path = self.write("robot.urdf", self.package(name, content))
-            self.assertIn(cause, self.warnings(path, "--package-path", "elsewhere"))
+        os.mkfifo(self.folder / "pipe")
+        twice = "".join(f'<node id="{i}">' + 2 * f'<instance_node url="#{i + 1}"/>' + "</node>" for i in range(40))
+        unusable = {
+            "that cannot be read": {"lfs.stl": "version https://git-lfs", "piped.gltf": gltf(uri="pipe")},
+            "that are not STL, OBJ, DAE or glTF": {"a.step": "ISO-10303-21;"},
+            "over 20 m": {"mm.obj": robots.obj(*robots.drum(150, 100, 24))},
+            "nested over 128 deep": {
+                "deep.dae": "<node>" * 100_000 + "</node>" * 100_000, "circle.dae": dae_placing("n"),
+                "deep.gltf": "[" * 100_000, "chain.glb": glb(gltf([{"children": [i + 1]} for i in range(200)]), b"")},
+            "of over 100,000 nodes or 2 million JSON values": {
+                "twice.dae": dae_placing("0", twice), "twice.glb": glb(gltf(doubling(40)), CORNER_BYTES)},
+            "past the first 12 million vertices": {"copies.glb": glb(gltf(doubling(10), 12_000), bytes(144_000))}}
+        self.assertEqual(self.warnings_of({name: text for kind in unusable.values() for name, text in kind.items()}),
+                         {cause: list(meshes) for cause, meshes in unusable.items()})
 
     def test_recording_replays_without_the_urdf_or_its_fine_meshes(self):
         self.write("hull.obj", robots.obj(*robots.drum(0.12, 0.4, 20_000)))
@@ -236,6 +314,7 @@ class BrokenFiles(RoverTest):
                 (cart(more="<xacro:wheel/>"), "xacro FILE"),
                 (cart(more="<a>" * 100_000 + "</a>" * 100_000), "nested more than 32"),
                 (cart(more="".join(link(f"l{i}") for i in range(600))), "limit is 500"),
+                (cart(more="<a/>" * 100_000), "over 100000 elements"),
                 (cart(more=" " * 9_000_000), "limit"),
                 (cart(kind="revolute", extra=limit(-1, 1)), "no wheels"),
                 (robot(link("body", robots.box(9, (1, 1, 0.1))), *omni), "omnidirectional")]:
@@ -264,6 +343,11 @@ class Xacro(RoverTest):
         for args in (["run", "scenario.toml"], ["rover", "info", "rover.toml"],
                      ["run", "flat", "--set", "rover.model=rover.toml"]):
             self.assert_refused(args, "can run code", "robot.urdf.xacro' -o")
+        self.write("e.toml", 'scenario = "flat"\n[conditions.a]\nset.rover.model = "my robot.urdf.xacro"')
+        self.assert_refused(["experiment", "e.toml", "--out", "out", "--rehearse"], "can run code")
+        (self.folder / "alias.urdf").symlink_to("my robot.urdf.xacro")
+        self.write("pair.toml", 'terrain.source = "plane"\n[[others]]\nname = "b"\nrover.model = "my robot.urdf.xacro"')
+        self.assert_refused(["run", "pair.toml", "--set", "rover.model=alias.urdf"], "can run code")
         self.assertFalse((self.folder / "ran").exists())
 
     def test_command_is_printed_if_it_fails_or_is_absent(self):
@@ -281,7 +365,7 @@ class SteeringModes(RoverTest):
         return self.write("rover.toml", text.replace("double-ackermann", mode))
 
     def motion(self, model, steer):
-        poses = [self.drive(model, duration_s, 0.5, steer)["final"] for duration_s in (6, 10)]
+        poses = self.drives(model, (6, 0.5, steer), (10, 0.5, steer))
         (start, start_yaw), (end, end_yaw) = [(complex(p["x_m"], p["y_m"]), math.radians(p["yaw_deg"])) for p in poses]
         moved = (end - start) / complex(math.cos(start_yaw), math.sin(start_yaw))
         return moved, math.remainder(end_yaw - start_yaw, 2 * math.pi)
@@ -316,8 +400,8 @@ class SteeringModes(RoverTest):
         self.write("robot.urdf", cart(body=robots.box(32, (0.8, 0.4, 0.2), (0, 0.12, 0.1))))
         self.write("rover.toml", 'urdf = "robot.urdf"\nsteering.holds_heading = false')
         self.assertGreater(abs(self.drive("rover.toml", 20, 1, 0)["final"]["yaw_deg"]), 5)
-        for speed_m_s in (1, -1):
-            self.assertLess(abs(self.drive("robot.urdf", 20, speed_m_s, 0)["final"]["yaw_deg"]), 1.5)
+        for end in self.drives("robot.urdf", (20, 1, 0), (20, -1, 0)):
+            self.assertLess(abs(end["yaw_deg"]), 1.5)
 
     def test_crab_needs_every_wheel_to_steer(self):
         self.write("car.urdf", robots.car())

@@ -6,14 +6,15 @@
 #include <span>
 #include <sstream>
 
+#include <assimp/DefaultIOSystem.h>
 #include <assimp/Importer.hpp>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <fmt/format.h>
-#include <pugixml.hpp>
 
 #include "core/text.hpp"
+#include "vehicle/urdf/mesh_nesting.hpp"
 
 namespace hadley::vehicle::urdf {
 namespace {
@@ -22,16 +23,39 @@ namespace fs = std::filesystem;
 
 constexpr std::uintmax_t kMaxMeshBytes = 128 << 20;
 constexpr std::size_t kMaxColours = 8;
-constexpr int kMaxColladaNesting = 128;
 
-// Assimp reads COLLADA by recursion.
-bool is_nested_too_deep(const fs::path& path) {
-  struct Shallow : pugi::xml_tree_walker {
-    bool for_each(pugi::xml_node& /*node*/) override { return depth() < kMaxColladaNesting; }
-  } shallow;
-  pugi::xml_document document;
-  document.load_file(path.c_str(), pugi::parse_minimal);
-  return !document.traverse(shallow);
+// A mesh can name any path for its materials or buffers, as often as it likes. A pipe would never answer, and opening a
+// serial line resets the controller on it.
+class PlainFiles : public Assimp::DefaultIOSystem {
+ public:
+  // Assimp opens the mesh itself several times.
+  explicit PlainFiles(std::uintmax_t mesh_bytes) : bytes_left_(kMaxMeshBytes + 8 * mesh_bytes) {}
+
+  bool Exists(const char* path) const override {
+    std::error_code ignored;
+    return fs::is_regular_file(path, ignored);
+  }
+
+  Assimp::IOStream* Open(const char* path, const char* mode) override {
+    std::error_code error;
+    const std::uintmax_t bytes = fs::file_size(path, error);
+    if (error || !Exists(path) || bytes > std::min(bytes_left_, kMaxMeshBytes)) return nullptr;
+    bytes_left_ -= bytes;
+    return Assimp::DefaultIOSystem::Open(path, mode);
+  }
+
+ private:
+  std::uintmax_t bytes_left_;
+};
+
+// Of a node and all below it. A mesh with over two faces for each vertex counts by its faces.
+std::size_t placed_vertices(const aiScene& scene, const aiNode& node) {
+  std::size_t count = 0;
+  for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
+    count += std::max(scene.mMeshes[index]->mNumVertices, scene.mMeshes[index]->mNumFaces / 2);
+  }
+  for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) count += placed_vertices(scene, *child);
+  return count;
 }
 
 // Empty for the grey that Assimp makes up.
@@ -56,21 +80,31 @@ void append(const aiMesh& mesh, bool y_is_up, multibody::Shape& piece) {
   }
 }
 
+// Empty if Assimp may be given the file.
+std::string_view problem_of(const fs::path& path, const std::string& format) {
+  if (!std::set<std::string>{".stl", ".obj", ".dae", ".glb", ".gltf"}.contains(format)) {
+    return "meshes that are not STL, OBJ, DAE or glTF are left out";
+  }
+  if (fs::file_size(path) > kMaxMeshBytes) return "meshes over 128 MiB are left out";
+  if (format == ".dae") return collada_problem(path);
+  return format.starts_with(".gl") ? gltf_problem(path, format == ".glb") : std::string_view();
+}
+
 MeshFile read_mesh(const fs::path& path) {
   const std::string format = core::lower_case(path.extension().string());
-  if (!std::set<std::string>{".stl", ".obj", ".dae", ".glb", ".gltf"}.contains(format)) {
-    return {.problem = "meshes that are not STL, OBJ, DAE or glTF are left out"};
-  }
-  if (fs::file_size(path) > kMaxMeshBytes) return {.problem = "meshes over 128 MiB are left out"};
-  if (format == ".dae" && is_nested_too_deep(path)) return {.problem = "meshes nested over 128 deep are left out"};
+  if (const std::string_view problem = problem_of(path, format); !problem.empty()) return {.problem = problem};
 
   Assimp::Importer importer;
+  importer.SetIOHandler(new PlainFiles(fs::file_size(path)));  // which it then owns
   // As in RViz and Gazebo: a COLLADA file's unit counts, but not its up axis.
   importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, true);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-  const aiScene* scene = importer.ReadFile(
-      path.string(), aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_PreTransformVertices);
-  MeshFile file;
+  const aiScene* scene = importer.ReadFile(path.string(), aiProcess_ValidateDataStructure);
+  if (scene == nullptr) return {.problem = kUnreadableMesh};
+  MeshFile file{.vertices = placed_vertices(*scene, *scene->mRootNode)};
+  if (file.vertices > kMaxMeshVertices) return {.problem = kTooManyVertices};
+
+  scene = importer.ApplyPostProcessing(aiProcess_Triangulate | aiProcess_PreTransformVertices);
   for (unsigned i = 0; scene != nullptr && i < scene->mNumMeshes; ++i) {
     const aiMesh& mesh = *scene->mMeshes[i];
     if ((mesh.mPrimitiveTypes & aiPrimitiveType_TRIANGLE) == 0) continue;
@@ -83,7 +117,7 @@ MeshFile read_mesh(const fs::path& path) {
     }
     append(mesh, format.starts_with(".gl"), *piece);
   }
-  if (file.pieces.empty()) file.problem = "meshes that cannot be read are left out; export them again";
+  if (file.pieces.empty()) file.problem = kUnreadableMesh;
   return file;
 }
 
@@ -123,13 +157,15 @@ std::vector<fs::path> MeshFiles::places_of(const std::string& address) const {
 }
 
 const MeshFile& MeshFiles::open(const std::string& address) {
-  const auto [entry, is_new] = opened_.try_emplace(address);
-  if (!is_new) return entry->second;
+  static const MeshFile absent{.problem = "meshes were not found, so plain shapes stand in; try --package-path FOLDER"};
   for (const fs::path& place : places_of(address)) {
     std::error_code ignored;
-    if (fs::is_regular_file(place, ignored)) return entry->second = read_mesh(place);
+    if (!fs::is_regular_file(place, ignored)) continue;
+    const auto [entry, is_new] = opened_.try_emplace(fs::canonical(place));
+    if (is_new) entry->second = read_mesh(place);
+    return entry->second;
   }
-  return entry->second = {.problem = "meshes were not found, so plain shapes stand in; try --package-path FOLDER"};
+  return absent;
 }
 
 }  // namespace hadley::vehicle::urdf

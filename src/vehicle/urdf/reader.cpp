@@ -18,7 +18,6 @@ namespace hadley::vehicle::urdf {
 namespace {
 
 constexpr std::size_t kMaxUrdfBytes = 8 << 20;
-constexpr std::size_t kMaxMeshVertices = 12'000'000;
 constexpr double kMaxOffset_m = 20;
 
 // urdfdom logs its errors, and after some of them carries on with half a link.
@@ -180,17 +179,17 @@ class RobotReader {
   }
 
   std::vector<multibody::Shape> pieces_of(const ::urdf::Mesh& mesh) {
-    const auto leave_out = [&](const std::string& problem) {
-      robot_.note(problem, mesh.filename.substr(mesh.filename.rfind('/') + 1));
+    const auto leave_out = [&](std::string_view problem) {
+      robot_.note(std::string(problem), mesh.filename.substr(mesh.filename.rfind('/') + 1));
       return std::vector<multibody::Shape>{};
     };
-    if (vertices_ > kMaxMeshVertices) return leave_out("meshes past the first 12 million vertices are left out");
+    if (vertices_ > kMaxMeshVertices) return leave_out(kTooManyVertices);
     const MeshFile& file = meshes_.open(mesh.filename);
     if (file.pieces.empty()) return leave_out(file.problem);
+    vertices_ += file.vertices;
     const Vec3 scale = vector_of(mesh.scale);
     std::vector<multibody::Shape> pieces = file.pieces;
     for (multibody::Shape& piece : pieces) {
-      vertices_ += piece.vertices_m.size();
       for (Vec3& vertex_m : piece.vertices_m) {
         vertex_m = vertex_m.cwiseProduct(scale);
         if (!(vertex_m.norm() < kMaxOffset_m)) return leave_out("meshes over 20 m are left out; scale them to metres");

@@ -2,24 +2,23 @@
 
 #include <algorithm>
 #include <limits>
-#include <span>
+#include <set>
 
 #include <fmt/format.h>
 
 namespace hadley::vehicle::urdf {
 
-void Robot::note(const std::string& what, const std::string& subject) {
-  std::vector<std::string>& subjects = notes[what];
-  if (std::ranges::find(subjects, subject) == subjects.end()) subjects.push_back(subject);
-}
-
 std::vector<std::string> Robot::warnings() const {
   constexpr std::size_t kMostNamed = 8;
   std::vector<std::string> lines;
   for (const auto& [what, subjects] : notes) {
-    const auto named = std::span(subjects).first(std::min(subjects.size(), kMostNamed));
+    std::set<std::string_view> different;
+    std::vector<std::string_view> named;
+    for (const std::string& subject : subjects) {
+      if (different.insert(subject).second && named.size() < kMostNamed) named.emplace_back(subject);
+    }
     lines.push_back(fmt::format("{}: {}: {}", origin, what, fmt::join(named, ", ")));
-    if (named.size() < subjects.size()) lines.back() += fmt::format(" and {} more", subjects.size() - named.size());
+    if (named.size() < different.size()) lines.back() += fmt::format(" and {} more", different.size() - named.size());
   }
   return lines;
 }

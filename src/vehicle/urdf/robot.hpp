@@ -29,7 +29,7 @@ struct Robot {
   std::map<std::string, std::vector<std::string>> notes;  // what was ignored or assumed, and of what
 
   int size() const { return static_cast<int>(parts.size()); }
-  void note(const std::string& what, const std::string& subject);
+  void note(const std::string& what, const std::string& subject) { notes[what].push_back(subject); }
   // One line for each kind of note.
   std::vector<std::string> warnings() const;
 

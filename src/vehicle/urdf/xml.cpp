@@ -11,7 +11,7 @@ namespace hadley::vehicle::urdf {
 namespace {
 
 constexpr int kMaxNesting = 32;
-constexpr std::size_t kMaxUrdfLinks = 500;
+constexpr std::size_t kMaxUrdfLinks = 500, kMaxUrdfElements = 100'000;
 
 class XmlChecker : public pugi::xml_tree_walker {
  public:
@@ -54,6 +54,9 @@ class XmlChecker : public pugi::xml_tree_walker {
  private:
   bool for_each(pugi::xml_node& node) override {
     if (depth() >= kMaxNesting) refuse(node, fmt::format("elements are nested more than {} deep", kMaxNesting));
+    if (node.type() == pugi::node_element && ++elements_ > kMaxUrdfElements) {
+      refuse(node, fmt::format("there are over {} elements, the limit; leave some out", kMaxUrdfElements));
+    }
     if (std::string_view(node.name()).starts_with("xacro:")) {
       refuse(node, fmt::format("<{}> is xacro, not URDF; expand the file with: xacro FILE -o robot.urdf", node.name()));
     }
@@ -108,6 +111,7 @@ class XmlChecker : public pugi::xml_tree_walker {
   std::vector<std::ptrdiff_t> line_ends_;
   pugi::xml_document document_;
   CheckedXml checked_;
+  std::size_t elements_ = 0;
 };
 
 }  // namespace
