@@ -35,9 +35,9 @@ class Plan(ProgramTest):
         def across(degrees):
             return self.hadley("plan", "flat", *overrides(terrain__slope_deg=degrees), "--from", "0,0", "--to", "30,0")
 
-        self.assertAlmostEqual(across(12)["max_slope_deg"], 12, places=2)
-        self.assertAlmostEqual(across(12)["length_m"], 30)
-        steep = across(24)
+        gentle, steep = across(12), across(24)
+        self.assertAlmostEqual(gentle["max_slope_deg"], 12, places=2)
+        self.assertAlmostEqual(gentle["length_m"], 30)
         self.assertEqual((steep["found"], steep["outcome"], steep["path_m"]), (False, "no_route", []))
         self.assertIn("slopes over 19 degrees", steep["reason"])
 

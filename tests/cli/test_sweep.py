@@ -48,13 +48,12 @@ class Sweep(ProgramTest):
         whole = {"runs": RUNS, "failed": 0, "missing": 0}
         self.assertEqual(self.hadley("sweep", "study.toml", "--out", "one", "--jobs", 1), whole)
         self.assertEqual(len({row["state_hash"] for row in self.rows("one")}), RUNS)
-        self.hadley("sweep", "study.toml", "--out", "two", "--jobs", 2)
 
-        shards = [self.hadley("sweep", "study.toml", "--out", f"s{i}", "--shard", f"{i}/3") for i in (1, 2, 3)]
+        shards = [self.hadley("sweep", "study.toml", "--out", out, "--shard", f"{i}/3", "--jobs", 2)
+                  for i, out in [(1, "shared"), (2, "shared"), (3, "apart")]]
         self.assertEqual(sum(shard["runs"] for shard in shards), RUNS)
-        self.assertEqual(self.hadley("sweep", "study.toml", "--out", "merged", "--merge", "s3", "s1", "s2"), whole)
-        for i in 0, 1:
-            self.hadley("sweep", "study.toml", "--out", "shared", "--shard", f"{i}/2")
+        self.assertEqual(self.hadley("sweep", "study.toml", "--out", "merged", "--merge", "apart", "shared"), whole)
+        self.hadley("sweep", "study.toml", "--out", "shared", "--shard", "0/3")
         self.assertEqual(self.hadley("sweep", "study.toml", "--out", "shared", "--merge"), whole)
 
         killed = self.start("killed")
@@ -69,7 +68,7 @@ class Sweep(ProgramTest):
         self.assertIn("Resuming", bereft.stderr.read())
         self.assertEqual(self.kept("killed"), RUNS, "no run is done twice")
 
-        for out in "two", "merged", "shared", "killed":
+        for out in "merged", "shared", "killed":
             self.assertEqual(self.rows(out), self.rows("one"), out)
             self.assertEqual((self.folder / out / "report.html").read_text(),
                              (self.folder / "one/report.html").read_text(), out)
