@@ -1,17 +1,12 @@
 #include "recording/recorder.hpp"
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
 #include <limits>
 #include <utility>
 
-#include <fcntl.h>
-#include <unistd.h>
 #include <zstd.h>
 
-#include "core/error.hpp"
-#include "core/log.hpp"
+#include "recording/append_file.hpp"
 #include "recording/mcap.hpp"
 #include "recording/run_metadata.hpp"
 
@@ -23,53 +18,6 @@ using mcap::put_record;
 
 constexpr std::size_t kChunkBytes = 1 << 20;
 constexpr int kCompressionLevel = 1;
-
-// Unbuffered, so that a killed process loses nothing that it has appended.
-class AppendFile {
- public:
-  explicit AppendFile(const std::filesystem::path& path) : name_(path.string()) {
-    std::error_code ignored;  // open() then fails, and says why
-    std::filesystem::create_directories(path.parent_path(), ignored);
-    descriptor_ = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor_ >= 0) return;
-    if (errno == EEXIST) {
-      throw core::InputError("{} exists, and a recording is never overwritten; choose another folder", name_);
-    }
-    throw core::InputError("cannot write {}: {}; choose another place", name_, std::strerror(errno));
-  }
-  AppendFile(const AppendFile&) = delete;
-  AppendFile& operator=(const AppendFile&) = delete;
-  ~AppendFile() { close(); }
-
-  void append(std::string_view bytes) {
-    size_ += bytes.size();
-    crc_ = mcap::crc_of(bytes, crc_);
-    while (writable() && !bytes.empty()) {
-      const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
-      if (written < 0 && errno != EINTR) fail(std::strerror(errno));
-      bytes.remove_prefix(std::max<ssize_t>(written, 0));
-    }
-  }
-  void close() {
-    if (descriptor_ >= 0 && ::close(std::exchange(descriptor_, -1)) != 0) fail(std::strerror(errno));
-  }
-  void fail(const char* cause) {
-    if (std::exchange(failed_, true)) return;
-    core::warn(fmt::format("the recording {} stops here: {}. What it holds so far can be read", name_, cause));
-  }
-
-  bool writable() const { return descriptor_ >= 0 && !failed_; }
-  bool failed() const { return failed_; }
-  std::uint64_t size() const { return size_; }
-  std::uint32_t crc() const { return crc_; }
-
- private:
-  std::string name_;
-  int descriptor_ = -1;
-  bool failed_ = false;
-  std::uint64_t size_ = 0;
-  std::uint32_t crc_ = 0;
-};
 
 struct TimeSpan {
   std::uint64_t first_ns = std::numeric_limits<std::uint64_t>::max(), last_ns = 0;
@@ -102,7 +50,7 @@ std::uint16_t put_topics(std::string& out, const std::vector<Topic>& topics) {
 }  // namespace
 
 struct Recorder::Parts {
-  explicit Parts(const std::filesystem::path& path) : file(path) {}
+  Parts(const std::filesystem::path& path, std::string_view start) : file(path, start) {}
 
   AppendFile file;
   std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> zstd{ZSTD_createCCtx(), ZSTD_freeCCtx};
@@ -114,16 +62,16 @@ struct Recorder::Parts {
   std::uint32_t chunk_count = 0;
 };
 
-Recorder::Recorder(const std::filesystem::path& path, const messages::RunInfo& info, const std::vector<Topic>& topics)
-    : parts_(std::make_unique<Parts>(path)) {
+Recorder::Recorder(const std::filesystem::path& path, const messages::RunInfo& info, const std::vector<Topic>& topics) {
   std::string start(mcap::kMagic);
   put_record(start, Op::kHeader, "ros2", "hadley");
   const std::uint64_t metadata_offset = start.size();
   put_record(start, Op::kMetadata, kMetadataName, to_metadata(info));
   const std::uint64_t metadata_bytes = start.size() - metadata_offset;
-  parts_->schema_count = put_topics(start, topics);
+  const std::uint16_t schema_count = put_topics(start, topics);
+  parts_ = std::make_unique<Parts>(path, start);
+  parts_->schema_count = schema_count;
   parts_->channels.resize(topics.size());
-  parts_->file.append(start);
 
   // The summary repeats the schemas, then the channels.
   for (const Op op : {Op::kSchema, Op::kChannel}) {
@@ -137,8 +85,6 @@ Recorder::Recorder(const std::filesystem::path& path, const messages::RunInfo& i
 }
 
 Recorder::~Recorder() { finish(); }
-
-bool Recorder::failed() const { return parts_->file.failed(); }
 
 void Recorder::write(const Message& message) {
   Parts& parts = *parts_;

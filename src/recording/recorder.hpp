@@ -13,7 +13,7 @@ namespace hadley::recording {
 // matters more than its recording.
 class Recorder {
  public:
-  // Makes the folder if need be. Throws an InputError if the file exists or cannot be made.
+  // Makes the folder if need be. Throws an InputError if the file exists, or may not be made.
   Recorder(const std::filesystem::path& path, const messages::RunInfo& info, const std::vector<Topic>& topics);
   ~Recorder();  // finishes
 
@@ -22,7 +22,6 @@ class Recorder {
   void flush();
   // Adds the indexes and closes the file. Later calls do nothing.
   void finish();
-  bool failed() const;
 
  private:
   struct Parts;

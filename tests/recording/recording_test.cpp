@@ -191,21 +191,29 @@ TEST(Recorder, NeverOverwrites) {
   EXPECT_THAT([&] { test::Tape{path / "run.mcap"}; }, refuses("cannot write"));
 }
 
+// For a process of its own, which it ends.
+[[noreturn]] void record_with_room_for(rlim_t bytes, const std::filesystem::path& path) {
+  std::signal(SIGXFSZ, SIG_IGN);
+  const rlimit limit{bytes, bytes};
+  setrlimit(RLIMIT_FSIZE, &limit);
+  test::Tape(path).drive(0, 60'000);
+  std::_Exit(0);
+}
+
 TEST(Recorder, WarnsOnceWhenTheDiskIsFullAndKeepsWhatItHas) {
   const test::Scratch scratch;
-  const auto fill_disk = [&] {
-    std::signal(SIGXFSZ, SIG_IGN);
-    const rlimit limit{300'000, 300'000};
-    setrlimit(RLIMIT_FSIZE, &limit);
-    test::Tape tape(scratch / "run.mcap");
-    tape.drive(0, 60'000);
-    tape.recorder.finish();
-    std::_Exit(tape.recorder.failed() ? 0 : 1);
-  };
-  EXPECT_EXIT(fill_disk(), testing::ExitedWithCode(0), "^[^\n]*run.mcap stops here[^\n]*\n$");
+  EXPECT_EXIT(record_with_room_for(300'000, scratch / "run.mcap"), testing::ExitedWithCode(0),
+              "^[^\n]*run.mcap stops here[^\n]*\n$");
   const Recording recording(scratch / "run.mcap");
   EXPECT_FALSE(recording.complete());
   EXPECT_GT(frames_of(recording).size(), 100);
+}
+
+TEST(Recorder, LeavesNoFileIfItsStartDoesNotFit) {
+  const test::Scratch scratch;
+  EXPECT_EXIT(record_with_room_for(1000, scratch / "out/run.mcap"), testing::ExitedWithCode(0),
+              "^[^\n]*run.mcap cannot start[^\n]*\n$");
+  EXPECT_TRUE(std::filesystem::is_empty(scratch / "out"));
 }
 
 }  // namespace
