@@ -68,6 +68,8 @@ class Writer {
 };
 
 struct ReadFields {
+  static constexpr std::size_t kMostSequenceBytes = 64 << 20;
+
   Cdr& stream;
   std::size_t size;
 
@@ -76,8 +78,9 @@ struct ReadFields {
   void get(std::vector<Item>& items) {
     std::uint32_t count = 0;
     stream >> count;
-    // Never allocate for more items than the payload can hold.
-    if (count > size / std::min<std::size_t>(sizeof(Item), 4)) throw NotEnoughMemoryException("sequence");
+    // Never allocate for more items than the payload can hold. A string takes far more in memory than it does there.
+    const std::size_t most = std::min(size / std::min<std::size_t>(sizeof(Item), 4), kMostSequenceBytes / sizeof(Item));
+    if (count > most) throw NotEnoughMemoryException("sequence");
     items.resize(count);
     for (Item& item : items) get(item);
   }

@@ -1,5 +1,6 @@
 #include "recording/cells.hpp"
 
+#include <cstdlib>
 #include <sstream>
 
 #include <fmt/core.h>
@@ -9,6 +10,9 @@
 
 namespace hadley::recording {
 namespace {
+
+// Of a column's name and its type's together. It bounds how deep types nest, too.
+constexpr std::size_t kLongestColumn = 500;
 
 template <class Value>
 std::string read_value(cdr::Cdr& stream) {
@@ -28,7 +32,7 @@ const std::map<std::string, std::string (*)(cdr::Cdr&)> kValueReaders{
 struct Cells::Reading {
   cdr::Cdr& stream;
   std::vector<Cell> cells;
-  std::size_t visited = 0;  // of fields, which bounds the depth too
+  std::size_t visited = 0;  // of fields
 };
 
 Cells::Cells(const Topic& topic) : topic_(topic.name) {
@@ -63,6 +67,9 @@ void Cells::read(const std::string& type, const std::string& column, Reading& re
   if (fields == types_.end()) throw core::InputError("the schema of {} does not define {:.60}", topic_, type);
   for (const Field& field : fields->second) {
     const std::string name = column.empty() ? field.name : column + "." + field.name;
+    if (name.size() + field.type.size() > kLongestColumn) {
+      throw core::InputError("the schema of {} has a name that is too long, or types that nest too deeply", topic_);
+    }
     std::uint32_t count = field.count;
     if (field.array && count == 0) reading.stream >> count;
     for (std::uint32_t item = 0; item < count; ++item) read(field.type, fmt::format("{}.{}", name, item), reading);

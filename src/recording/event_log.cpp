@@ -20,7 +20,8 @@ EventLog::~EventLog() = default;
 
 void EventLog::hear(const Message& message) {
   ros::Event event;
-  if (message.topic != index_of({Stream::kEvent}) || !cdr::decode(message.payload, event)) return;
+  if (message.topic != index_of({Stream::kEvent}) || message.payload.size() > kMostEventBytes) return;
+  if (!cdr::decode(message.payload, event)) return;
   if (parts_->events.size() == kMostEvents) parts_->events.erase(parts_->events.begin());
   parts_->events.push_back(std::move(event));
   parts_->changed = true;

@@ -10,6 +10,7 @@ namespace hadley::recording {
 class EventLog {
  public:
   static constexpr std::size_t kMostEvents = 200;
+  static constexpr std::size_t kMostEventBytes = 4096;  // only a damaged recording has longer ones
 
   EventLog();
   ~EventLog();

@@ -1,8 +1,9 @@
 #include "recording/export.hpp"
 
 #include <algorithm>
-#include <fstream>
+#include <map>
 #include <optional>
+#include <ostream>
 #include <set>
 
 #include <fmt/format.h>
@@ -29,19 +30,23 @@ struct TopicTable {
 // Arrays may grow from one message to the next, so the columns are known only after all of them.
 TopicTable lay_out(const Recording& recording, const std::string& name) {
   TopicTable table;
+  std::set<int> channels;
   std::set<std::string> recorded;
   recording.for_each_message([&](const Topic& topic, const Message& message) {
-    recorded.insert(topic.name);
+    if (channels.insert(message.topic).second) recorded.insert(topic.name);
     if (topic.name != name) return;
     if (!table.cells) table.cells.emplace(topic);
     if (!topic.schema_name.ends_with("/Imu")) {
       for (const Cells::Cell& cell : table.cells->of(message)) table.add_column(cell.column, cell.column);
-      return;
+      if (table.places.size() <= Cells::kMost) return;
+      throw core::InputError("{} has over {} columns, too many for a table; open the recording in an MCAP viewer", name,
+                             Cells::kMost);
     }
     for (const std::string axis : {"x", "y", "z"}) table.add_column("linear_acceleration." + axis, "a" + axis);
     for (const std::string axis : {"x", "y", "z"}) table.add_column("angular_velocity." + axis, "w" + axis);
   });
-  if (table.cells) return table;
+  const bool cut_off_at_once = !recording.complete() && recording.checkpoints().empty();
+  if (table.cells || cut_off_at_once) return table;
   throw core::InputError("{} has no messages on {:.80}; choose {}", recording.path().string(), name,
                          core::list_choices(std::vector(recorded.begin(), recorded.end())));
 }
@@ -52,8 +57,7 @@ std::size_t export_topic(const Recording& recording, const std::string& topic, c
   const std::string name = topic.starts_with('/') ? topic : "/" + topic;
   const TopicTable table = lay_out(recording, name);
   std::size_t rows = 0;
-  core::write_whole(out, [&](const std::filesystem::path& temporary) {
-    std::ofstream file(temporary);
+  core::write_stream(out, [&](std::ostream& file) {
     file << fmt::format("{}\n", fmt::join(table.headings, ","));
     recording.for_each_message([&](const Topic& each, const Message& message) {
       if (each.name != name) return;
@@ -66,7 +70,6 @@ std::size_t export_topic(const Recording& recording, const std::string& topic, c
       file << fmt::format("{}\n", fmt::join(row, ","));
       ++rows;
     });
-    if (!file.flush()) throw core::RunError("cannot write {}; is the disk full?", out.string());
   });
   return rows;
 }

@@ -22,7 +22,11 @@ Reel::Reel(const std::filesystem::path& path) : scanner_(path) {
     const auto [entry, is_new] = topics_.try_emplace(extent.channel);
     if (is_new) entry->second = static_cast<int>(std::ranges::find(known, topic.name, &Topic::name) - known.begin());
     if (offsets_.empty() || offsets_.back() != offset) offsets_.push_back(offset);
-    if (entry->second < std::ssize(known)) holdings_[entry->second].push_back({extent.first_ns, offsets_.size() - 1});
+    if (entry->second == std::ssize(known)) return;
+    std::vector<Holding>& holdings = holdings_[entry->second];
+    const std::size_t chunk = offsets_.size() - 1;
+    // A file that repeats an index must not have its chunk unpacked for each.
+    if (holdings.empty() || holdings.back().chunk != chunk) holdings.push_back({extent.first_ns, chunk});
     if (entry->second == pose) end_ns_ = extent.last_ns;
   });
 }

@@ -56,16 +56,22 @@ mcap::Op Scanner::read_record() {
   return op;
 }
 
-std::string_view Scanner::unpack(mcap::Cursor chunk) {
+// Takes the fields up to the chunk's unpacked size, and returns that.
+std::uint64_t Scanner::take_size(mcap::Cursor& chunk) {
   chunk.bytes(2 * sizeof(std::uint64_t));  // its span of time
   const auto raw_bytes = chunk.get<std::uint64_t>();
-  const auto crc = chunk.get<std::uint32_t>();
-  if (chunk.text() != "zstd") throw mcap::Broken("has a chunk that is not packed with zstd");
-  const std::string_view packed = chunk.bytes(chunk.get<std::uint64_t>());
   unpacked_bytes_ += raw_bytes;
   if (raw_bytes > kMaxRecordBytes || unpacked_bytes_ > kMaxExpansion * offset_) {
     throw mcap::Broken("has a chunk that unpacks to over 256 MiB, or to over 1000 times the file");
   }
+  return raw_bytes;
+}
+
+std::string_view Scanner::unpack(mcap::Cursor chunk) {
+  const std::uint64_t raw_bytes = take_size(chunk);
+  const auto crc = chunk.get<std::uint32_t>();
+  if (chunk.text() != "zstd") throw mcap::Broken("has a chunk that is not packed with zstd");
+  const std::string_view packed = chunk.bytes(chunk.get<std::uint64_t>());
   unpacked_.resize(raw_bytes);
   if (ZSTD_decompress(unpacked_.data(), raw_bytes, packed.data(), packed.size()) != raw_bytes ||
       mcap::crc_of(unpacked_) != crc) {
@@ -133,7 +139,7 @@ void Scanner::move_to(std::uint64_t offset) {
 }
 
 void Scanner::skim(const std::function<void(std::uint64_t, const Topic&, const Extent&)>& visit) {
-  constexpr std::size_t kEntryBytes = 2 * sizeof(std::uint64_t);
+  constexpr std::size_t kEntryBytes = 2 * sizeof(std::uint64_t), kChunkHeadBytes = 3 * sizeof(std::uint64_t);
   try {
     for (std::uint64_t chunk = 0;;) {
       const std::uint64_t start = offset_;
@@ -143,7 +149,9 @@ void Scanner::skim(const std::function<void(std::uint64_t, const Topic&, const E
       if (op == mcap::Op::kNone || op == mcap::Op::kDataEnd || bytes > size_ - offset_) return;
       if (op == mcap::Op::kChunk) {
         chunk = start;
-        move_to(offset_ + bytes);
+        mcap::Cursor head(read(kChunkHeadBytes));
+        move_to(start + mcap::kPrefixBytes + bytes);
+        take_size(head);
         continue;
       }
       mcap::Cursor body(read(bytes));

@@ -37,6 +37,7 @@ class Scanner {
   std::string_view read(std::uint64_t count);
   void move_to(std::uint64_t offset);
   mcap::Op read_record();
+  std::uint64_t take_size(mcap::Cursor& chunk);
   std::string_view unpack(mcap::Cursor chunk);
   void take_chunk(const Visit& visit);
   void take(mcap::Op op, mcap::Cursor body, const Visit& visit);

@@ -61,5 +61,33 @@ TEST(Reel, ACutOffFilePlaysAsFarAsItIsWhole) {
   EXPECT_NEAR(Reel(scratch / "run.mcap").end_ns() / 1e9, last_s, 0.4);
 }
 
+TEST(Reel, EndsWhereTheChunksTogetherUnpackToTooMuch) {
+  const test::Scratch scratch;
+  {
+    test::Tape tape(scratch / "run.mcap");
+    tape.drive(0, 100);
+    // Each is well within 1000 times the file.
+    const std::string padding(std::filesystem::file_size(scratch / "run.mcap") * 400, ' ');
+    for (int chunk = 0; chunk < 5; ++chunk) tape.encoder.encode_summary(0.1, padding, tape.sink);
+    tape.drive(110, 200);
+  }
+  EXPECT_EQ(Reel(scratch / "run.mcap").end_ns(), 100 * kMillisecond_ns);
+}
+
+TEST(Reel, ReadsAChunkOnceHoweverOftenItIsIndexed) {
+  const test::Scratch scratch;
+  const int pose = index_of({Stream::kOdom});
+  test::Tape tape(scratch / "run.mcap");
+  tape.drive(0, 0);
+  tape.recorder.flush();
+  std::string index;
+  mcap::put_record(index, mcap::Op::kMessageIndex, static_cast<std::uint16_t>(pose), std::string(16, '\0'));
+  std::ofstream(scratch / "run.mcap", std::ios::binary | std::ios::app) << index << index;
+
+  int poses = 0;
+  Reel(scratch / "run.mcap").visit_all(pose, [&](const Message&) { ++poses; });
+  EXPECT_EQ(poses, 1);
+}
+
 }  // namespace
 }  // namespace hadley::recording
