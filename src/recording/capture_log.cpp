@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "recording/cdr.hpp"
-#include "recording/ros_messages.hpp"
+#include "recording/stamped.hpp"
 #include "recording/topics.hpp"
 
 namespace hadley::recording {
@@ -71,15 +70,9 @@ struct CaptureMessage {
   }
 };
 
-ros::Header header_at(messages::Tick tick, const char* frame_id) {
-  const messages::Tick second = messages::tick_at(1);
-  return {static_cast<std::int32_t>(tick / second),
-          static_cast<std::uint32_t>(tick % second * (1'000'000'000 / second)), frame_id};
-}
-
 CaptureMessage message_of(const capture::State& state) {
   CaptureMessage message;
-  message.header = header_at(state.tick, "map");
+  message.header.frame_id = "map";
   message.tick = state.tick;
   message.phase = name_of(state.phase);
   message.outcome = name_of(state.outcome);
@@ -129,9 +122,8 @@ struct CaptureEncoder::Parts {
     };
   }
 
-  void send(int topic, auto message) {
-    const auto time_ns = std::uint64_t{1'000'000'000} * message.header.sec + message.header.nanosec;
-    sink({topic, time_ns, writer.encode(message)});
+  void send(int topic, messages::Tick tick, auto message) {
+    sink(stamped(writer, topic, nanoseconds(messages::time_at(tick)), message));
   }
 
   Encoder drive;
@@ -158,16 +150,20 @@ std::vector<Topic> CaptureEncoder::topics(const messages::RunInfo& info) {
 void CaptureEncoder::encode_scene() { parts_->drive.encode_scene(parts_->drive_sink); }
 
 void CaptureEncoder::encode(const messages::Frame& frame, const capture::State& state, bool last) {
-  parts_->send(kWrenchIndex, WrenchMessage{header_at(state.tick, "end_effector"), fields_of(state.reading.wrench)});
-  if (last || state.tick % kTicksPerCaptureState == 0) parts_->send(kCaptureIndex, message_of(state));
+  parts_->send(kWrenchIndex, state.tick, WrenchMessage{{.frame_id = "end_effector"}, fields_of(state.reading.wrench)});
+  if (last || state.tick % kTicksPerCaptureState == 0) parts_->send(kCaptureIndex, state.tick, message_of(state));
   parts_->drive.encode(frame, last, parts_->drive_sink);
 }
 
 void CaptureEncoder::encode(const messages::TimedCommand& timed) { parts_->drive.encode(timed, parts_->drive_sink); }
 
 void CaptureEncoder::encode(messages::Tick tick, const capture::Reading& reading) {
-  parts_->send(kReadingIndex, ReadingMessage{header_at(tick, "end_effector"), tick, PoseMessage::of(reading.fixture_E),
-                                             fields_of(reading.wrench), std::string(name_of(reading.alarm))});
+  parts_->send(kReadingIndex, tick,
+               ReadingMessage{{.frame_id = "end_effector"},
+                              tick,
+                              PoseMessage::of(reading.fixture_E),
+                              fields_of(reading.wrench),
+                              std::string(name_of(reading.alarm))});
 }
 
 void CaptureEncoder::encode_summary(double time_s, std::string_view json) {

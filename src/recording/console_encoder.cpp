@@ -2,8 +2,7 @@
 
 #include <utility>
 
-#include "recording/cdr.hpp"
-#include "recording/ros_messages.hpp"
+#include "recording/stamped.hpp"
 #include "recording/topics.hpp"
 
 namespace hadley::recording {
@@ -19,23 +18,19 @@ struct ConsoleStatus {
 
 }  // namespace
 
-void ConsoleEncoder::encode(const messages::Frame& frame, const Switches& switches,
-                            const std::function<void(const Message&)>& sink) {
+void ConsoleEncoder::encode(const messages::Frame& frame, const Switches& switches, const Sink& sink) {
   const messages::Console& console = frame.state.console;
   const Shown now{console.power,    console.cruise_m_s, switches.cueing_gain,
                   switches.delay_s, console.headlights, switches.lidar};
   if (std::exchange(shown_.at(frame.vehicle), now) == now) return;
-  const std::int64_t time_ns = std::llround(frame.time_s * 1e9);
-  const std::lldiv_t time = std::lldiv(time_ns, 1'000'000'000);
-  ConsoleStatus status{.header = {static_cast<std::int32_t>(time.quot), static_cast<std::uint32_t>(time.rem)},
-                       .power = std::string(messages::kPowerNames.at(static_cast<std::size_t>(now.power))),
+  ConsoleStatus status{.power = std::string(messages::kPowerNames.at(static_cast<std::size_t>(now.power))),
                        .cruise_m_s = now.cruise_m_s,
                        .cueing_gain = now.cueing_gain,
                        .delay_s = now.delay_s,
                        .headlights = now.headlights,
                        .lidar = now.lidar};
   cdr::Writer writer;
-  sink({index_of({Stream::kConsole, frame.vehicle}), static_cast<std::uint64_t>(time_ns), writer.encode(status)});
+  sink(stamped(writer, index_of({Stream::kConsole, frame.vehicle}), nanoseconds(frame.time_s), status));
 }
 
 }  // namespace hadley::recording

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <functional>
 #include <optional>
 
 #include "messages/state.hpp"
@@ -19,7 +18,7 @@ struct Switches {
 // /hadley/console, whenever it changes. For one thread.
 class ConsoleEncoder {
  public:
-  void encode(const messages::Frame& frame, const Switches& switches, const std::function<void(const Message&)>& sink);
+  void encode(const messages::Frame& frame, const Switches& switches, const Sink& sink);
 
  private:
   struct Shown {

@@ -1,11 +1,9 @@
 #include "recording/encoder.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
-#include "recording/cdr.hpp"
-#include "recording/ros_messages.hpp"
+#include "recording/stamped.hpp"
 #include "recording/topics.hpp"
 
 namespace hadley::recording {
@@ -13,7 +11,6 @@ namespace {
 
 constexpr std::uint64_t kSecond_ns = 1'000'000'000;
 
-std::uint64_t nanoseconds(double time_s) { return std::llround(time_s * kSecond_ns); }
 ros::Vector3 to_ros(const Vec3& vector) { return {vector.x(), vector.y(), vector.z()}; }
 ros::Quaternion to_ros(const Quat& turn) { return {turn.x(), turn.y(), turn.z(), turn.w()}; }
 
@@ -116,8 +113,7 @@ struct Encoder::Parts {
   cdr::Writer writer;
 
   void send(TopicPlace place, std::uint64_t time_ns, auto&& message, const Sink& sink) {
-    if constexpr (requires { message.header; }) stamp(message.header, time_ns);
-    sink({index_of(place), time_ns, writer.encode(message)});
+    sink(stamped(writer, index_of(place), time_ns, message));
   }
 };
 

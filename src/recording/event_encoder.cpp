@@ -4,8 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "recording/cdr.hpp"
-#include "recording/ros_messages.hpp"
+#include "recording/stamped.hpp"
 #include "recording/topics.hpp"
 
 namespace hadley::recording {
@@ -76,9 +75,7 @@ struct EventEncoder::Parts {
   cdr::Writer writer;
 
   void send(TopicPlace place, double time_s, auto message, const Sink& sink) {
-    const auto time_ns = static_cast<std::uint64_t>(std::llround(time_s * 1e9));
-    ros::stamp(message.header, time_ns);
-    sink({index_of(place), time_ns, writer.encode(message)});
+    sink(stamped(writer, index_of(place), nanoseconds(time_s), message));
   }
 };
 

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "recording/cdr.hpp"
 #include "recording/navigation_messages.hpp"
+#include "recording/stamped.hpp"
 #include "recording/topics.hpp"
 
 namespace hadley::recording {
@@ -13,11 +13,8 @@ namespace {
 constexpr float kHeightUnits_per_m = 256;
 
 Message on_map(cdr::Writer& writer, TopicPlace place, messages::Tick tick, auto& message) {
-  constexpr std::uint64_t kPerSecond = 1'000'000'000;
-  const std::uint64_t time_ns = std::llround(messages::time_at(tick) * kPerSecond);
-  message.header = {static_cast<std::int32_t>(time_ns / kPerSecond), static_cast<std::uint32_t>(time_ns % kPerSecond),
-                    "map"};
-  return {index_of(place), time_ns, writer.encode(message)};
+  message.header.frame_id = "map";
+  return stamped(writer, index_of(place), nanoseconds(messages::time_at(tick)), message);
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include "recording/readings.hpp"
 
-#include "recording/cdr.hpp"
-#include "recording/ros_messages.hpp"
+#include "recording/stamped.hpp"
 #include "recording/topics.hpp"
 
 namespace hadley::recording {
@@ -41,17 +40,15 @@ void read_topics(const Recording& recording, const Readers& readers) {
   });
 }
 
-void encode_tick_times(double time_s, const std::vector<TickBin>& bins,
-                       const std::function<void(const Message&)>& sink) {
+void encode_tick_times(double time_s, const std::vector<TickBin>& bins, const Sink& sink) {
   TickTimesMessage times;
   for (const TickBin& bin : bins) {
     times.from_us.push_back(bin.from_us);
     times.to_us.push_back(bin.to_us);
     times.count.push_back(bin.count);
   }
-  const auto time_ns = static_cast<std::uint64_t>(std::llround(time_s * 1e9));
-  ros::stamp(times.header, time_ns);
-  sink({index_of({Stream::kTickTimes}), time_ns, cdr::Writer().encode(times)});
+  cdr::Writer writer;
+  sink(stamped(writer, index_of({Stream::kTickTimes}), nanoseconds(time_s), times));
 }
 
 }  // namespace hadley::recording

@@ -36,7 +36,6 @@ struct Readers {
 void read_topics(const Recording& recording, const Readers& readers);
 
 // Sends /hadley/tick_times.
-void encode_tick_times(double time_s, const std::vector<TickBin>& bins,
-                       const std::function<void(const Message&)>& sink);
+void encode_tick_times(double time_s, const std::vector<TickBin>& bins, const Sink& sink);
 
 }  // namespace hadley::recording

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "core/error.hpp"
-#include "recording/cdr.hpp"
+#include "recording/decoded.hpp"
 #include "recording/ros_messages.hpp"
 #include "recording/scanner.hpp"
 #include "recording/topics.hpp"
@@ -15,17 +15,6 @@ namespace {
 
 // Over a day of a joystick's commands.
 constexpr std::size_t kMaxKeptBytes = 1 << 30;
-
-void require_valid(bool valid) {
-  if (!valid) throw mcap::Broken("has a malformed message");
-}
-
-template <class Type>
-Type decoded(const Message& message) {
-  Type value;
-  require_valid(cdr::decode(message.payload, value));
-  return value;
-}
 
 // Topics go by name, so that a later release may add some; those are skipped.
 std::string scan_streams(Scanner& scanner, const std::function<void(TopicPlace, const Message&)>& visit) {
@@ -37,8 +26,6 @@ std::string scan_streams(Scanner& scanner, const std::function<void(TopicPlace, 
     if (entry->second < known.size()) visit(place_of(static_cast<int>(entry->second)), message);
   });
 }
-
-Vec3 from_ros(const ros::Vector3& vector) { return Vec3(vector.data()); }
 
 messages::Route from_ros(const ros::Route& message) {
   messages::Route route{{}, Vec2(message.goal_m.data()), message.reaches_goal, message.reason};
@@ -74,96 +61,7 @@ messages::TimedCommand from_ros(const ros::Command& message, const messages::Run
   return {message.tick, command};
 }
 
-// Returns the number of values.
-template <class Value, class Item, std::size_t kMost>
-int scatter(const std::vector<Value>& values, std::array<Item, kMost>& items, double Item::* field) {
-  require_valid(values.size() <= kMost);
-  for (std::size_t i = 0; i < values.size(); ++i) items[i].*field = values[i];
-  return static_cast<int>(values.size());
-}
-
-void apply(const ros::Vehicle& status, messages::VehicleState& state) {
-  state.mode = messages::named<messages::Mode>(messages::kModeNames, status.mode).value_or(state.mode);
-  state.outcome = messages::named<messages::Outcome>(messages::kOutcomeNames, status.outcome).value_or(state.outcome);
-  state.airborne = status.airborne;
-  state.chassis_contact = status.chassis_contact;
-  state.levelling = status.levelling;
-  state.levelling_gain = status.levelling_gain;
-  state.demanded_speed_m_s = status.demanded_speed_m_s;
-  state.demanded_steer = status.demanded_steer;
-  state.power_w = status.power_w;
-  state.battery_share = status.battery_share;
-  state.totals.distance_m = status.distance_m;
-  state.totals.energy_wh = status.energy_wh;
-  state.wheel_count = scatter(status.wheel_slip, state.wheels, &messages::WheelState::slip);
-  scatter(status.wheel_sinkage_m, state.wheels, &messages::WheelState::sinkage_m);
-  scatter(status.wheel_load_n, state.wheels, &messages::WheelState::load_n);
-  scatter(status.wheel_torque_n_m, state.wheels, &messages::WheelState::torque_n_m);
-}
-
-void apply(const ros::JointState& joints, messages::VehicleState& state) {
-  state.joint_count = scatter(joints.position, state.joints, &messages::JointState::position);
-  scatter(joints.velocity, state.joints, &messages::JointState::velocity);
-  scatter(joints.effort, state.joints, &messages::JointState::effort);
-}
-
-void apply(const ros::Odometry& odom, messages::VehicleState& state) {
-  state.pose = {from_ros(odom.position), Quat(odom.orientation.data())};
-  state.velocity_B_m_s = from_ros(odom.twist.linear);
-  state.ride.angular_rate_B_rad_s = from_ros(odom.twist.angular);
-}
-
-void apply(const ros::Motion& motion, messages::RigState& rig) {
-  require_valid(motion.legs_m.size() <= rig.legs_m.size());
-  rig = {.offset_m = from_ros(motion.offset_m),
-         .roll_pitch_yaw_rad = from_ros(motion.roll_pitch_yaw_rad),
-         .leg_use = motion.leg_use,
-         .limited = motion.limited,
-         .at_rest = motion.at_rest};
-  std::ranges::copy(motion.legs_m, rig.legs_m.begin());
-}
-
-void apply(const ros::Clock& clock, messages::Frame& frame) {
-  frame.state_hash = clock.state_hash;
-  frame.longest_tick_us = clock.longest_tick_us;
-  frame.overruns = clock.overruns;
-}
-
-void update_from(messages::Frame& frame, Stream stream, const Message& message) {
-  messages::VehicleState& state = frame.state;
-  switch (stream) {
-    case Stream::kClock:
-      return apply(decoded<ros::Clock>(message), frame);
-    case Stream::kMotion:
-      return apply(decoded<ros::Motion>(message), frame.rig);
-    case Stream::kVehicle:
-      return apply(decoded<ros::Vehicle>(message), state);
-    case Stream::kJointStates:
-      return apply(decoded<ros::JointState>(message), state);
-    case Stream::kImu:
-      state.ride.specific_force_B_m_s2 = from_ros(decoded<ros::Imu>(message).linear_acceleration);
-      return;
-    case Stream::kCmdVel:
-      state.demanded_yaw_rate_rad_s = decoded<ros::Twist>(message).angular[2];
-      return;
-    case Stream::kOdom:
-      frame.time_s = message.time_ns / 1e9;
-      return apply(decoded<ros::Odometry>(message), state);
-    default:
-      return;
-  }
-}
-
 }  // namespace
-
-bool update(messages::Frame& frame, Stream stream, const Message& message) {
-  try {
-    update_from(frame, stream, message);
-    return true;
-  } catch (const mcap::Broken&) {
-    return false;
-  }
-}
 
 Recording::Recording(std::filesystem::path path) : path_(std::move(path)) {
   Scanner scanner(path_);
@@ -203,7 +101,7 @@ void Recording::for_each_frame(const std::function<void(const messages::Frame&)>
   std::vector<messages::Frame> frames(scanner.info().vehicles.size());
   scan_streams(scanner, [&](TopicPlace place, const Message& message) {
     messages::Frame& frame = frames[place.vehicle];
-    update_from(frame, place.stream, message);
+    require_valid(update(frame, place.stream, message));
     if (place.stream != Stream::kOdom) return;
     frame.vehicle = place.vehicle;
     frame.tick = std::llround(frame.time_s / info_.step_s);

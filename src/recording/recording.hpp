@@ -11,6 +11,7 @@
 #include "messages/command.hpp"
 #include "messages/run_info.hpp"
 #include "messages/state.hpp"
+#include "recording/frame_update.hpp"
 #include "recording/message.hpp"
 #include "recording/topics.hpp"
 
@@ -20,9 +21,6 @@ struct Checkpoint {
   messages::Tick tick = 0;
   std::uint64_t state_hash = 0;
 };
-
-// Brings a vehicle's frame up to date with one of its messages. False if that is malformed.
-bool update(messages::Frame& frame, Stream stream, const Message& message);
 
 // A recorded run, up to the last whole chunk before any cut or damage. It holds what a replay needs; states are read
 // from the file as they are visited.

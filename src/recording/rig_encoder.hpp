@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <string_view>
 
@@ -16,8 +15,7 @@ class RigEncoder {
   ~RigEncoder();
 
   // For every frame; it keeps its own rate. `device` is empty without one, and `fault` unless one stands.
-  void encode(const messages::Frame& frame, std::string_view device, std::string_view fault,
-              const std::function<void(const Message&)>& sink);
+  void encode(const messages::Frame& frame, std::string_view device, std::string_view fault, const Sink& sink);
 
  private:
   struct Parts;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-// The messages, with their fields in wire order; topics.cpp has their definitions for other programs. Recordings hold
+// The messages, with their fields in wire order; schemas.cpp has their definitions for other programs. Recordings hold
 // them for ever: add types, and change none.
 namespace hadley::recording::ros {
 

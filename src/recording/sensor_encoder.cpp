@@ -3,8 +3,8 @@
 #include <cmath>
 #include <cstring>
 
-#include "recording/cdr.hpp"
 #include "recording/sensor_messages.hpp"
+#include "recording/stamped.hpp"
 #include "recording/topics.hpp"
 #include "sensors/dead_reckoning.hpp"
 
@@ -63,9 +63,9 @@ struct SensorEncoder::Parts {
     const Sink& sink;
 
     ros::Header header(const char* frame) const {
-      constexpr std::uint64_t kPerSecond = 1'000'000'000;
-      return {static_cast<std::int32_t>(time_ns / kPerSecond), static_cast<std::uint32_t>(time_ns % kPerSecond),
-              parts.vehicles[vehicle].prefix + frame};
+      ros::Header made{.frame_id = parts.vehicles[vehicle].prefix + frame};
+      ros::stamp(made, time_ns);
+      return made;
     }
     void send(Stream stream, auto&& message) const {
       sink({index_of({stream, vehicle}), time_ns, parts.writer.encode(message)});
@@ -81,7 +81,7 @@ struct SensorEncoder::Parts {
   };
 
   Post post(int vehicle, messages::Tick tick, const Sink& sink) {
-    return {*this, vehicle, static_cast<std::uint64_t>(std::llround(messages::time_at(tick) * 1e9)), sink};
+    return {*this, vehicle, nanoseconds(messages::time_at(tick)), sink};
   }
 
   const sensors::Plan& plan;

@@ -52,7 +52,7 @@ struct TopicPlace {
   int vehicle = 0;
 };
 
-// `type` is one that topics.cpp defines, such as "std_msgs/String".
+// `type` is one that schemas.cpp defines, such as "std_msgs/String".
 Topic make_topic(std::string name, std::string_view type, bool latched = false);
 std::vector<Topic> topics_of(const messages::RunInfo& info);
 

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "messages/state.hpp"
+#include "recording/message.hpp"
+#include "recording/topics.hpp"
+
+namespace hadley::recording {
+
+// Brings a vehicle's frame up to date with one of its messages. False if that is malformed.
+bool update(messages::Frame& frame, Stream stream, const Message& message);
+
+}  // namespace hadley::recording
