@@ -10,27 +10,13 @@
 #include <fmt/core.h>
 
 #include "drive/console.hpp"
+#include "server/rate_limit.hpp"
 #include "server/sockets.hpp"
 
 namespace hadley::server {
 namespace {
 
 namespace websocket = boost::beast::websocket;
-
-// Allows a second's worth of messages at once, and the stated rate after that.
-class RateLimit {
- public:
-  bool admit() {
-    const auto now = std::chrono::steady_clock::now();
-    const double passed_s = std::chrono::duration<double>(now - std::exchange(last_, now)).count();
-    allowance_ = std::min(allowance_ + passed_s * kMaxMessagesPerSecond, kMaxMessagesPerSecond) - 1;
-    return allowance_ >= 0;
-  }
-
- private:
-  std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
-  double allowance_ = kMaxMessagesPerSecond;
-};
 
 // A client that has set a rover off is asked this often, and is silent once so many answers are missing.
 constexpr std::chrono::milliseconds kPingEvery{80};
@@ -50,6 +36,7 @@ class WebSocket : public Connection, public std::enable_shared_from_this<WebSock
       : hub_(hub),
         stream_(std::move(socket)),
         client_(hub.broadcast, new_caller(hub, visitor), visitor),
+        rate_(kMaxMessagesPerSecond * std::max(hub.vehicles, 1)),
         pings_(hub.io) {
     hub_.connections[client_.caller().id] = this;
     hub_.watched = true;
@@ -154,9 +141,9 @@ class WebSocket : public Connection, public std::enable_shared_from_this<WebSock
   }
 
   void hear() {
-    if (!rate_.admit()) {
+    if (!rate_.admit(RateLimit::Clock::now())) {
       return say_goodbye(
-          {websocket::close_code::policy_error, fmt::format("over {} messages a second", kMaxMessagesPerSecond)});
+          {websocket::close_code::policy_error, fmt::format("over {} messages a second", rate_.per_second())});
     }
     missed_pings_ = 0;
     const std::string_view bytes(static_cast<const char*>(heard_.data().data()), heard_.size());

@@ -6,11 +6,11 @@
 namespace hadley::server {
 
 inline constexpr std::size_t kMaxClients = 64;
-inline constexpr std::size_t kMaxPageRequests = 64;  // connections that are not yet clients
+inline constexpr std::size_t kMaxPageRequests = 256;  // connections that are not yet clients; a browser opens six
 inline constexpr std::size_t kMaxMessageBytes = 65'536;
 inline constexpr int kMaxJsonDepth = 16;
-inline constexpr double kMaxMessagesPerSecond = 1000;
-inline constexpr std::size_t kMaxChannels = 16;  // that a client advertises
+inline constexpr double kMaxMessagesPerSecond = 2000;  // for each vehicle: two in every tick
+inline constexpr std::size_t kMaxChannels = 16;        // that a client advertises
 inline constexpr int kMaxPendingCalls = 32;
 inline constexpr std::size_t kMaxQueuedFrameBytes = 131'072;
 inline constexpr std::size_t kMaxQueuedReplyBytes = 16'777'216;

@@ -151,6 +151,7 @@ Server::Server(std::shared_ptr<const Door> door, const messages::RunInfo& run, s
 
   add_text_topic(std::string(kControlTopic), true);
   const auto vehicles = static_cast<int>(run.vehicles.size());
+  listener_->hub().vehicles = vehicles;
   add(Inlet{std::string(kCommandTopic),
             {"json"},
             Access::kAnyone,

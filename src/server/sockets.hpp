@@ -67,6 +67,7 @@ struct Hub {
   std::string home;  // the page at /
   Broadcast broadcast;
   session::Link::CommandSink sink;
+  int vehicles = 0;
   int uplink_topic = 0;  // with a delay
   std::uint64_t last_client = 0;
   std::map<std::uint64_t, Connection*> connections;  // each enters and removes itself

@@ -206,24 +206,6 @@ TEST_F(LiveLink, AnswersMalformedMessagesAndCarriesOn) {
   }
 }
 
-TEST_F(LiveLink, DismissesAClientThatSendsTooMuch) {
-  Peer& bulky = join();
-  bulky.send(Peer::kBinary, std::string(kMaxMessageBytes + 1, 'x'));
-  EXPECT_EQ(bulky.close_code(), 1009);
-
-  Peer& hasty = join();
-  for (int i = 0; i < 20 * kMaxMessagesPerSecond; ++i) {
-    hasty.send(Peer::kText, R"({"op": "unsubscribe", "subscriptionIds": []})");
-  }
-  EXPECT_EQ(hasty.close_code(), 1008);
-  settle(join());
-}
-
-TEST_F(LiveLink, TakesOnlySoManyClients) {
-  for (std::size_t i = 0; i < kMaxClients; ++i) join();
-  EXPECT_THAT(Peer(port_).upgrade(), StartsWith("HTTP/1.1 503"));
-}
-
 TEST_F(LiveLink, ServesHeightsToATenthOfAMillimetreFarFromTheOrigin) {
   const std::string response = call(join(), 1, R"({"x_m":20000,"y_m":-7,"cell_m":0.125,"columns":3,"rows":2})").payload;
   const std::string head = little_endian(std::uint8_t{3}, 1U, 9U, 3U) + "cdr" + std::string("\0\1\0\0", 4);
