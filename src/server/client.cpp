@@ -7,8 +7,8 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "recording/cdr.hpp"
 #include "recording/ros_messages.hpp"
+#include "server/cdr_bytes.hpp"
 
 namespace hadley::server {
 namespace {
@@ -30,9 +30,7 @@ Packet binary_packet(Numbers... numbers) {
 }
 
 // An error may quote a client's bytes, which need not be UTF-8.
-Packet text_packet(const Json& operation) {
-  return {.text = true, .bytes = operation.dump(-1, ' ', false, Json::error_handler_t::replace)};
-}
+Packet text_packet(const Json& operation) { return {.text = true, .bytes = text_of(operation)}; }
 
 std::string_view take_bytes(std::string_view& bytes, std::size_t count) {
   if (bytes.size() < count) throw core::InputError("a binary message is cut short");
@@ -102,9 +100,7 @@ std::optional<std::string_view> choose_subprotocol(std::string_view offered) {
 
 Publication text_publication(int topic, std::uint64_t time_ns, std::string_view text) {
   recording::ros::String message{std::string(text)};
-  recording::cdr::Writer writer;
-  const std::span<const std::uint8_t> payload = writer.encode(message);
-  return {topic, time_ns, {payload.begin(), payload.end()}};
+  return {topic, time_ns, to_cdr(message)};
 }
 
 Packet ServiceCall::answer(const Service& asked, const Caller& caller) const {

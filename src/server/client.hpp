@@ -37,8 +37,8 @@ struct Broadcast {
   std::vector<recording::Topic> topics;
   // By topic: the last message, and the last that has come through the delay.
   std::vector<std::shared_ptr<const Publication>> latched, latched_late;
-  std::vector<std::shared_ptr<void>>
-      audiences;  // by topic; each subscriber holds a share, so any thread can count them
+  // By topic. Each subscriber holds a share, so any thread can count them.
+  std::vector<std::shared_ptr<void>> audiences;
   std::vector<Service> services;
   std::vector<Inlet> inlets;
   Control control;

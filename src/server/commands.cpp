@@ -7,8 +7,8 @@
 #include "core/text.hpp"
 #include "drive/order.hpp"
 #include "messages/state.hpp"
-#include "recording/cdr.hpp"
 #include "recording/ros_messages.hpp"
+#include "server/cdr_bytes.hpp"
 #include "server/fields.hpp"
 
 namespace hadley::server {
@@ -113,8 +113,7 @@ double twist_part(const Json& twist, const char* vector, const char* axis, core:
 
 Json twist_from_cdr(std::string_view payload) {
   recording::ros::Twist twist;
-  if (!recording::cdr::decode({reinterpret_cast<const std::uint8_t*>(payload.data()), payload.size()}, twist) ||
-      payload.size() >= kTwistBytes + sizeof(double)) {
+  if (!from_cdr(payload, twist) || payload.size() >= kTwistBytes + sizeof(double)) {
     throw core::InputError("this is not a geometry_msgs/Twist, which has {} bytes in CDR and no header", kTwistBytes);
   }
   return {{"linear", {{"x", twist.linear[0]}}}, {"angular", {{"z", twist.angular[2]}}}};

@@ -1,10 +1,9 @@
 #include <algorithm>
 #include <array>
 #include <ranges>
-#include <utility>
 
-#include "recording/cdr.hpp"
 #include "recording/ros_messages.hpp"
+#include "server/cdr_bytes.hpp"
 #include "server/sockets.hpp"
 
 namespace hadley::server {
@@ -26,37 +25,10 @@ struct TimelineHead {
 
 bool shows_the_past(const std::string& timeline) {
   TimelineHead head;
-  return recording::cdr::decode({reinterpret_cast<const std::uint8_t*>(timeline.data()), timeline.size()}, head) &&
-         (head.state == "playing" || head.state == "still" || head.state == "preparing");
+  return from_cdr(timeline, head) && (head.state == "playing" || head.state == "still" || head.state == "preparing");
 }
 
 }  // namespace
-
-void DelayLine::pass(std::function<void()> arrive) {
-  if (!active()) return arrive();
-  waiting_.emplace_back(std::chrono::steady_clock::now() + delay_, std::move(arrive));
-  if (waiting_.size() == 1) wait();
-}
-
-void DelayLine::suspend(bool suspended) {
-  suspended_ = suspended;
-  if (!suspended) return;
-  for (const auto& [due, arrive] : std::exchange(waiting_, {})) arrive();
-}
-
-void DelayLine::wait() {
-  timer_.expires_at(waiting_.front().first);
-  timer_.async_wait([this](ErrorCode error) {
-    if (error) return;
-    std::vector<std::function<void()>> arrivals;
-    for (const auto now = std::chrono::steady_clock::now(); !waiting_.empty() && waiting_.front().first <= now;) {
-      arrivals.push_back(std::move(waiting_.front().second));
-      waiting_.pop_front();
-    }
-    if (!waiting_.empty()) wait();
-    for (const auto& arrive : arrivals) arrive();
-  });
-}
 
 void Hub::spread(const std::shared_ptr<const Publication>& publication) {
   const recording::Topic& topic = broadcast.topics[publication->topic];

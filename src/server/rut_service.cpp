@@ -1,10 +1,9 @@
 #include "server/rut_service.hpp"
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
-#include "recording/cdr.hpp"
+#include "server/cdr_bytes.hpp"
 #include "server/fields.hpp"
 
 namespace hadley::server {
@@ -37,9 +36,7 @@ std::string answer_ruts(const session::RutMirror& mirror, const Json& request) {
     response.rows.push_back(square_of(patch.key >> 32U));
     response.depths_10um.insert(response.depths_10um.end(), patch.depths.begin(), patch.depths.end());
   }
-  recording::cdr::Writer writer;
-  const std::span<const std::uint8_t> bytes = writer.encode(response);
-  return {bytes.begin(), bytes.end()};
+  return to_cdr(response);
 }
 
 }  // namespace

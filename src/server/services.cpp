@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/error.hpp"
-#include "recording/cdr.hpp"
+#include "server/cdr_bytes.hpp"
 #include "server/fields.hpp"
 #include "server/limits.hpp"
 
@@ -34,13 +34,6 @@ struct ShapeEntry {
   std::vector<std::uint32_t> faces;
   void fields(auto& io) { io(vertices, faces); }
 };
-
-template <class Response>
-std::string to_cdr(Response& response) {
-  recording::cdr::Writer writer;
-  const std::span<const std::uint8_t> bytes = writer.encode(response);
-  return {bytes.begin(), bytes.end()};
-}
 
 std::array<double, 3> to_array(const Vec3& vector) { return {vector.x(), vector.y(), vector.z()}; }
 

@@ -1,9 +1,6 @@
 #pragma once
 
 #include <atomic>
-#include <chrono>
-#include <deque>
-#include <functional>
 #include <map>
 #include <memory>
 #include <utility>
@@ -16,6 +13,7 @@
 #include <boost/beast/http/message.hpp>
 
 #include "server/client.hpp"
+#include "server/delay_line.hpp"
 #include "server/door.hpp"
 #include "session/link.hpp"
 
@@ -39,26 +37,6 @@ class Connection {
   virtual void keep_watch(int vehicle) = 0;
   // Sends what is queued, then closes.
   virtual void finish() = 0;
-};
-
-// The way between the driver and the vehicles, in either direction. It keeps the order of what passes.
-class DelayLine {
- public:
-  explicit DelayLine(asio::io_context& io) : timer_(io) {}
-
-  void set(std::chrono::nanoseconds delay) { delay_ = delay; }
-  bool active() const { return !suspended_ && delay_.count() > 0; }
-  void pass(std::function<void()> arrive);
-  // What is under way arrives at once.
-  void suspend(bool suspended);
-
- private:
-  void wait();
-
-  asio::steady_timer timer_;
-  std::chrono::nanoseconds delay_{};
-  bool suspended_ = false;
-  std::deque<std::pair<std::chrono::steady_clock::time_point, std::function<void()>>> waiting_;
 };
 
 // All of it belongs to the I/O thread, but for the atomics and posting to the executors.
