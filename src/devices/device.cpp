@@ -18,6 +18,7 @@ constexpr double kHalting_s = 0.15;
 // An ease over a whole stroke takes at least this long, and peaks at under this share of the top speed.
 constexpr double kFullEase_s = 4, kEaseSpeedShare = 0.25;
 constexpr int kMostReadsInStep = 32;
+constexpr const char* kNoAnswer = "it does not answer; check its power, the cable and the address";
 
 // By a twin of the driver: reversing a channel must change what is sent, and the packets must fit on the line.
 void check_packets(const Address& address, const Layout& layout, const rig::Wiring& wiring) {
@@ -139,8 +140,7 @@ void Device::advance(const messages::RigState& command) noexcept {
     case Phase::kCalling:
       if (!wanted_) return enter(Phase::kIdle);
       if (!blind && !report.holding) {
-        if (spent_s > kAnswerWithin_s)
-          fail("it does not answer; check its power, the cable and the address", Phase::kIdle);
+        if (spent_s > kAnswerWithin_s) fail(kNoAnswer, Phase::kIdle);
         return;
       }
       position_ = delivered_ = in_flight_ = blind ? rest_ : layout_.mirrored(*report.holding);
@@ -173,7 +173,7 @@ void Device::start() noexcept {
   seen_sound_ = report.fault == nullptr;
   if (!wanted_) return enter(Phase::kStopping);
   if (driver_->manner().tells_position ? silence_s() > lost_s_ : contact_s_ <= since_s_ && spent_s > kAnswerWithin_s) {
-    return fail("it does not answer; check its power, the cable and the address", Phase::kStopping);
+    return fail(kNoAnswer, Phase::kStopping);
   }
   if (spent_s > kPowerWithin_s) return fail("it did not engage within 20 s", Phase::kStopping);
   if (report.started && seen_sound_ && contact_s_ > since_s_) enter(Phase::kMoving);

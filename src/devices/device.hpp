@@ -83,8 +83,8 @@ class Device {
   const char* fault_ = nullptr;
   std::int64_t replies_ = 0;
 
-  Channels position_, in_flight_,
-      delivered_;  // the one to send, the last that left, and the last known to have arrived
+  // The one to send, the last that left, and the last known to have arrived.
+  Channels position_, in_flight_, delivered_;
   Channels eased_from_;
   double ease_s_ = 0, eased_ = 0, pace_ = 0;
 };

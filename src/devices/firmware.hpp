@@ -24,6 +24,14 @@ class Firmware {
 };
 
 std::unique_ptr<Firmware> make_firmware(const StandInSettings& settings);
+
+// For the kinds of it.
 std::unique_ptr<Firmware> make_moog_firmware(const StandInSettings& settings);
+std::unique_ptr<Firmware> make_thanos_firmware(const StandInSettings& settings);
+std::unique_ptr<Firmware> make_smc3_firmware(const StandInSettings& settings);
+std::unique_ptr<Firmware> make_outsim_firmware(const StandInSettings& settings);
+std::unique_ptr<Firmware> make_template_firmware(const StandInSettings& settings);
+// `value` in the first `count` channels, and 0 in the rest.
+Channels first_channels(int count, double value);
 
 }  // namespace hadley::devices
