@@ -76,7 +76,9 @@ int Base::hear(Bytes bytes) noexcept {
   const auto status = take<std::uint32_t>(bytes);
   Channels position = neutral_;
   position.head<6>() = take_pose(bytes, software_);
-  if (!position.allFinite()) return 0;
+  // An ease from so far away would never end. Twice the range is a heave that is read by the wrong software.
+  const bool absurd = (status & kDofFeedback) != 0 && (position.head<6>().abs() > 3 * command_range().array()).any();
+  if (absurd || !position.allFinite()) return 0;
 
   state_ = static_cast<State>(status & kStateMask);
   in_dof_mode_ = (status & kInDofMode) != 0;

@@ -68,6 +68,7 @@ TEST(MoogBytes, Reply) {
   base.hear(from_hex("00000000 00000080 000000a1" + pose));
   EXPECT_THAT(base.report().fault, testing::HasSubstr("emergency stop"));
   EXPECT_EQ(base.hear(from_hex("00000000 00000000 000000a3 7fc00000" + pose.substr(8))), 0);
+  EXPECT_EQ(base.hear(from_hex("00000000 00000000 000000a3 7e000000" + pose.substr(8))), 0);
   EXPECT_EQ(base.hear(from_hex("00000000 00000000 000000a3")), 0);
 }
 
