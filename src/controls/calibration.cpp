@@ -12,7 +12,7 @@
 namespace hadley::controls {
 namespace {
 
-constexpr std::size_t kMostHandles = 32, kMostButtons = 128;
+constexpr std::size_t kMostHandles = 32, kMostButtons = 128, kMostCalibrationBytes = 16 << 20;
 constexpr core::Range kReadings{-1, 1};
 constexpr double kLeastTravel = 0.05;
 
@@ -130,8 +130,9 @@ void save_calibration(const std::filesystem::path& path, const Calibration& cali
     throw core::InputError("{} holds at most {} handles; remove one from it", path.string(), kMostHandles);
   }
   const std::string text = core::to_toml(calibration);
-  std::error_code ignored;
-  std::filesystem::copy_file(path, path.string() + ".old", std::filesystem::copy_options::overwrite_existing, ignored);
+  if (std::error_code ignored; std::filesystem::exists(path, ignored)) {
+    core::write_text(path.string() + ".old", core::read_text(path, kMostCalibrationBytes));
+  }
   core::write_text(path, text);
 }
 

@@ -120,6 +120,8 @@ class WavReader {
                              kLongestFile_s);
     }
     std::vector<float> mean, first;
+    mean.reserve(frames);
+    first.reserve(frames);
     while (mean.size() < frames) {
       const std::string block = take(frame_bytes * std::min<std::uint64_t>(frames - mean.size(), 4096));
       for (std::string_view frame = block; !frame.empty(); frame.remove_prefix(frame_bytes)) {
