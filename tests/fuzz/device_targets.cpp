@@ -1,13 +1,13 @@
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <memory>
 
+#include "devices/driver.hpp"
 #include "devices/firmware.hpp"
-#include "devices/moog.hpp"
 #include "devices/net_ft.hpp"
 #include "devices/outsim.hpp"
-#include "devices/smc3.hpp"
-#include "devices/templated.hpp"
+#include "devices/packet_template.hpp"
 #include "fuzz/targets.hpp"
 #include "support/rigs.hpp"
 
@@ -112,7 +112,7 @@ Seeds net_ft_seeds() {
 // Each datagram goes, on loopback, both to the driver and to the stand-in.
 void parse_net_ft(std::string_view bytes) {
   devices::UdpSocket sensor({}, devices::UdpSocket::Role::kListen);
-  devices::NetFt driver({.port = sensor.local_port()});
+  devices::NetFt driver(devices::Endpoint{.port = sensor.local_port()});
   driver.poll(0);
   sensor.receive();
   devices::NetFtStandIn stand_in;

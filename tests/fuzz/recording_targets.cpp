@@ -191,7 +191,7 @@ Seeds cell_seeds() {
 }
 
 void parse_cells(std::string_view bytes) {
-  const recording::Cells cells({.name = "/topic", .schema = std::string(take_until(bytes, '\0'))});
+  const recording::Cells cells(Topic{.name = "/topic", .schema = std::string(take_until(bytes, '\0'))});
   require(cells.of({.payload = octets(bytes)}).size() <= recording::Cells::kMost, "a row keeps to its limit");
 }
 

@@ -1,6 +1,8 @@
 #include "fuzz/targets.hpp"
 
 #include <algorithm>
+#include <fstream>
+#include <iterator>
 #include <stdexcept>
 
 #include "core/error.hpp"
@@ -19,12 +21,11 @@ std::span<const Target> targets() {
   return all;
 }
 
-bool feed(const Target& target, std::string_view bytes) {
+void feed(const Target& target, std::string_view bytes) {
   try {
     target.parse(bytes);
-    return true;
   } catch (const core::InputError&) {
-    return false;
+    return;
   }
 }
 

@@ -25,8 +25,8 @@ std::vector<Target> file_targets();
 std::vector<Target> link_targets();
 std::vector<Target> device_targets();
 
-// False if the bytes were refused.
-bool feed(const Target& target, std::string_view bytes);
+// Lets out any exception but a refusal.
+void feed(const Target& target, std::string_view bytes);
 
 // For the targets. Their files are in a folder under $TMPDIR that lasts as long as the program.
 std::filesystem::path fresh_path(const char* name);
