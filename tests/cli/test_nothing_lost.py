@@ -1,0 +1,123 @@
+"""Kills, cut-off recordings and a full disk."""
+import json
+import resource
+import statistics
+import struct
+import subprocess
+import time
+
+from support import HADLEY, ROOT, ProgramTest, overrides
+
+CHUNK = 0x06
+DRIVE = ["run", "flat", "--out", "out"]
+CAPTURE = ["capture", "--out", "out"]
+
+
+def chunks_in(recording):
+    """The last byte of each, and its first and last time in seconds. From https://mcap.dev/spec."""
+    chunks, offset = [], 8
+    while offset + 9 <= len(recording):
+        kind, size = struct.unpack_from("<BQ", recording, offset)
+        body, offset = offset + 9, offset + 9 + size
+        if kind == CHUNK and offset <= len(recording):
+            chunks.append((offset - 1, *(ns / 1e9 for ns in struct.unpack_from("<QQ", recording, body))))
+    return chunks
+
+
+class RecordingTest(ProgramTest):
+    def opened_s(self, recording):
+        """How long a cut-off recording is, on which `report`, `export` and `replay` must agree."""
+        report = self.hadley("report", recording, "--out", "cut.html")
+        self.assertFalse(report["complete"])
+        rows = self.hadley("export", recording, "--out", "cut.csv")["rows"]
+        self.assertAlmostEqual(max(rows - 1, 0) / 50, report["sim_s"], delta=0.1)
+        replay = self.hadley("replay", recording)
+        self.assertTrue(replay["matches"])
+        self.assertAlmostEqual(replay["sim_s"], report["sim_s"], delta=0.11)
+        return report["sim_s"]
+
+    def with_room_for(self, size, *args):
+        # Python ignores SIGXFSZ. So does the child, whose writes then fail as on a full disk.
+        return subprocess.run([HADLEY, *map(str, args), "--json"], cwd=self.folder, capture_output=True, text=True,
+                              timeout=500, restore_signals=False,
+                              preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)))
+
+
+class Kill(RecordingTest):
+    def kill_at_once(self, args):
+        with subprocess.Popen([HADLEY, *args, "--realtime"], cwd=self.folder, stdout=subprocess.DEVNULL,
+                              stderr=subprocess.DEVNULL) as process:
+            while not (self.folder / "out/run.mcap").exists() and process.poll() is None:
+                time.sleep(0.0001)
+            process.kill()
+        self.opened_s("out/run.mcap")
+
+    def test_a_drive_opens_from_the_moment_that_its_recording_appears(self):
+        self.kill_at_once(DRIVE)
+
+    def test_a_capture_opens_from_the_moment_that_its_recording_appears(self):
+        self.kill_at_once(CAPTURE)
+
+    def test_a_drive_holds_back_under_a_second_and_a_cut_loses_only_that(self):
+        self.hadley(*DRIVE, "--realtime", *overrides(duration_s=2, motion__algorithm="off"))
+        whole = (self.folder / "out/run.mcap").read_bytes()
+        chunks = chunks_in(whole)
+        # Not the longest, which a stall of this computer may stretch.
+        self.assertLess(statistics.median_high(last_s - first_s for _, first_s, last_s in chunks), 0.9)
+
+        (_, _, kept_s), (last_byte, _, _) = chunks[-2:]
+        (self.folder / "cut.mcap").write_bytes(whole[:last_byte])
+        self.assertAlmostEqual(self.opened_s("cut.mcap"), kept_s, delta=0.03)
+
+    def test_a_capture_holds_back_under_a_second_and_loses_nothing_as_it_closes(self):
+        self.hadley(*CAPTURE, *overrides(duration_s=2))
+        whole = (self.folder / "out/run.mcap").read_bytes()
+        self.assertLess(max(last_s - first_s for _, first_s, last_s in chunks_in(whole)), 0.9)
+        (self.folder / "cut.mcap").write_bytes(whole[:-20])
+        self.assertEqual(self.opened_s("cut.mcap"), 2)
+
+
+class FullDisk(RecordingTest):
+    def goes_on(self, args, duration_s, room):
+        result = self.with_room_for(room, *args, *overrides(duration_s=duration_s))
+        self.assertEqual(result.stderr.count("run.mcap stops here"), 1, result.stderr)
+        self.assertEqual(json.loads(result.stdout)["outcome"], "time")
+        self.assertTrue(0 < self.opened_s("out/run.mcap") < duration_s)
+
+    def test_stops_the_recording_and_not_the_drive(self):
+        self.goes_on(DRIVE, 20, 400_000)
+
+    def test_stops_the_recording_and_not_the_capture(self):
+        self.goes_on(CAPTURE, 6, 100_000)
+
+    def test_never_costs_the_files_of_an_earlier_run(self):
+        (self.folder / "out").mkdir()
+        self.write("out/run.mcap", "precious")
+        result = self.with_room_for(0, *DRIVE)
+        self.assertEqual(result.returncode, 2, result.stderr)
+        self.assertIn("never overwritten", result.stderr)
+
+    def test_leaves_each_output_as_it_was(self):
+        self.hadley(*DRIVE, *overrides(duration_s=0.5))
+        self.write("trace.csv", "time_s,ax,ay,az\n0,0,0,9.8\n0.5,1,0,9.8\n")
+        ground = ["flat", *overrides(terrain__size_m=20)]
+        writers = {
+            "a.html": ["report", "out"],
+            "a.csv": ["export", "out/run.mcap"],
+            "a.geojson": ["export", "out/run.mcap"],
+            "a.tif": ["terrain", "export", *ground],
+            "a.stl": ["terrain", "export", *ground],
+            "a.urdf": ["rover", "export", "lrv"],
+            "a.svg": ["plan", *ground, "--from", "0,0", "--to", "3,0"],
+            "a.pcd": ["scan", *ground],
+            "b.csv": ["cue", "trace.csv", "--algorithm", "washout"],
+            "b.html": ["statistics", ROOT / "examples/xie/table-2.csv"],
+        }
+        for name, args in writers.items():
+            with self.subTest(args):
+                (self.folder / name).mkdir()
+                old = self.write(f"{name}/{name}", "old")
+                result = self.with_room_for(100, *args, "--out", old)
+                self.assertEqual(result.returncode, 1, result.stderr)
+                self.assertIn(f"cannot write {old}", result.stderr)
+                self.assertEqual([(file, file.read_text()) for file in old.parent.iterdir()], [(old, "old")])
