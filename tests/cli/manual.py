@@ -13,12 +13,13 @@ from support import ROOT
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FENCED = r"^ *```(?P<language>\w*)\n(?P<fenced>(?s:.*?))^ *```"
 INDENTED = r"(?<=\n\n)(?P<indented>(?: {4,}\S.*\n)+)"
-TABLE_CELL = r"(?<=\| )`(?P<cell>hadley [^`]*)`"
+INLINE = r"`(?P<inline>(?:\w+=\w+ )?(?:hadley|\./run|npm|(?:bench|build|scripts)/[\w./]+) [^`]+)`"
 
 
 class Example(NamedTuple):
     language: str  # "sh" is one command
     text: str
+    inline: bool = False  # in a sentence or a table, and not in a block
 
     def file_name(self):
         """An example that is a whole file names it in a comment on its first line."""
@@ -28,25 +29,25 @@ class Example(NamedTuple):
 
 def examples_of(page):
     """In the page's order."""
-    kinds = [FENCED, INDENTED] + [TABLE_CELL] * (page.name == "papers.md")
-    for found in re.finditer("|".join(kinds), page.read_text(), re.MULTILINE):
-        text = textwrap.dedent(found[found.lastgroup])
-        if found["language"] not in (None, "", "sh"):
-            yield Example(found["language"], text)
+    for found in re.finditer(f"{FENCED}|{INDENTED}|{INLINE}", page.read_text(), re.MULTILINE):
+        language, inline = found["language"], found["inline"]
+        text = " ".join(inline.split()) if inline else textwrap.dedent(found[found.lastgroup])
+        is_diagram = not language and "->" in text
+        if language not in (None, "", "sh") or is_diagram:
+            yield Example(language or "text", text)
             continue
         for line in text.replace("\\\n", " ").splitlines():
-            command = re.sub(r"(^|\s+)#.*", "", line)
-            # A block with no language may be a diagram.
-            if command and (found["language"] or re.search(r"hadley |\./run", command)):
-                yield Example("sh", re.sub(r"^\./run(?! --setup)", "hadley drive", command).removeprefix("build/bin/"))
+            if command := re.sub(r"(^|\s+)#.*", "", line).strip():
+                command = re.sub(r"^\./run(?! --setup)", "hadley drive", command).removeprefix("build/bin/")
+                yield Example("sh", command, bool(inline))
 
 
 def lunar_geotiff(side=201, cell_m=2):
     """Gentle waves round Apollo 15's site, in degrees."""
     north_deg = cell_m / 30_323
-    east_deg = north_deg / math.cos(math.radians(26.03))
+    east_deg = north_deg / math.cos(math.radians(26.035))
     heights = [math.sin(x / 15) + math.cos(y / 20) for y in range(side) for x in range(side)]
-    corner = [0, 0, 0, 3.66 - east_deg * side / 2, 26.03 + north_deg * side / 2, 0]
+    corner = [0, 0, 0, 3.67 - east_deg * side / 2, 26.035 + north_deg * side / 2, 0]
     tags = {256: ("I", [side]), 257: ("I", [side]), 258: ("H", [32]), 262: ("H", [1]), 273: ("I", [8]),
             279: ("I", [4 * side * side]), 339: ("H", [3]), 33550: ("d", [east_deg, north_deg, 0]),
             33922: ("d", corner), 34735: ("H", [1, 1, 0, 1, 1024, 0, 1, 2])}
@@ -87,7 +88,6 @@ def make_readers_files(folder):
     """What the docs expect a reader to have: a checkout, and files of their own."""
     for name in ("examples", "bench"):
         (folder / name).symlink_to(ROOT / name)
-    (folder / "ros_ws/src").mkdir(parents=True)
     for name in ("site.tif", "apollo15_dune_2m.tif", "south_pole.tif"):
         (folder / name).write_bytes(lunar_geotiff())
     (folder / "heights.png").write_bytes(grey_ramp_png())

@@ -1,8 +1,10 @@
 """The docs lead somewhere, and their examples work.
 
 Each page is followed from top to bottom, in a folder of its own. A TOML or XML example that names its file is saved
-for a later command; any other TOML must be a valid scenario.
+for a later command; any other TOML must be a valid scenario. Every command is run, in a block or in a sentence,
+unless NOT_RUN says why not. The test prints those, each with its reason.
 """
+import functools
 import glob
 import importlib.util
 import json
@@ -21,17 +23,20 @@ from xml.etree import ElementTree
 from manual import PAGES, examples_of, make_readers_files
 from support import HADLEY, ROOT, ProgramTest
 
-# Of these, only the subcommand and the flags are checked.
+# Of these, only the syntax, Hadley's flags and the files of the checkout that they name are checked.
 NOT_RUN = {
-    r"\./run --setup|\./test|(sudo|cmake|ctest|docker) |\(cd build": "builds or installs",
-    r"export ": "sets up the reader's shell",
-    r"hadley terrain fetch ": "downloads",
+    r"\./run --setup|(sudo|apt-get|cmake|cpack|debootstrap|docker|dpkg|git|micromamba)\b": "builds or installs",
+    r"\./test|ctest |npm |(\w+=\S+ )?build/tests/": "runs tests, as ./test itself does",
+    r"\(?cd |export |mkdir ": "sets up the reader's shell",
+    r".*\bfuzzer\b": "needs the fuzzer's build",
+    r"hadley terrain fetch ": "downloads; test_terrain.py gives it a local server",
     r"hadley drive .*--listen": "opens a port to the network",
-    r"hadley capture .*--sensor": "needs a table and a sensor",
-    r"sbatch |python3 -m hadley\.cluster ": "needs a cluster",
-    r"hadley bench(?!.*--traverses)|scripts/compare_cueing\.py ": "measures for minutes",
+    r"hadley capture .*--sensor": "needs a table and a sensor; --loopback stands in for them",
+    r"sbatch |python3 -m hadley\.cluster ": "needs a cluster; test_cluster.py starts a local one",
+    r"hadley bench(?!.*--traverses)|(python3 )?(bench|scripts)/": "measures for minutes",
+    r"hadley doctor": "times the computer; test_help.py runs it briefly",
     r"validate_soil ": "needs measurements that are not part of the project",
-    r"hadley .* (\[-|[A-Z]{3,}\b)": "has placeholders",
+    r"hadley (.* )?(\[-|\.\.\.|[A-Z]+\b)": "has placeholders",
 }
 # These options are added, or replace the example's own, to keep it short and on a free port of loopback.
 CHANGES = {
@@ -43,8 +48,7 @@ CHANGES = {
     r"experiment ": "--rehearse -- --set duration_s=2",
     r"slope ": "--soil lunar",
     r"shrew feel": "--runs 1",
-    r"bench ": "--traverses 1 --distance-m 5",
-    r"doctor": "--duration-s 0.1",
+    r"bench ": "--traverses 1 --distance-m 3",
 }
 # What a command says once it is up. Then it gets Ctrl-C, unless it gave an address for later ones to connect to.
 UP = r"Cockpit: |Listening for OutSim|the seat should|--device (?P<device>\S+) \(|/cmd_vel at (?P<link>\S+)"
@@ -69,6 +73,30 @@ def subcommand_of(usage):
     return re.match(r"((terrain|rover|rig|shrew) (?=[a-z]))?[a-z]*", usage)[0]
 
 
+def why_not_run(example):
+    if example.language == "sh":
+        return next((reason for pattern, reason in NOT_RUN.items() if re.match(pattern, example.text)), None)
+    if example.language == "python":
+        if os.environ.get("HADLEY_SANITIZE") or not (PYTHON_PACKAGE / "hadley").exists():
+            return "needs the Python package, built without sanitizers"
+        if "gymnasium" in example.text and not importlib.util.find_spec("gymnasium"):
+            return "needs Gymnasium"
+    return "needs a browser; the cockpit's tests do the same" if example.language == "js" else None
+
+
+@functools.cache
+def commands_in_blocks():
+    """Each with and without its --out."""
+    commands = [example.text for page in PAGES for example in examples_of(page) if not example.inline]
+    return {*commands, *(re.sub(r" --out \S+", "", command) for command in commands)}
+
+
+def is_mere_mention(example):
+    """A subcommand's name, or what a block on some page runs."""
+    name = "hadley " + subcommand_of(example.text.removeprefix("hadley "))
+    return example.inline and (example.text.removesuffix(" --json") == name or example.text in commands_in_blocks())
+
+
 def changed(arguments):
     usage, words = " ".join(arguments), [*arguments, "--json"]
     for added in (options for pattern, options in CHANGES.items() if re.match(pattern, usage)):
@@ -89,7 +117,7 @@ class Reader:
         self.environment = {**inherited, "HOME": str(folder), "TMPDIR": str(folder), "PYTHONPATH": str(PYTHON_PACKAGE)}
 
     def follow(self, page):
-        examples = list(examples_of(page))
+        examples = [example for example in examples_of(page) if not why_not_run(example)]
         try:
             for index, example in enumerate(examples):
                 try:
@@ -112,11 +140,8 @@ class Reader:
         elif example.language == "xml":
             ElementTree.fromstring(example.text)
         elif example.language == "python":
-            has_imports = "gymnasium" not in example.text or importlib.util.find_spec("gymnasium")
-            compile(example.text, "example", "exec")
-            if has_imports and (PYTHON_PACKAGE / "hadley").exists():
-                self.finish(*self.start([sys.executable, "-B", "-c", example.text]))
-        elif example.language == "sh" and not any(re.match(pattern, example.text) for pattern in NOT_RUN):
+            self.finish(*self.start([sys.executable, "-B", "-c", example.text]))
+        elif example.language == "sh" and not is_mere_mention(example):
             self.enter(example.text, later)
 
     def save(self, name, text, later):
@@ -131,15 +156,17 @@ class Reader:
             assert name in later, f"no command uses {name}"
 
     def enter(self, line, later):
-        program, *words = shlex.split(re.sub(r"( --[\w-]+)=", r"\1 ", line).replace(" ~/", f" {self.folder}/"))
+        program, *words = shlex.split(re.sub(r"( --[\w-]+)=", r"\1 ", line))
         words = [each for word in words for each in sorted(glob.glob(word, root_dir=self.folder)) or [word]]
+        assert program in ("cp", "python3", "hadley"), "say in NOT_RUN why this cannot be run"
         if program == "cp":
             shutil.copy(*(self.folder / word for word in words))
         elif program == "python3":
             words = [self.addresses["link"] if word.startswith("ws://") else word for word in words]
             self.finish(*self.start([sys.executable, "-B", *words]))
+        elif words[0] == "--version":
+            self.finish(*self.start([HADLEY, *words]))
         else:
-            assert program == "hadley", "say in NOT_RUN why this cannot be run"
             reads = any((self.folder / word.split("=")[-1]).exists() for word in words)
             needed_later = "--out" in words and words[words.index("--out") + 1] in later
             if self.first_readers.setdefault(line, self) is self or reads or needed_later:
@@ -153,7 +180,8 @@ class Reader:
             words[words.index("--device") + 1] = self.addresses["device"]
         process, log = self.start([HADLEY, *words])
         deadline, up = time.monotonic() + PATIENCE_S, None
-        while process.poll() is None and not up and time.monotonic() < deadline:
+        while process.poll() is None and not up:
+            assert time.monotonic() < deadline, f"still running after {PATIENCE_S} s: {log.read_text()}"
             up = re.search(UP, log.read_text())
             time.sleep(0.1 if up else 0.02)
         if up and up.lastgroup:
@@ -213,6 +241,23 @@ class Docs(ProgramTest):
                 self.assertIn(subcommand_of(usage), options)
                 flags = set(re.findall(r"(?<![\w-])--[a-z][\w-]*", usage.split(" -- ")[0]))
                 self.assertEqual(flags - {"--help", *options[subcommand_of(usage)]}, set())
+
+    def test_what_is_not_run_is_well_formed(self):
+        presets = (ROOT / "CMakePresets.json").read_text()
+        left_out = [(page, example) for page in PAGES for example in examples_of(page) if why_not_run(example)]
+        for page, example in left_out:
+            print(f"Not run, since it {why_not_run(example)}: {page.name}: {example.text.splitlines()[0]}")
+            with self.subTest(page=page.name, example=example.text):
+                if example.language == "python":
+                    compile(example.text, page.name, "exec")
+                elif example.language == "js":
+                    subprocess.run(["node", "--check", self.write("example.mjs", example.text)], check=True)
+                else:
+                    subprocess.run(["bash", "-n", "-c", example.text], check=True)
+                for path in re.findall(r"(?<![\w/])(?:bench|examples|scripts)/[\w./*-]+", example.text):
+                    self.assertTrue(glob.glob(path, root_dir=ROOT), path)
+                for preset in re.findall(r"--preset ([a-z][\w-]*)", example.text):
+                    self.assertIn(f'"name": "{preset}"', presets)
 
     def test_each_page_can_be_followed(self):
         files, first_readers = self.folder / "files", {}
