@@ -17,13 +17,13 @@ struct TopicExportOptions {
 };
 
 Json export_recorded_topic(const TopicExportOptions& options) {
-  refuse_to_overwrite(options.recording, options.out);
   const bool as_track = core::lower_case(options.out.extension().string()).ends_with("json");
   if (as_track && options.topic != "/odom" && options.topic != "odom") {
     throw core::InputError("GeoJSON holds the track, not {:.80}; leave out --topic, or name a .csv file",
                            options.topic);
   }
   const recording::Recording recording = open_recording(options.recording);
+  refuse_to_overwrite(recording.path(), options.out);
   if (!as_track) return {{"rows", recording::export_topic(recording, options.topic, options.out)}};
   const report::TrackExport track = report::export_track(recording, options.out);
   return {{"rows", track.points}, {"units", track.in_degrees ? "deg" : "m"}};

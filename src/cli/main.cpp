@@ -1,8 +1,10 @@
+#include <algorithm>
 #include <cstdio>
 #include <exception>
 
 #include "cli/subcommand.hpp"
 #include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace {
 
@@ -10,8 +12,16 @@ constexpr int kFailed = 1;
 constexpr int kBadInput = 2;
 
 int complain(const char* message, int status) {
-  std::fprintf(stderr, "hadley: %s\n", message);
+  std::fprintf(stderr, "hadley: %s\n", hadley::core::printable(message).c_str());
   return status;
+}
+
+void require_command(CLI::App& program, const std::string& word) {
+  std::vector<std::string> names;
+  for (const CLI::App* command : program.get_subcommands({})) names.push_back(command->get_name());
+  if (word.starts_with('-') || std::ranges::count(names, word) > 0) return;
+  throw hadley::core::InputError("{} is no command; did you mean {}? See --help", word,
+                                 hadley::core::nearest_word(word, names).value_or(""));
 }
 
 int run_program(int argc, char** argv) {
@@ -19,6 +29,7 @@ int run_program(int argc, char** argv) {
   program.set_version_flag("--version", "hadley " HADLEY_VERSION);
   program.require_subcommand(0, 1);
   for (const auto add : hadley::cli::Subcommand::all()) add(program);
+  if (argc > 1) require_command(program, argv[1]);
   try {
     program.parse(argc, argv);
   } catch (const CLI::RuntimeError& error) {

@@ -9,8 +9,9 @@
 
 namespace hadley::cli {
 
-// With a warning if only part of it can be read.
-inline recording::Recording open_recording(const std::filesystem::path& path) {
+// A run's folder stands for its recording. It warns if only part of that can be read.
+inline recording::Recording open_recording(std::filesystem::path path) {
+  if (std::error_code ignored; exists(path / "run.mcap", ignored)) path /= "run.mcap";
   recording::Recording recording(path);
   if (!recording.complete()) core::warn(fmt::format("{} is incomplete: it {}", path.string(), recording.flaw()));
   return recording;

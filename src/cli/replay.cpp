@@ -2,9 +2,9 @@
 
 #include <memory>
 
+#include "cli/open_recording.hpp"
 #include "cli/subcommand.hpp"
 #include "core/hash.hpp"
-#include "core/log.hpp"
 
 namespace hadley::cli {
 namespace {
@@ -14,8 +14,7 @@ struct ReplayOptions {
 };
 
 Json replay_recording(const ReplayOptions& options) {
-  const recording::Recording recording(options.recording);
-  if (!recording.complete()) core::warn("the recording " + recording.flaw() + "; replaying what there is");
+  const recording::Recording recording = open_recording(options.recording);
   const session::Replayed replayed = session::replay(recording, options.dem);
   Json result{
       {"state_hash", core::to_hex(replayed.state_hash)}, {"matches", !replayed.parts_at_s}, {"sim_s", replayed.sim_s}};
@@ -28,7 +27,7 @@ void add_replay(CLI::App& program) {
   CLI::App& command = *program.add_subcommand("replay", "Simulate a recording's commands again, and compare");
   command.footer("To watch it in the cockpit, and take over from any moment: hadley drive RUN.mcap");
   const auto options = std::make_shared<ReplayOptions>();
-  command.add_option("recording", options->recording, "A run.mcap")->required();
+  command.add_option("recording", options->recording, "A run.mcap, or its folder")->required();
   command.add_option("--dem", options->dem, "Where its elevation model is now, if it has moved")->type_name("FILE");
   on_run(command, [options] { return replay_recording(*options); });
 }

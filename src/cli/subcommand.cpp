@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace hadley::cli {
 namespace {
@@ -34,7 +35,7 @@ void print_table(const Table& table, std::string_view indent) {
   }
   for (const auto& row : table) {
     fmt::print("{}", indent);
-    for (std::size_t i = 0; i < row.size(); ++i) fmt::print("{:<{}}", row[i], widths[i]);
+    for (std::size_t i = 0; i < row.size(); ++i) fmt::print("{:<{}}", core::printable(row[i]), widths[i]);
     fmt::print("\n");
   }
 }

@@ -122,7 +122,7 @@ TrackExport export_track(const recording::Recording& recording, const std::files
       fixes.pop_back();
     fixes.push_back({frame.time_s, place_m});
   });
-  if (tracks.front().empty())
+  if (tracks.front().empty() && recording.complete())
     throw core::InputError("{} holds no track; name the recording of a drive", recording.path().string());
 
   const std::optional<Globe> globe = Globe::of(info);
@@ -133,7 +133,7 @@ TrackExport export_track(const recording::Recording& recording, const std::files
   if (globe && globe->is_moon()) root["crs"] = {{"type", "name"}, {"properties", {{"name", "IAU_2015:30100"}}}};
   if (globe && !globe->is_moon())
     root["description"] = "East longitude, latitude and height in metres, on the DEM's own planet";
-  Json& features = root["features"];
+  Json& features = root["features"] = Json::array();
   TrackExport exported{.in_degrees = globe.has_value()};
   for (std::size_t vehicle = 0; vehicle < tracks.size(); ++vehicle) {
     if (!tracks[vehicle].empty()) features.push_back(line_of(info.vehicles[vehicle].name, tracks[vehicle], globe));

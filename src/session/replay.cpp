@@ -16,6 +16,7 @@ namespace {
 Replayed replay_on(messages::Simulation& simulation, const recording::Recording& recording,
                    const messages::RunInfo& info, messages::Tick last_tick) {
   Replayed replayed;
+  replayed.state_hash = simulation.state_hash();  // a recording may be cut off before its first
   for (const auto& [what, now] : info.provenance) {
     const auto then = recording.info().provenance.find(what);
     if (then == recording.info().provenance.end() || then->second == now) continue;
@@ -86,10 +87,6 @@ scenario::Scenario recorded_scenario(const std::filesystem::path& recording, con
 }
 
 Replayed replay(const recording::Recording& recording, const std::filesystem::path& dem) {
-  if (recording.checkpoints().empty()) {
-    throw core::InputError("{} was cut off before its first state; there is nothing to replay",
-                           recording.path().string());
-  }
   if (recording::is_capture(recording.info())) return replay_capture(recording);
   const scenario::Setup setup = scenario::set_up(recorded_scenario(recording.path(), dem));
   drive::Simulation simulation(setup.plan);

@@ -57,6 +57,9 @@ Take::Take(Stage& stage, const Moment* from)
   commands_.reserve(2 * kCommandsPerTick);
   sensors_.listen(routes_);
   if (!options_.recording.empty() || options_.link != nullptr) start_publisher(from);
+  // On a full disk there may be no recording.
+  std::error_code ignored;
+  can_rewind_ = options_.paced && exists(options_.recording, ignored);
   if (from != nullptr) go_on_from(*from);
   if (mirror_ != nullptr) mirror_->restart(simulation_->ruts());
   look_ahead();

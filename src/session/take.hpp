@@ -94,7 +94,7 @@ class Take {
 
   LateRide late_ride_{options_.link != nullptr ? messages::tick_at(setup_.scenario.world.delay_s) : 0};
   Gate gate_;
-  bool leaving_ = false;
+  bool can_rewind_ = false, leaving_ = false;
   std::vector<messages::Command> heard_, commands_;
   const messages::Route* route_ = nullptr;
   std::vector<MeanRide> mean_rides_;

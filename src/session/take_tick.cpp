@@ -81,10 +81,9 @@ void Take::listen() noexcept {
 bool Take::hold() noexcept {
   listen();
   if (!gate_.shut(simulation_->tick())) return false;
-  const bool can_rewind = options_.paced && !options_.recording.empty();
   Pacer pacer;
   for (Tick beat = 0; gate_.shut(simulation_->tick()) && !options_.stopped() && !deserted(); ++beat, listen()) {
-    leaving_ = can_rewind && gate_.sought_s() && !stage_.rig_moving();
+    leaving_ = can_rewind_ && gate_.sought_s() && !stage_.rig_moving();
     if (leaving_) return true;
     if (gate_.lockstep()) {
       nap();

@@ -53,8 +53,8 @@ Traverse run_traverse(const TraverseSettings& settings, std::int64_t seed) {
     all.insert(all.end(), more.begin(), more.end());
     return scenario::set_up(scenario::load(settings.scenario, all, dem));
   };
-  overrides.insert(overrides.end(), {fmt::format("seed={}", seed), "motion.algorithm=off",
-                                     fmt::format("duration_s={}", kSpare_s + settings.distance_m / kSlowest_m_s)});
+  overrides.insert(overrides.begin(), fmt::format("duration_s={}", kSpare_s + settings.distance_m / kSlowest_m_s));
+  overrides.insert(overrides.end(), {fmt::format("seed={}", seed), "motion.algorithm=off"});
 
   // The default date's Sun may be below a real site's horizon, or its hills.
   if (on_dem) overrides.insert(overrides.begin(), "world.sun_azimuth_elevation_deg=[100, 20]");

@@ -153,7 +153,17 @@ class BadInput(ProgramTest):
         self.assertEqual((result.returncode, summary["outcome"]), (1, "time"))
         self.assertIn("summary.json", summary["unwritten"])
         self.assertIn(summary["unwritten"], result.stderr)
-        self.assertEqual([file.name for file in (self.folder / "out").iterdir()], ["run.mcap"])
+        self.assertEqual([file.name for file in (self.folder / "out").iterdir()], [])
+
+    def test_a_run_s_folder_stands_for_its_recording(self):
+        summary = self.hadley("run", "flat", *overrides(duration_s=0.2), "--out", "first")
+        self.assertEqual(self.hadley("replay", "first")["state_hash"], summary["state_hash"])
+        self.hadley("export", "first", "--out", "track.geojson")
+        self.assertTrue((self.folder / "track.geojson").exists())
+        self.assert_refused(["export", "first", "--out", "first/run.mcap"], "run.mcap")
+
+    def test_a_misspelt_command_gets_the_nearest(self):
+        self.assert_refused(["drve", "flat"], "drve is no command", "did you mean drive")
 
     def test_paths_in_a_file_start_from_that_file(self):
         (self.folder / "site").mkdir()
