@@ -48,8 +48,11 @@ Json sweep_figures(int rounds) {
 Json part_figures() {
   Json rows;
   for (const auto& [part, ms, baseline, baseline_ms] : study::benchmark_parts()) {
-    rows.push_back(
-        {{"part", part}, {"ms", ms}, {"baseline", baseline}, {"baseline_ms", baseline_ms}, {"ratio", ms / baseline_ms}});
+    rows.push_back({{"part", part},
+                    {"ms", ms},
+                    {"baseline", baseline},
+                    {"baseline_ms", baseline_ms},
+                    {"ratio", ms / baseline_ms}});
   }
   return rows;
 }
