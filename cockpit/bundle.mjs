@@ -1,26 +1,12 @@
-// Builds the site into a folder: node bundle.mjs FOLDER. bundle.cmake lists the same files.
+// Builds the site into a folder: node bundle.mjs FOLDER. Each file of pages/ is served, with all that it imports.
 import { readdirSync, readFileSync } from "node:fs";
-import { join, parse, resolve } from "node:path";
+import { parse, resolve } from "node:path";
 import { argv } from "node:process";
 import { fileURLToPath, URL } from "node:url";
 
 import { build } from "esbuild";
 
-const source = fileURLToPath(new URL(".", import.meta.url));
-
-// Each is served under its name, with all that it imports.
-const ENTRIES = [
-  ["index", "index.html"],
-  ["icon", "icon.svg"],
-  ["cockpit", "main.ts"],
-  ["cockpit", "style.css"],
-  ["view", "view/worker.ts"],
-  ["capture", "capture/capture.html"],
-  ["capture", "capture/main.ts"],
-  ["capture", "capture/capture.css"],
-  ["capture-view", "capture/worker.ts"],
-  ...readdirSync(join(source, "pages")).map((file) => [parse(file).name, `pages/${file}`]),
-];
+const pages = fileURLToPath(new URL("pages", import.meta.url));
 
 // A page's source is its title and its body.
 function wholePage({ path }) {
@@ -38,8 +24,8 @@ ${readFileSync(path, "utf8")}</html>
 }
 
 await build({
-  absWorkingDir: source,
-  entryPoints: ENTRIES.map(([out, file]) => ({ out, in: file })),
+  absWorkingDir: pages,
+  entryPoints: readdirSync(pages).map((file) => `./${file}`),
   outdir: resolve(argv[2]),
   bundle: true,
   minify: true,

@@ -10,6 +10,7 @@ import {
   Vector3,
 } from "three";
 
+import { clamp } from "../common/numbers";
 import type { Capture, Pose, Sizes } from "./messages";
 import { effector, GREY, htv, Rod, station, WHITE } from "./models";
 import { WIRE_SEGMENTS, wirePoints } from "./wires";
@@ -96,7 +97,7 @@ export class Orbit {
       camera.lookAt(this.effector.position);
       return;
     }
-    const gap_m = Math.min(Math.max(-state.fixture.position.z, 0), 2 * scale);
+    const gap_m = clamp(-state.fixture.position.z, 0, 2 * scale);
     const distance_m = 1.35 * scale + 1.2 * gap_m;
     const middle_m = 0.2 * scale - gap_m / 2;
     camera.position.copy(this.atTip(-0.88 * distance_m, -0.2 * distance_m, middle_m + 0.42 * distance_m));

@@ -1,4 +1,4 @@
-import { isShortcut } from "../common/input";
+import { isShortcut, onKeysLost } from "../common/input";
 import type { Link } from "../link/link";
 
 // The engine stops the tip if a command is not renewed within 0.45 s.
@@ -36,11 +36,7 @@ export function flyByKeyboard(link: Link): void {
   }
 
   addEventListener("keydown", (event) => {
-    // A shortcut may swallow the release of a held key.
-    if (isShortcut(event)) {
-      releaseAll();
-      return;
-    }
+    if (isShortcut(event)) return;
     fast = event.shiftKey;
     if (!AXES.flat().includes(event.code)) return;
     event.preventDefault();
@@ -52,6 +48,6 @@ export function flyByKeyboard(link: Link): void {
     fast = event.shiftKey;
     if (held.delete(event.code)) send();
   });
-  for (const event of ["blur", "pagehide", "contextmenu"]) addEventListener(event, releaseAll);
+  onKeysLost(releaseAll);
   setInterval(send, RENEW_MS);
 }

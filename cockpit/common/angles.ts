@@ -1,4 +1,5 @@
 import type { Rotation } from "../link/messages";
+import { clamp } from "./numbers";
 
 export const degrees = (angle_rad: number): number => (angle_rad * 180) / Math.PI;
 
@@ -14,7 +15,7 @@ export function attitudeOf(rotation: Rotation): { roll_deg: number; pitch_deg: n
   const { x, y, z, w } = rotation;
   return {
     roll_deg: degrees(Math.atan2(2 * (w * x + y * z), 1 - 2 * (x * x + y * y))),
-    pitch_deg: degrees(Math.asin(Math.max(-1, Math.min(2 * (z * x - w * y), 1)))),
+    pitch_deg: degrees(Math.asin(clamp(2 * (z * x - w * y), -1, 1))),
     heading_deg: bearingOf(yawOf(rotation)),
   };
 }

@@ -1,6 +1,9 @@
 type Attributes = Record<string, string | number>;
 type Tags = HTMLElementTagNameMap;
 
+// Figures change no faster than they can be read.
+export const READOUT_MS = 125;
+
 export function byId(id: string): HTMLElement {
   const element = document.getElementById(id);
   if (!element) throw new Error(`the page has no #${id}`);

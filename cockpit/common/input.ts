@@ -25,6 +25,12 @@ export function onKeys(actions: Partial<Record<string, () => void>>): void {
   });
 }
 
+// After each of these, the release of a held key may never be heard.
+export function onKeysLost(release: () => void): void {
+  for (const name of ["blur", "pagehide", "contextmenu"]) addEventListener(name, release);
+  addEventListener("keydown", (event) => isShortcut(event) && release());
+}
+
 // While a thumb is on the stick, browsers make no click of another finger's tap.
 function onLift(button: HTMLElement, press: () => void): void {
   button.addEventListener("touchend", (event) => {

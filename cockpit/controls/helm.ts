@@ -1,3 +1,4 @@
+import { clamp } from "../common/numbers";
 import type { Link } from "../link/link";
 import type { Command, ConsoleStatus, Vehicle, VehicleDescription } from "../link/messages";
 
@@ -68,6 +69,6 @@ export class Helm {
 
   stepLevellingGain(steps: number): void {
     const gain = (this.state()?.levelling_gain ?? 1) + steps * GAIN_STEP;
-    this.give({ name: "tune_levelling", gain: Math.min(Math.max(gain, 0), MAX_GAIN) });
+    this.give({ name: "tune_levelling", gain: clamp(gain, 0, MAX_GAIN) });
   }
 }

@@ -1,7 +1,7 @@
-import { DRIVING_KEYS, isDriving, isShortcut, isTyping, letterOf } from "../common/input";
+import { DRIVING_KEYS, isDriving, isShortcut, isTyping, letterOf, onKeysLost } from "../common/input";
 import type { Helm } from "./helm";
 
-export interface Switches {
+interface Switches {
   nextCamera: () => void;
   toggleHelp: () => void;
 }
@@ -54,12 +54,7 @@ export function listenToKeyboard(helm: Helm, switches?: Switches): void {
   };
 
   addEventListener("keydown", (event) => {
-    // A shortcut may swallow the release of a held key.
-    if (isShortcut(event)) {
-      releaseAll();
-      return;
-    }
-    if (isForSlider(event) || isTyping(event)) return;
+    if (isShortcut(event) || isForSlider(event) || isTyping(event)) return;
     const [driving, action] = [isDriving(event), actions[letterOf(event)]];
     if (driving || action) event.preventDefault();
     if (event.repeat) return;
@@ -74,5 +69,5 @@ export function listenToKeyboard(helm: Helm, switches?: Switches): void {
     held.delete(event.code);
     steer(event.shiftKey);
   });
-  for (const event of ["blur", "pagehide", "contextmenu"]) addEventListener(event, releaseAll);
+  onKeysLost(releaseAll);
 }

@@ -35,8 +35,8 @@ export function mountStanding(parent: HTMLElement, link: Link): void {
   });
 }
 
-// What every driving page has in view: the emergency stop, who has control, what is on, and the way to other pages.
-export function mountSafety(link: Link, pages: Record<string, string>): void {
+// What every driving page has in view: the emergency stop, who has control, and what is on.
+export function mountSafety(link: Link): void {
   const parent = byId("safety");
   mountEmergencyStop(parent, link, "emergency_stop");
   mountStanding(parent, link);
@@ -45,12 +45,4 @@ export function mountSafety(link: Link, pages: Record<string, string>): void {
     const states = [`Cruise ${Number(cruise_m_s.toFixed(2))} m/s`, lidar && "lidar", headlights && "lights"];
     setText(switches, states.filter(Boolean).join(" · "));
   });
-  const ways = add(parent, "nav", { id: "ways" });
-  for (const [textContent, page] of Object.entries(pages)) add(ways, "a", { textContent, href: link.pageUrl(page) });
-}
-
-// Once the link has been heard from: not every drive may be left for another.
-export function offerNewDrive(link: Link): void {
-  if (!link.offers("/hadley/start")) return;
-  add(byId("ways"), "a", { textContent: "New drive", href: link.pageUrl("start.html") });
 }

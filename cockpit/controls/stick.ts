@@ -1,3 +1,4 @@
+import { clamp, pastDeadZone } from "../common/numbers";
 import type { Helm } from "./helm";
 
 const DEAD_ZONE = 0.15;
@@ -9,18 +10,15 @@ export function listenToStick(pad: HTMLElement, helm: Helm): void {
     pad.style.setProperty("--right", String(right));
     pad.style.setProperty("--down", String(down));
   };
-  const live = (share: number): number =>
-    (Math.sign(share) * Math.max(Math.abs(share) - DEAD_ZONE, 0)) / (1 - DEAD_ZONE);
 
   function move({ pointerId, clientX, clientY }: PointerEvent): void {
     if (pointerId !== finger) return;
     const { left, top, width, height } = pad.getBoundingClientRect();
     // Full travel is reached before the edge.
-    const [right, down] = [(clientX - left) / width, (clientY - top) / height].map((share) =>
-      Math.min(Math.max(2.6 * (share - 0.5), -1), 1),
-    );
+    const travel = (share: number): number => clamp(2.6 * (share - 0.5), -1, 1);
+    const [right, down] = [travel((clientX - left) / width), travel((clientY - top) / height)];
     showKnob(right, down);
-    helm.hold({ throttle: live(-down), steer: live(-right), fullSpeed: false });
+    helm.hold({ throttle: pastDeadZone(DEAD_ZONE, -down), steer: pastDeadZone(DEAD_ZONE, -right), fullSpeed: false });
   }
 
   function release(): void {

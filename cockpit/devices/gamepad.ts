@@ -1,3 +1,4 @@
+import { clamp, pastDeadZone } from "../common/numbers";
 import type { Helm } from "../controls/helm";
 import type { Link } from "../link/link";
 import { followHandles, give, type HandleStatus } from "./messages";
@@ -19,10 +20,6 @@ const COMMANDS = new Map([
   [14, "lidar_off"],
   [15, "lidar_on"],
 ]);
-
-function past(dead_zone: number, reading = 0): number {
-  return Math.abs(reading) <= dead_zone ? 0 : (reading - Math.sign(reading) * dead_zone) / (1 - dead_zone);
-}
 
 // Chromium says "… Vendor: 045e Product: 028e)", and Firefox "45e-28e-…".
 function usbIdOf({ id }: Gamepad): string | undefined {
@@ -92,15 +89,15 @@ export class Gamepads {
   }
 
   private steer(pad: Gamepad): void {
-    const trigger = (number: number): number => past(TRIGGER_DEAD_ZONE, pad.buttons.at(number)?.value);
+    const trigger = (number: number): number => pastDeadZone(TRIGGER_DEAD_ZONE, pad.buttons.at(number)?.value);
     const held = (number: number): boolean => pad.buttons.at(number)?.pressed ?? false;
-    const open = trigger(THROTTLE) - trigger(REVERSE) - past(STICK_DEAD_ZONE, pad.axes[1]);
-    const steer = -past(STICK_DEAD_ZONE, pad.axes[0]);
+    const open = trigger(THROTTLE) - trigger(REVERSE) - pastDeadZone(STICK_DEAD_ZONE, pad.axes[1]);
+    const steer = -pastDeadZone(STICK_DEAD_ZONE, pad.axes[0]);
     if (open === 0 && steer === 0 && !held(BRAKE)) {
       this.letGo(pad.index);
       this.ready.add(pad.index);
     } else if (this.ready.has(pad.index) && (this.driver ??= pad.index) === pad.index) {
-      const throttle = held(BRAKE) ? 0 : Math.max(-1, Math.min(open, 1));
+      const throttle = held(BRAKE) ? 0 : clamp(open, -1, 1);
       this.helm.hold({ throttle, steer, fullSpeed: held(FULL_SPEED) });
       this.rumble(pad);
     }

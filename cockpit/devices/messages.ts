@@ -6,7 +6,6 @@ export interface Device {
   id: number;
   name: string;
   usb_id: string;
-  calibrated: boolean;
   feedback: "none" | "rumble" | "force";
   limit: number;
 }
@@ -18,7 +17,6 @@ export interface HandleStatus {
   level: number[];
   threat: number[];
   guidance: [ahead: number, left: number];
-  driving: boolean;
   steerer: number | null;
   devices: Device[];
   fault: string;

@@ -1,7 +1,7 @@
 // It stays open between phrases, since opening it would cut off the first syllable.
 const CLOSE_AFTER_MS = 30_000;
 
-export type Hear = (samples: Int16Array, rate_hz: number, last: boolean) => void;
+type Hear = (samples: Int16Array, rate_hz: number, last: boolean) => void;
 
 interface Opened {
   stream: MediaStream;

@@ -1,6 +1,7 @@
 import { add } from "../common/dom";
 import { isShortcut, isTyping, letterOf } from "../common/input";
 import { causeOf } from "../common/text";
+import { asked } from "../link/address";
 import type { Link } from "../link/link";
 import { give, type Heard, type VoiceStatus } from "./messages";
 import { Microphone } from "./microphone";
@@ -15,7 +16,7 @@ export type Talk = (held: boolean) => void;
 // Push to talk, into the page's microphone or else into that of the engine's computer.
 class Voice {
   private readonly microphone = new Microphone();
-  private atHost = !Microphone.offered() || new URLSearchParams(location.search).get("microphone") === "host";
+  private atHost = !Microphone.offered() || asked("microphone") === "host";
   private held = false;
   // From the press until the last piece has gone.
   private recording = false;

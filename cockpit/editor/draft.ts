@@ -7,8 +7,8 @@ export type Value = string | number | boolean | Pair;
 export type Item = Partial<Record<string, Value>>;
 
 // From the bottom of the map's drawing to its top.
-export const LISTS = ["soils", "craters", "events", "rocks", "waypoints"] as const;
-export type List = (typeof LISTS)[number];
+const LISTS = ["soils", "craters", "events", "rocks", "waypoints"] as const;
+type List = (typeof LISTS)[number];
 export type Kind = List | "start";
 export const MOST_OF_A_KIND = 200;
 

@@ -1,5 +1,5 @@
 import type { Chart, Pair } from "../map/chart";
-import { COLOURS, label, strokeEdged, trace } from "../map/pen";
+import { ARROWHEAD, COLOURS, DIAMOND, label, outline, strokeEdged, trace } from "../map/pen";
 import { type Draft, type Handle, handlesOf, isSame, type Item, itemOf, placeOf, radiusOf } from "./draft";
 
 const SMALLEST_PX = 4;
@@ -41,9 +41,7 @@ function drawItem(pen: CanvasRenderingContext2D, { handle, item, centre_px: [x, 
     pen.setLineDash([]);
   };
   const polygon = (corners: Pair[], turn_rad: number, colour: string): void => {
-    const [cos, sin] = [Math.cos(turn_rad), Math.sin(turn_rad)];
-    for (const [ahead, left] of corners) pen.lineTo(x + ahead * cos - left * sin, y - ahead * sin - left * cos);
-    pen.closePath();
+    outline(pen, corners, [x, y], turn_rad);
     strokeEdged(pen, colour, 1.5);
     Object.assign(pen, { fillStyle: colour }).fill();
   };
@@ -70,11 +68,11 @@ function drawItem(pen: CanvasRenderingContext2D, { handle, item, centre_px: [x, 
       disc("#fff", "#fff");
       break;
     case "waypoints":
-      polygon([[6, 0], [0, 6], [-6, 0], [0, -6]], 0, COLOURS.route);
+      polygon(DIAMOND, 0, COLOURS.route);
       label(pen, String(handle.index + 1), x + 10, y + 4, COLOURS.route);
       break;
     case "start":
-      polygon([[11, 0], [-7, 7], [-3, 0], [-7, -7]], (Number(item.heading_deg) * Math.PI) / 180, COLOURS.home);
+      polygon(ARROWHEAD, (Number(item.heading_deg) * Math.PI) / 180, COLOURS.home);
       label(pen, "Start", x + 12, y - 8, COLOURS.home);
   }
 }

@@ -1,5 +1,6 @@
 import { byId } from "../common/dom";
 import { isTyping } from "../common/input";
+import { clamp } from "../common/numbers";
 import type { Quadruple } from "../link/messages";
 import { tell } from "../lobby/lobby";
 import type { Chart, Pair } from "../map/chart";
@@ -43,7 +44,7 @@ export class Editor {
   private settle(place_m: Pair): Pair {
     const { bounds_m } = this;
     return place_m.map((along_m, i) => {
-      const inside_m = Math.min(Math.max(along_m, bounds_m[i] + MARGIN_M), bounds_m[i + 2] - MARGIN_M);
+      const inside_m = clamp(along_m, bounds_m[i] + MARGIN_M, bounds_m[i + 2] - MARGIN_M);
       return Math.round(100 * inside_m) / 100;
     }) as Pair;
   }

@@ -3,7 +3,7 @@ import type { Pair } from "../map/chart";
 import type { Item, Kind, Opened, Value } from "./draft";
 
 // One key of an item. It is text, unless it has a range, choices or another form.
-export interface Field {
+interface Field {
   key: string;
   label: string;
   range?: Pair;

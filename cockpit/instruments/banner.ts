@@ -1,3 +1,4 @@
+import { READOUT_MS } from "../common/dom";
 import { LINK_LOST, type Notice, showNotice } from "../common/notice";
 import { capitalised, clockText, distanceText } from "../common/text";
 import type { Link } from "../link/link";
@@ -49,14 +50,13 @@ export class Banner {
   private grounded_s = 0;
   private title?: string;
   private halt?: Notice;
-  private batteryLow = false;
 
-  constructor(link: Link) {
+  constructor(link: Link, telemetry: Telemetry) {
     link.subscribe("/hadley/timeline", ({ state }) => (this.halt = HALTS[state]));
-    link.subscribe("/hadley/safe_return", ({ warning }) => (this.batteryLow = warning));
+    setInterval(() => this.update(telemetry, link.connected), READOUT_MS);
   }
 
-  update(telemetry: Telemetry, connected: boolean): void {
+  private update(telemetry: Telemetry, connected: boolean): void {
     if (!telemetry.vehicle?.airborne || telemetry.time_s < this.grounded_s) this.grounded_s = telemetry.time_s;
     const power = POWER[telemetry.console?.power ?? ""];
     const notice =
@@ -66,7 +66,7 @@ export class Banner {
       this.aboutRover(telemetry) ??
       this.viewNotice ??
       power ??
-      (this.batteryLow ? LOW_BATTERY : undefined);
+      (telemetry.home?.warning ? LOW_BATTERY : undefined);
     if (notice && notice.title !== this.title && notice.tone !== "plain") this.onRaised?.(notice.tone);
     this.title = notice?.title;
     showNotice(notice && { ...notice, advice: this.otherAdvice[notice.title] ?? notice.advice });

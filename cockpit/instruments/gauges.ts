@@ -1,6 +1,5 @@
-import { MathUtils } from "three";
-
 import { byId, setAttributes, show } from "../common/dom";
+import { clamp } from "../common/numbers";
 import { clockText, distanceText, driverText, fixed } from "../common/text";
 import type { Instrument } from "./instrument";
 
@@ -17,7 +16,7 @@ export const speedometer: Instrument = ({ vehicles: [{ max_speed_m_s }] }) => {
     setAttributes(byId("speed-arc"), { "stroke-dasharray": `${(100 * shareOf(speed_m_s)).toFixed(0)} 200` });
     const demand_deg = DIAL_SWEEP_DEG * (shareOf(vehicle.demanded_speed_m_s) - 0.5);
     setAttributes(byId("speed-demand"), { transform: `rotate(${demand_deg.toFixed(0)})` });
-    setAttributes(byId("steer"), { cx: -26 * MathUtils.clamp(vehicle.demanded_steer, -1, 1) });
+    setAttributes(byId("steer"), { cx: -26 * clamp(vehicle.demanded_steer, -1, 1) });
   };
 };
 
@@ -29,7 +28,7 @@ export const supplies: Instrument =
     show("power", `${fixed(vehicle.power_w)} W`);
     show("battery", `${fixed(100 * vehicle.battery_share, 1)} %`);
     byId("battery").classList.toggle("caution", vehicle.battery_share < LOW_BATTERY_SHARE);
-    setAttributes(byId("battery-bar"), { width: 100 * MathUtils.clamp(vehicle.battery_share, 0, 1) });
+    setAttributes(byId("battery-bar"), { width: 100 * clamp(vehicle.battery_share, 0, 1) });
   };
 
 export const status: Instrument = ({ title, vehicles: [{ model }], gravity_m_s2 }) => {

@@ -2,9 +2,8 @@ import { MathUtils } from "three";
 
 import { attitudeOf, bearingOf } from "../common/angles";
 import { addSvg, byId, setAttributes, show } from "../common/dom";
+import { clamp } from "../common/numbers";
 import { distanceText, fixed } from "../common/text";
-import type { Link } from "../link/link";
-import type { SafeReturn } from "../map/messages";
 import type { Instrument } from "./instrument";
 
 const TAPE_PX_A_DEGREE = 3;
@@ -38,25 +37,22 @@ export const compass: Instrument = () => {
     const north_m = route.goal_m[1] - odometry.pose.pose.position.y;
     const bearing_deg = bearingOf(Math.atan2(north_m, east_m));
     const off_deg = MathUtils.euclideanModulo(bearing_deg - heading_deg + 180, 360) - 180;
-    const x = MathUtils.clamp(off_deg, -TAPE_HALF_DEG, TAPE_HALF_DEG) * TAPE_PX_A_DEGREE;
+    const x = clamp(off_deg, -TAPE_HALF_DEG, TAPE_HALF_DEG) * TAPE_PX_A_DEGREE;
     setAttributes(byId("goal-mark"), { transform: `translate(${x.toFixed(1)})` });
     show("goal-distance", distanceText(Math.hypot(east_m, north_m)));
   };
 };
 
 // The range home, along the safe way where there is one. It is marked when the battery may not last.
-export function homeward(link: Link): Instrument {
-  let way: SafeReturn | undefined;
-  link.subscribe("/hadley/safe_return", (message) => (way = message));
-  return ({ vehicles: [{ start_m = [0, 0] }] }) =>
-    ({ odometry }) => {
-      if (!odometry) return;
-      const { x, y } = odometry.pose.pose.position;
-      show("home", distanceText(way?.length_m ?? Math.hypot(x - start_m[0], y - start_m[1])));
-      byId("home").classList.toggle("caution", way?.warning ?? false);
-      byId("home").title = way ? `It takes ${fixed(way.energy_wh)} Wh, of ${fixed(way.battery_wh)} Wh left` : "";
-    };
-}
+export const homeward: Instrument =
+  ({ vehicles: [{ start_m = [0, 0] }] }) =>
+  ({ odometry, home }) => {
+    if (!odometry) return;
+    const { x, y } = odometry.pose.pose.position;
+    show("home", distanceText(home?.length_m ?? Math.hypot(x - start_m[0], y - start_m[1])));
+    byId("home").classList.toggle("caution", home?.warning ?? false);
+    byId("home").title = home ? `It takes ${fixed(home.energy_wh)} Wh, of ${fixed(home.battery_wh)} Wh left` : "";
+  };
 
 export const horizon: Instrument =
   () =>

@@ -1,8 +1,7 @@
 import { add, byId } from "../common/dom";
-import { spaced } from "../common/text";
+import { followFaults } from "../link/faults";
 import type { Link } from "../link/link";
 import type { VehicleDescription } from "../link/messages";
-import type { Faults } from "./messages";
 
 const SHOWN_MS = 6000;
 // And longer for each letter.
@@ -17,14 +16,6 @@ export function announce(text: string): void {
   setTimeout(() => line.remove(), SHOWN_MS + READING_MS * text.length);
 }
 
-function faultsOf({ failed_motors, locked_wheels, sensors }: Faults, { wheels }: VehicleDescription): string[] {
-  return [
-    ...Array.from(failed_motors, (wheel) => `Motor failed: ${spaced(wheels[wheel])}`),
-    ...Array.from(locked_wheels, (wheel) => `Locked: ${spaced(wheels[wheel])}`),
-    ...sensors.map((sensor) => `Sensor failed: ${sensor}`),
-  ];
-}
-
 // The messages of a scenario or an operator, and the faults that last. `alert` is told the tone of each new one.
 export function showNotices(link: Link, vehicle: VehicleDescription, alert: (tone: "plain" | "alarm") => void): void {
   link.subscribe("/hadley/event", ({ name, text }) => {
@@ -32,8 +23,7 @@ export function showNotices(link: Link, vehicle: VehicleDescription, alert: (ton
     announce(text);
     alert("plain");
   });
-  link.subscribe("/hadley/faults", (faults) => {
-    const lines = faultsOf(faults, vehicle);
+  followFaults(link, vehicle, (lines) => {
     const list = byId("faults");
     if (lines.length > list.childElementCount) alert("alarm");
     list.replaceChildren();

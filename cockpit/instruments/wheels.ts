@@ -1,7 +1,7 @@
 import { addSvg, byId, setAttributes, setText } from "../common/dom";
 import { fixed } from "../common/text";
 import type { VehicleDescription } from "../link/messages";
-import { restingPositions } from "../view/skeleton";
+import { restingPositions } from "../view/vehicle/skeleton";
 import type { Instrument } from "./instrument";
 
 const HEIGHT_PX = 100;

@@ -14,12 +14,11 @@ export interface Articulation {
   hitch_pull_n: Float64Array;
 }
 
-export type ArticulationCommand =
-  | { name: "pose"; pose: (typeof POSES)[number]; angle_deg: number }
-  | { name: "inchworm_on" | "inchworm_off" | "couple" | "uncouple" };
-
 declare module "./messages" {
   interface Topics {
     "/hadley/articulation": Articulation;
+  }
+  interface Commands extends Record<"inchworm_on" | "inchworm_off" | "couple" | "uncouple", object> {
+    pose: { pose: (typeof POSES)[number]; angle_deg: number };
   }
 }

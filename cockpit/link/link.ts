@@ -1,7 +1,7 @@
 import { parse } from "@foxglove/rosmsg";
 import { MessageReader } from "@foxglove/rosmsg2-serialization";
 
-import type { ArticulationCommand } from "./articulation";
+import { credentials } from "./address";
 import type { Command, SceneDescription, Services, Topics } from "./messages";
 import { Seat } from "./seat";
 
@@ -10,8 +10,6 @@ const MAX_CALLS_UNDER_WAY = 8;
 const MESSAGE_DATA = 1;
 const SERVICE_CALL = 2;
 const ERROR_LEVEL = 2;
-// What of the page's address says who is looking.
-const CREDENTIALS = ["token", "watch"];
 
 type Format = Record<"encoding" | "schema", string>;
 type Operation =
@@ -46,10 +44,6 @@ interface Options {
   choosing?: boolean;
 }
 
-function credentials(): URLSearchParams {
-  return new URLSearchParams([...new URLSearchParams(location.search)].filter(([key]) => CREDENTIALS.includes(key)));
-}
-
 const readerOf = (schema: string): MessageReader => new MessageReader(parse(schema, { ros2: true }));
 
 function binary(opcode: number, numbers: number[], payload: string | Uint8Array): ArrayBuffer {
@@ -65,7 +59,7 @@ function binary(opcode: number, numbers: number[], payload: string | Uint8Array)
 export class Link {
   connected = false;
   readonly seat = new Seat();
-  // Another drive has taken this one's port. Unless it is `choosing`, the link has then stopped for good.
+  // Another drive has taken this one's port. A page that is not `choosing` reloads instead.
   onNewDrive?: () => void;
 
   private socket: WebSocket;
@@ -82,18 +76,13 @@ export class Link {
     this.socket = this.connect();
   }
 
-  // The address of another page, for the same person.
-  pageUrl(page: string): string {
-    return `/${page}?${credentials().toString()}`.replace(/\?$/, "");
-  }
-
-  // A further listener to a topic is given its last message at once. `vehicle` names any vehicle but the first.
+  // A further listener to a topic is given its last message at once. Without `vehicle`, it is the page's own.
   subscribe<Topic extends keyof Topics>(
     topic: Topic,
     hear: (message: Topics[Topic], time_s: number) => void,
     vehicle?: string,
   ): void {
-    vehicle ??= this.seat.name;
+    if (vehicle === undefined || vehicle === this.seat.vehicle) vehicle = this.seat.asked;
     const held = this.subscriptions.find((other) => other.topic === topic && other.vehicle === vehicle);
     if (held) {
       held.listeners.push(hear);
@@ -120,7 +109,7 @@ export class Link {
     });
   }
 
-  command(command: Command | ArticulationCommand): void {
+  command(command: Command): void {
     this.publish("/hadley/command", "json", JSON.stringify(this.seat.address(command)));
   }
 
@@ -197,11 +186,13 @@ export class Link {
       this.sessionId = sessionId;
       // Asked again, it would end the drive that it began.
       for (const [id, { service }] of this.calls) if (service === "/hadley/start") this.calls.delete(id);
+      this.onNewDrive?.();
     } else {
       this.socket.onmessage = this.socket.onclose = null;
       this.socket.close();
+      // A worker cannot, and goes with its page.
+      if ("reload" in location) location.reload();
     }
-    this.onNewDrive?.();
   }
 
   private hearBinary(data: DataView): void {
@@ -236,8 +227,10 @@ export class Link {
     for (const [id, call] of [...this.calls].slice(0, MAX_CALLS_UNDER_WAY)) {
       if (call.sent) continue;
       call.sent = true;
-      const service = this.services.get(call.service)?.id ?? 0;
-      this.send(binary(SERVICE_CALL, [service, id, "json".length], `json${JSON.stringify(call.request)}`));
+      const service = this.services.get(call.service);
+      const request = `json${JSON.stringify(call.request)}`;
+      if (service) this.send(binary(SERVICE_CALL, [service.id, id, "json".length], request));
+      else this.finishCall(id)?.reject(new Error(`this run does not offer ${call.service}`));
     }
   }
 

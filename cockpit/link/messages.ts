@@ -22,6 +22,29 @@ export interface LinkDescription {
   shapes: Shape[];
 }
 
+interface TyreDescription {
+  radius_m: number;
+  width_m: number;
+  hub_m: Triple;
+  axle: Triple;
+  forward_sign: number;
+}
+
+export interface Handling {
+  acceleration_m_s2: number;
+  braking_m_s2: number;
+  power_w: number;
+  steering: string;
+  turning_radius_m: number;
+  steering_rate_rad_s: number;
+}
+
+export interface Corridor {
+  width_m: number;
+  points_m: [number, number][];
+}
+
+// Its optional keys are missing from the scenes of older recordings.
 export interface VehicleDescription {
   name: string;
   model: string;
@@ -30,10 +53,12 @@ export interface VehicleDescription {
   eye_m: Triple;
   wheels: string[];
   links: LinkDescription[];
+  start_m?: [number, number];
+  handling?: Handling;
+  tyres?: TyreDescription[];
 }
 
 export interface RigDescription {
-  name: string;
   height_m: number;
   base_joints_m: Triple[];
   top_joints_m: Triple[];
@@ -68,6 +93,9 @@ export interface SceneDescription {
   rig: RigDescription | null;
   track?: TrackDescription;
   patches?: PatchDescription[];
+  north_rad?: number;
+  stereo?: boolean;
+  corridor?: Corridor;
 }
 
 export interface Summary {
@@ -94,6 +122,7 @@ export interface Odometry {
 export interface JointState {
   name: string[];
   position: Float64Array;
+  velocity: Float64Array;
 }
 
 export interface Vehicle {
@@ -108,7 +137,6 @@ export interface Vehicle {
   power_w: number;
   battery_share: number;
   distance_m: number;
-  energy_wh: number;
   wheel_slip: Float32Array;
   wheel_sinkage_m: Float32Array;
   wheel_load_n: Float32Array;
@@ -120,7 +148,6 @@ export interface Motion {
   legs_m: Float64Array;
   leg_use: number;
   limited: boolean;
-  at_rest: boolean;
 }
 
 export interface RigStatus {
@@ -155,6 +182,7 @@ export interface Topics {
   "/hadley/console": ConsoleStatus;
   "/hadley/control": { data: "yours" | "other" | "watching" };
   "/odom": Odometry;
+  "/imu": { linear_acceleration: Point };
   "/joint_states": JointState;
   "/hadley/vehicle": Vehicle;
   "/hadley/motion": Motion;
@@ -172,7 +200,7 @@ export interface Rock {
   shape: number;
 }
 
-export interface RockShape {
+interface RockShape {
   vertices: Float64Array;
   faces: Uint32Array;
 }

@@ -1,15 +1,18 @@
+import { asked } from "./address";
 import type { SceneDescription } from "./messages";
 
 // Which vehicle the page is in: the first, or the one that its address names with ?vehicle=. To the rest of the
 // cockpit, that one is always the first.
 export class Seat {
   index = 0;
-  readonly name = new URLSearchParams(location.search).get("vehicle") ?? undefined;
+  // Its name, once the scene is known.
+  vehicle?: string;
+  readonly asked = asked("vehicle");
 
   reorder(scene: SceneDescription): SceneDescription {
-    if (this.name === undefined) return scene;
     const { vehicles } = scene;
-    this.index = Math.max(vehicles.findIndex(({ name }) => name === this.name), 0);
+    this.index = Math.max(vehicles.findIndex(({ name }) => name === this.asked), 0);
+    this.vehicle = vehicles.at(this.index)?.name;
     return { ...scene, vehicles: [...vehicles.slice(this.index), ...vehicles.slice(0, this.index)] };
   }
 

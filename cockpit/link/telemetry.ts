@@ -1,3 +1,4 @@
+import type { SafeReturn } from "../map/messages";
 import type { Link } from "./link";
 import type { Clock, ConsoleStatus, Motion, Odometry, RigStatus, Route, Summary, Vehicle } from "./messages";
 
@@ -10,6 +11,7 @@ export class Telemetry {
   rig?: RigStatus;
   clock?: Clock;
   route?: Route;
+  home?: SafeReturn;
   summary?: Summary;
   time_s = 0;
   heard_ms = performance.now();
@@ -26,6 +28,7 @@ export class Telemetry {
     link.subscribe("/hadley/rig", (rig) => (this.rig = rig));
     link.subscribe("/hadley/clock", (clock) => (this.clock = clock));
     link.subscribe("/hadley/route", (route) => (this.route = route));
+    link.subscribe("/hadley/safe_return", (home) => (this.home = home));
     link.subscribe("/hadley/summary", ({ data }) => (this.summary = JSON.parse(data) as Summary));
   }
 }

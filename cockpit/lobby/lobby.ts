@@ -1,5 +1,6 @@
 import { byId, setAttributes, show } from "../common/dom";
 import { capitalised, causeOf } from "../common/text";
+import { pageUrl } from "../link/address";
 import type { Link } from "../link/link";
 import type { Choice } from "./messages";
 
@@ -17,7 +18,7 @@ export function tellFailure(error: unknown): void {
 // Goes to the cockpit once the present drive has ended and the new one has begun. If it is refused, says why.
 export async function startDrive(link: Link, choice: Choice): Promise<void> {
   tell("plain", "Loading…");
-  link.onNewDrive = () => location.assign(link.pageUrl(""));
+  link.onNewDrive = () => location.assign(pageUrl(""));
   try {
     await link.call("/hadley/start", choice);
     tell("plain", "Parking the platform, and writing the report of the last drive…");

@@ -15,7 +15,7 @@ export interface BuiltIn {
   description: string;
 }
 
-export interface Catalogue extends Record<"scenarios" | "rovers" | "rigs" | "soils", BuiltIn[]> {
+interface Catalogue extends Record<"scenarios" | "rovers" | "rigs" | "soils", BuiltIn[]> {
   local: boolean;
   device: boolean;
   present: Choice;

@@ -1,4 +1,5 @@
 import { isShortcut } from "../common/input";
+import { clamp } from "../common/numbers";
 import type { Quadruple } from "../link/messages";
 
 // Metres east and north on the map, or CSS pixels right and down on the canvas.
@@ -108,7 +109,7 @@ export class Chart {
   }
 
   private setScale(metresPerPixel: number): void {
-    this.metresPerPixel = Math.min(Math.max(metresPerPixel, FINEST_M_A_PX), COARSEST_M_A_PX);
+    this.metresPerPixel = clamp(metresPerPixel, FINEST_M_A_PX, COARSEST_M_A_PX);
     this.redraw();
   }
 

@@ -5,7 +5,7 @@ import { Chart, type Layer } from "./chart";
 import { furniture } from "./furniture";
 import { hazardLayer, isCurrent } from "./hazards";
 import type { HazardMap, SafeReturn } from "./messages";
-import { COLOURS, label, strokeEdged, trace } from "./pen";
+import { ARROWHEAD, COLOURS, DIAMOND, label, outline, strokeEdged, trace } from "./pen";
 import { Relief } from "./relief";
 import { Trail } from "./trail";
 
@@ -41,11 +41,7 @@ function wayLayer(link: Link): Layer {
   return (pen, chart) => {
     const end = (x_m: number, y_m: number, name: string, colour: string, turn_rad: number): void => {
       const [x, y] = chart.toPixel(x_m, y_m);
-      pen.beginPath();
-      for (let i = 0; i < 4; ++i) {
-        pen.lineTo(x + 6 * Math.cos(turn_rad + (i * Math.PI) / 2), y + 6 * Math.sin(turn_rad + (i * Math.PI) / 2));
-      }
-      pen.closePath();
+      outline(pen, DIAMOND, [x, y], turn_rad);
       strokeEdged(pen, colour, 2);
       label(pen, name, x + 10, y + 4, colour);
     };
@@ -67,13 +63,13 @@ function wayLayer(link: Link): Layer {
 
 // Each rover as an arrowhead at the end of its trail. The chart follows the first.
 function roverLayer(link: Link, { vehicles }: SceneDescription, chart: Chart): Layer {
-  const rovers = vehicles.map(({ name }, i) => {
+  const rovers = vehicles.map(({ name }) => {
     const rover = { name, trail: new Trail(), pose: undefined as Odometry["pose"]["pose"] | undefined };
     const hear = ({ pose: { pose } }: Odometry, time_s: number): void => {
       rover.pose = pose;
       rover.trail.add(pose.position.x, pose.position.y, time_s);
     };
-    link.subscribe("/odom", hear, i === 0 ? undefined : name);
+    link.subscribe("/odom", hear, name);
     return rover;
   });
   setInterval(() => {
@@ -88,14 +84,8 @@ function roverLayer(link: Link, { vehicles }: SceneDescription, chart: Chart): L
     }
     for (const [i, { name, pose }] of [...rovers.entries()].reverse()) {
       if (!pose) continue;
-      const yaw_rad = yawOf(pose.orientation);
       const [right_px, down_px] = chart.toPixel(pose.position.x, pose.position.y);
-      const [cos, sin] = [Math.cos(yaw_rad), Math.sin(yaw_rad)];
-      pen.beginPath();
-      for (const [ahead, left] of [[9, 0], [-6, 6], [-3, 0], [-6, -6]]) {
-        pen.lineTo(right_px + ahead * cos - left * sin, down_px - ahead * sin - left * cos);
-      }
-      pen.closePath();
+      outline(pen, ARROWHEAD, [right_px, down_px], yawOf(pose.orientation));
       strokeEdged(pen, "#fff", 1.2);
       Object.assign(pen, { fillStyle: i === 0 ? "#fff" : COLOURS.edge }).fill();
       if (rovers.length > 1) label(pen, name, right_px + 11, down_px - 7);

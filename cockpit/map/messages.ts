@@ -5,8 +5,6 @@ export interface HazardMap {
   cell_m: number;
   columns: number;
   rows: number;
-  datum_m: number;
-  height_m: Float32Array;
   slope_class: Int8Array;
   hazard: Uint8Array;
 }
@@ -18,7 +16,6 @@ export interface SafeReturn {
   energy_wh: number;
   battery_wh: number;
   warning: boolean;
-  reason: string;
 }
 
 declare module "../link/messages" {

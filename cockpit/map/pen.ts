@@ -1,4 +1,4 @@
-import type { Chart } from "./chart";
+import type { Chart, Pair } from "./chart";
 
 type Numbers = ArrayLike<number>;
 
@@ -19,6 +19,18 @@ export function trace(pen: CanvasRenderingContext2D, chart: Chart, x_m: Numbers,
     if (Math.abs(x - lastX) + Math.abs(y - lastY) < 1 && i < x_m.length - 1) continue;
     pen.lineTo((lastX = x), (lastY = y));
   }
+}
+
+// In pixels ahead and to the left.
+export const ARROWHEAD: Pair[] = [[10, 0], [-6, 6], [-3, 0], [-6, -6]];
+export const DIAMOND: Pair[] = [[6, 0], [0, 6], [-6, 0], [0, -6]];
+
+// Makes the present path: a shape at a pixel, turned anticlockwise from east.
+export function outline(pen: CanvasRenderingContext2D, shape: Pair[], [x, y]: Pair, turn_rad = 0): void {
+  const [cos, sin] = [Math.cos(turn_rad), Math.sin(turn_rad)];
+  pen.beginPath();
+  for (const [ahead, left] of shape) pen.lineTo(x + ahead * cos - left * sin, y - ahead * sin - left * cos);
+  pen.closePath();
 }
 
 export function label(pen: CanvasRenderingContext2D, text: string, x: number, y: number, colour = COLOURS.ink): void {

@@ -1,3 +1,4 @@
+import { clamp } from "../common/numbers";
 import type { Link } from "../link/link";
 import { NO_GO, type Quadruple, type Rock, type Services } from "../link/messages";
 import type { Chart, Layer } from "./chart";
@@ -46,7 +47,7 @@ export class Relief {
 
   readonly layer: Layer = (pen, chart) => {
     const wanted_m = 2 ** Math.round(Math.log2(CELL_PX * chart.metresPerPixel));
-    const cell_m = Math.min(Math.max(wanted_m, FINEST_CELL_M), COARSEST_CELL_M);
+    const cell_m = clamp(wanted_m, FINEST_CELL_M, COARSEST_CELL_M);
     const side_m = TILE_CELLS * cell_m;
     const [west, south, east, north] = chart.area_m.map((edge_m, i) =>
       Math.floor((i < 2 ? Math.max : Math.min)(edge_m, this.bounds_m[i]) / side_m),

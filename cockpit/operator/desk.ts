@@ -1,8 +1,8 @@
 import { bearingOf, degrees } from "../common/angles";
 import { byId, inputById, show } from "../common/dom";
 import { onPress } from "../common/input";
-import { fixed } from "../common/text";
 import { listenToRigButtons } from "../controls/rig";
+import { followFaults } from "../link/faults";
 import type { Link } from "../link/link";
 import type { SceneDescription } from "../link/messages";
 
@@ -39,19 +39,11 @@ export function serveFaults(link: Link, { vehicles }: SceneDescription): void {
   onPress(byId("repair"), () => link.command({ name: "repair", vehicle: vehicle() }));
 
   const present = vehicles.map((): string[] => []);
-  for (const [i, { name, wheels }] of vehicles.entries()) {
-    link.subscribe(
-      "/hadley/faults",
-      ({ failed_motors, locked_wheels, sensors }) => {
-        present[i] = [
-          ...Array.from(failed_motors, (number) => `${wheels[number]} has no motor`),
-          ...Array.from(locked_wheels, (number) => `${wheels[number]} is locked`),
-          ...sensors.map((sensor) => `${sensor} failed`),
-        ].map((fault) => (vehicles.length > 1 ? `${name}: ${fault}` : fault));
-        show("present-faults", present.flat().join("; ") || "None");
-      },
-      i === 0 ? undefined : name,
-    );
+  for (const [i, each] of vehicles.entries()) {
+    followFaults(link, each, (lines) => {
+      present[i] = lines.map((line) => (vehicles.length > 1 ? `${line} of ${each.name}` : line));
+      show("present-faults", present.flat().join("; ") || "None");
+    });
   }
 }
 
@@ -71,16 +63,7 @@ export function serveSky(link: Link, { to_sun: [x, y, z], north_rad }: SceneDesc
 export function serveRig(link: Link, { rig }: SceneDescription): void {
   byId("rig").hidden = byId("stop-rig").hidden = !rig;
   listenToRigButtons(link);
-  const gain = inputById("gain");
-  gain.oninput = () => {
-    show("gain-value", fixed(gain.valueAsNumber, 2));
-    link.command({ name: "tune_cueing", gain: gain.valueAsNumber });
-  };
   onSubmit("manoeuvre-form", () => link.command({ name: "manoeuvre", number: inputById("manoeuvre").valueAsNumber }));
-  link.subscribe("/hadley/console", ({ cueing_gain }) => {
-    if (document.activeElement !== gain) gain.valueAsNumber = cueing_gain;
-    show("gain-value", fixed(cueing_gain, 2));
-  });
   link.subscribe("/hadley/rig", ({ mode, device, device_fault }) => {
     show("rig-state", [mode, device, device_fault].filter(Boolean).join(", "));
   });

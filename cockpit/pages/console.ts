@@ -1,11 +1,13 @@
-import { byId, inputById, setAttributes, show } from "../common/dom";
+import { byId, READOUT_MS, setAttributes, show } from "../common/dom";
 import { onPress } from "../common/input";
 import { clockText, driverText, fixed } from "../common/text";
 import { Helm, type Switch } from "../controls/helm";
 import { listenToKeyboard } from "../controls/keyboard";
 import { listenToRigSwitches } from "../controls/rig";
-import { mountSafety, offerNewDrive } from "../controls/safety";
+import { mountSafety } from "../controls/safety";
+import { gainSlider } from "../controls/slider";
 import { listenToStick } from "../controls/stick";
+import { mountWays, newDrive } from "../controls/ways";
 import { mountDevices } from "../devices/mount";
 import { Banner } from "../instruments/banner";
 import { Link } from "../link/link";
@@ -13,13 +15,9 @@ import type { Command } from "../link/messages";
 import { Telemetry } from "../link/telemetry";
 import { driveMap } from "../map/drive";
 
-const READOUT_MS = 125;
-const ECHO_MS = 1000;
-
 const link = new Link({ glancing: true });
-link.onNewDrive = () => location.reload();
 const telemetry = new Telemetry(link);
-const banner = new Banner(link);
+const banner = new Banner(link, telemetry);
 banner.viewNotice = undefined;
 banner.otherAdvice = {
   "Power off": "Follow the start-up steps, 1 to 4.",
@@ -28,11 +26,10 @@ banner.otherAdvice = {
   Stuck: "Try backing out, or press Recover.",
   "Rolled over": "Press Recover.",
 };
-setInterval(() => banner.update(telemetry, link.connected), READOUT_MS);
-mountSafety(link, { Cockpit: "" });
+mountSafety(link);
 
 const scene = await link.scene();
-offerNewDrive(link);
+mountWays({ Cockpit: "", ...newDrive(link) });
 const helm = new Helm(link, scene.vehicles[0], () => telemetry.vehicle);
 listenToKeyboard(helm);
 listenToStick(byId("stick"), helm);
@@ -53,22 +50,8 @@ driveMap(byId("map") as HTMLCanvasElement, link, scene).onTap = ([x_m, y_m]) => 
   show("hint", onMap ? `Goal: ${fixed(x_m)} m east, ${fixed(y_m)} m north` : "That is off the map");
 };
 
-// It follows the engine, except while the answer to a change may still be on its way.
-function slider(id: string, name: "tune_levelling" | "tune_cueing"): (gain: number) => void {
-  const input = inputById(id);
-  let moved_ms = -Infinity;
-  input.addEventListener("input", () => {
-    moved_ms = performance.now();
-    helm.give({ name, gain: input.valueAsNumber });
-  });
-  return (gain) => {
-    show(`${id}-gain`, fixed(gain, 2));
-    if (gain > Number(input.max)) input.max = String(Math.ceil(gain));
-    const echo_ms = ECHO_MS + 2000 * (telemetry.console?.delay_s ?? 0);
-    if (performance.now() - moved_ms > echo_ms) input.valueAsNumber = gain;
-  };
-}
-const [showSuspension, showCueing] = [slider("suspension", "tune_levelling"), slider("cueing", "tune_cueing")];
+const showSuspension = gainSlider(link, "suspension", "tune_levelling");
+const showCueing = gainSlider(link, "cueing", "tune_cueing");
 
 function update(): void {
   const { vehicle, odometry, rig, console: status } = telemetry;

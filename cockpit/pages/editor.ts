@@ -3,6 +3,7 @@ import { mountStanding } from "../controls/safety";
 import type { Draft } from "../editor/draft";
 import { Editor } from "../editor/editor";
 import { History } from "../editor/history";
+import { pageUrl } from "../link/address";
 import { Link } from "../link/link";
 import { pickPath } from "../lobby/files";
 import { edited, startDrive, tell, tellFailure } from "../lobby/lobby";
@@ -15,7 +16,7 @@ const MARGIN_M = 50;
 
 const link = new Link({ choosing: true });
 mountStanding(byId("safety"), link);
-(byId("back") as HTMLAnchorElement).href = link.pageUrl("start.html");
+(byId("back") as HTMLAnchorElement).href = pageUrl("start.html");
 
 async function openEditor(): Promise<void> {
   tell("plain", "Loading…");

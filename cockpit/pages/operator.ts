@@ -1,6 +1,7 @@
-import { add, byId, show } from "../common/dom";
+import { add, byId, READOUT_MS, show } from "../common/dom";
 import { clockText, spaced } from "../common/text";
 import { mountEmergencyStop } from "../controls/safety";
+import { gainSlider } from "../controls/slider";
 import { Link } from "../link/link";
 import { Telemetry } from "../link/telemetry";
 import { driveMap } from "../map/drive";
@@ -9,13 +10,11 @@ import { mountPlots } from "../operator/plots";
 import { describe, timeOf } from "../timeline/messages";
 import { Scrubber } from "../timeline/scrubber";
 
-const READOUT_MS = 200;
-
 const link = new Link({ delayed: false });
-link.onNewDrive = () => location.reload();
 const telemetry = new Telemetry(link);
 const scrubber = new Scrubber(byId("time"), link);
 mountEmergencyStop(byId("stops"), link, "emergency_stop");
+const showCueing = gainSlider(link, "cueing", "tune_cueing");
 
 function stateText(): string {
   if (telemetry.summary) return `The drive has ended: ${spaced(telemetry.summary.outcome)}`;
@@ -26,6 +25,7 @@ function stateText(): string {
 
 setInterval(() => {
   show("state", stateText());
+  if (telemetry.console) showCueing(telemetry.console.cueing_gain);
   // A recording cannot be changed until someone has taken over.
   const changeable = link.connected && (scrubber.state === "live" || scrubber.state === "paused");
   for (const group of document.querySelectorAll<HTMLFieldSetElement>("fieldset.live")) group.disabled = !changeable;

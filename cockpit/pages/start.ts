@@ -1,5 +1,7 @@
 import { add, byId, inputById, show } from "../common/dom";
 import { mountSafety } from "../controls/safety";
+import { mountWays } from "../controls/ways";
+import { pageUrl } from "../link/address";
 import { Link } from "../link/link";
 import { pickPath } from "../lobby/files";
 import { edited, startDrive, tellFailure } from "../lobby/lobby";
@@ -9,9 +11,10 @@ const EARTH_S = 1.3;
 const fileName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
 const link = new Link({ choosing: true });
-mountSafety(link, { Cockpit: "", "Touch console": "console.html", "Calibrate a handle": "calibrate.html" });
+mountSafety(link);
+mountWays({ Cockpit: "", "Touch console": "console.html", "Calibrate a handle": "calibrate.html" });
 const catalogue = await link.call("/hadley/catalogue", {}).catch((error: unknown) => {
-  tellFailure(error);
+  tellFailure(link.offers("/hadley/start") ? error : "this drive cannot be left for another");
   throw error;
 });
 const { present } = catalogue;
@@ -90,5 +93,5 @@ byId("choice").addEventListener("submit", (event) => {
 });
 byId("edit").addEventListener("click", () => {
   edited.set(chosen());
-  location.assign(link.pageUrl("editor.html"));
+  location.assign(pageUrl("editor.html"));
 });

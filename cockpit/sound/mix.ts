@@ -1,5 +1,6 @@
 // How loud and how high each source is. The Moon has no air, so a rover is heard through its frame and seat: dull and
 // low. All of these values are assumed.
+import { clamp } from "../common/numbers";
 
 // What is known of the vehicle at one moment.
 export interface Moment {
@@ -16,7 +17,7 @@ export interface Moment {
   powered: boolean;
 }
 
-export interface Tone {
+interface Tone {
   frequency_hz: number;
   gain: number;
 }
@@ -32,7 +33,7 @@ export interface Mix {
 const IDLE_RPM = 850;
 // For each m/s, in each gear.
 const GEARS_RPM = [390, 230, 155, 118, 95];
-const clamped = (share: number): number => Math.min(Math.max(share, 0), 1);
+const clamped = (share: number): number => clamp(share, 0, 1);
 
 // Motors in the hubs, on soil.
 export function roverMix({ rim_m_s, topSpeed_m_s, effort, slip, grounded, powered }: Moment): Mix {

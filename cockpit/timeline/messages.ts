@@ -1,11 +1,9 @@
 // What the engine sends and accepts for the scrubber and the operator. docs/events.md describes it.
 import { capitalised, spaced } from "../common/text";
 
-export interface Happening {
+interface Happening {
   header: { stamp: { sec: number; nanosec: number } };
   name: string;
-  source: string;
-  vehicle: number;
   text: string;
 }
 
@@ -18,6 +16,8 @@ export function describe({ name, text }: Happening): string {
 
 declare module "../link/messages" {
   interface Topics {
+    "/hadley/timeline": { state: string; end_s: number };
+    "/hadley/event": Happening;
     "/hadley/event_log": { events: Happening[] };
   }
   interface Commands {

@@ -1,11 +1,12 @@
 import { Euler, MathUtils, Matrix4, PerspectiveCamera, Quaternion, Vector3 } from "three";
 
+import { yawOf } from "../common/angles";
+import { clamp } from "../common/numbers";
 import type { Ground } from "./ground/ground";
-import type { CameraName, Layout, Pane } from "./layout";
-import type { Rover } from "./rover";
-import { directionOf } from "./sun";
+import { freshLook, type Layout, type Look, type Pane } from "./layout";
+import { directionOf, UP } from "./light/sun";
+import type { Rover } from "./vehicle/rover";
 
-const UP = new Vector3(0, 0, 1);
 const [WIDEST_DEG, TALLEST_DEG] = [92, 58];
 // From outside, a longer lens is kinder to the rover, and closer to a photograph.
 const OUTSIDE_SHARE = 0.72;
@@ -21,14 +22,6 @@ const STANDS = {
 // From a camera's axes to those of what carries it: ahead along x, with z up.
 const AHEAD = new Quaternion().setFromRotationMatrix(new Matrix4().lookAt(new Vector3(), new Vector3(1, 0, 0), UP));
 
-// How a person has turned and zoomed the camera, from where the layout puts it.
-export interface Look {
-  camera: CameraName;
-  yaw_deg: number;
-  pitch_deg: number;
-  zoom: number;
-}
-
 function turnOf(yaw_deg: number, pitch_deg: number): Quaternion {
   const angles = new Euler(0, -MathUtils.degToRad(pitch_deg), MathUtils.degToRad(yaw_deg), "ZYX");
   return new Quaternion().setFromEuler(angles).multiply(AHEAD);
@@ -41,12 +34,12 @@ export class Cameras {
   private heading_rad?: number;
 
   constructor(private readonly layout: Layout) {
-    this.look = { camera: layout.camera, yaw_deg: 0, pitch_deg: 0, zoom: 1 };
+    this.look = freshLook(layout.camera);
   }
 
   // Once a frame. The chase camera swings in behind the rover; the orbit camera keeps its bearing.
   follow({ root }: Pick<Rover, "root">, passed_s: number): void {
-    const heading_rad = new Euler().setFromQuaternion(root.quaternion, "ZYX").z;
+    const heading_rad = yawOf(root.quaternion);
     const behind_rad = (this.heading_rad ?? heading_rad) - heading_rad;
     const kept = { driver: 0, chase: Math.exp(-passed_s / CHASE_LAG_S), orbit: 1 }[this.look.camera];
     this.heading_rad = heading_rad + kept * Math.atan2(Math.sin(behind_rad), Math.cos(behind_rad));
@@ -62,7 +55,7 @@ export class Cameras {
     } else if (look.camera === "driver") {
       // Windows that are given angles look level, so that their edges can meet.
       const pitch_deg = layout.pitch_deg ?? ((layout.yaw_deg ?? layout.fov_deg) === undefined ? GAZE_DEG : 0);
-      this.sitIn(rover, (layout.yaw_deg ?? 0) + look.yaw_deg, MathUtils.clamp(pitch_deg + look.pitch_deg, -89, 89), 0);
+      this.sitIn(rover, (layout.yaw_deg ?? 0) + look.yaw_deg, clamp(pitch_deg + look.pitch_deg, -89, 89), 0);
       this.open(spanOf(layout.fov_deg ?? usual_deg, 1 / Math.max(look.zoom, 1)), aspect);
     } else {
       this.standOff(STANDS[look.camera], rover, ground);
@@ -83,7 +76,7 @@ export class Cameras {
   private standOff(stand: typeof STANDS.chase, { root, length_m, bounds_m }: Rover, ground: Ground): void {
     const { layout, look } = this;
     const yaw_deg = MathUtils.radToDeg(this.heading_rad ?? 0) + (layout.yaw_deg ?? stand.yaw_deg) + look.yaw_deg;
-    const pitch_deg = MathUtils.clamp((layout.pitch_deg ?? stand.pitch_deg) + look.pitch_deg, -89, 89);
+    const pitch_deg = clamp((layout.pitch_deg ?? stand.pitch_deg) + look.pitch_deg, -89, 89);
     // Asked to look up, it stays on the ground and lifts its eyes.
     const gaze = directionOf(MathUtils.degToRad(yaw_deg), MathUtils.degToRad(Math.min(pitch_deg, 0)));
     const eye_m = this.lens.position.copy(root.position).addScaledVector(gaze, (-stand.lengths * length_m) / look.zoom);

@@ -1,9 +1,9 @@
 import type { Quadruple } from "../link/messages";
 
-export const DISPLAYS = ["all", "driver", "map", "data", "stereo", "sara"] as const;
+const DISPLAYS = ["all", "driver", "map", "data", "stereo", "sara"] as const;
 export const CAMERAS = ["driver", "chase", "orbit"] as const;
 const CHANNELS = ["left", "centre", "right", "left-mirror", "centre-mirror"] as const;
-export type CameraName = (typeof CAMERAS)[number];
+type CameraName = (typeof CAMERAS)[number];
 type Channel = (typeof CHANNELS)[number];
 
 // What a window's address asks of it.
@@ -15,11 +15,22 @@ export interface Layout {
   yaw_deg?: number;
   pitch_deg?: number;
   fov_deg?: number;
+  quality?: "high" | "low";
   marks: boolean;
   sound: boolean;
   // What could not be understood, and was left at its default.
   faults: string[];
 }
+
+// How a person has turned and zoomed the camera, from where the layout puts it.
+export interface Look {
+  camera: CameraName;
+  yaw_deg: number;
+  pitch_deg: number;
+  zoom: number;
+}
+
+export const freshLook = (camera: CameraName): Look => ({ camera, yaw_deg: 0, pitch_deg: 0, zoom: 1 });
 
 // One picture in the window.
 export interface Pane {
@@ -64,6 +75,7 @@ export function layoutOf(search: string): Layout {
     yaw_deg: angle("yaw", -360, 360),
     pitch_deg: angle("pitch", -89, 89),
     fov_deg: angle("fov", 1, 150),
+    quality: choice("quality", ["high", "low"]),
     marks: choice("marks", ["on", "off"]) !== "off",
     // Several windows would otherwise each make the same sound.
     sound: (choice("sound", ["on", "off"]) ?? (display === "all" ? "on" : "off")) === "on",

@@ -19,29 +19,6 @@ export interface TrimPiece {
   paired: boolean;
 }
 
-export interface TyreDescription {
-  radius_m: number;
-  width_m: number;
-  hub_m: Triple;
-  axle: Triple;
-  forward_sign: number;
-}
-
-export interface Handling {
-  acceleration_m_s2: number;
-  braking_m_s2: number;
-  power_w: number;
-  hub_motors: boolean;
-  steering: string;
-  turning_radius_m: number;
-  steering_rate_rad_s: number;
-}
-
-export interface Corridor {
-  width_m: number;
-  points_m: [number, number][];
-}
-
 export interface Conditions {
   sun_set: boolean;
   sun_elevation_rad: number;
@@ -59,24 +36,12 @@ export interface RutChanges {
   depths_10um: Uint16Array;
 }
 
-// The optional keys of a vehicle are missing from the scenes of older recordings.
 declare module "../link/messages" {
   interface LinkDescription {
     trim?: { name: string; position_m: Triple; orientation: Quadruple; signs: Triple }[];
   }
   interface VehicleDescription {
-    start_m?: [number, number];
-    handling?: Handling;
-    tyres?: TyreDescription[];
     trim?: Record<string, TrimPiece[]>;
-  }
-  interface SceneDescription {
-    north_rad?: number;
-    stereo?: boolean;
-    corridor?: Corridor;
-  }
-  interface JointState {
-    velocity: Float64Array;
   }
   interface Topics {
     "/hadley/conditions": Conditions;

@@ -1,13 +1,13 @@
 // The picture is drawn by a worker with a link of its own, so that however slow a frame is, keys and instruments
 // never wait for it. This is the page's end.
-import type { Look } from "./cameras";
-import { type CameraName, CAMERAS, type Layout } from "./layout";
+import { clamp } from "../common/numbers";
+import { CAMERAS, freshLook, type Layout, type Look } from "./layout";
 
 const DEG_A_PX = 0.2;
 const [FARTHEST_ZOOM, CLOSEST_ZOOM] = [0.04, 12];
 
 export type Order =
-  | { kind: "start"; canvas: OffscreenCanvas; quality: string | null; layout: Layout }
+  | { kind: "start"; canvas: OffscreenCanvas; layout: Layout }
   | { kind: "resize"; width_px: number; height_px: number }
   | { kind: "look"; look: Look }
   | { kind: "marks"; shown: boolean };
@@ -27,8 +27,7 @@ export class ViewPort {
     this.worker.onmessage = ({ data }: MessageEvent<Report>) => onReport(data);
     this.worker.onerror = () => onReport({ kind: "failed", reason: "Its script has failed. Try reloading the page." });
     const canvas = element.transferControlToOffscreen();
-    const quality = new URLSearchParams(location.search).get("quality");
-    this.order({ kind: "start", canvas, quality, layout }, [canvas]);
+    this.order({ kind: "start", canvas, layout }, [canvas]);
     new ResizeObserver(([{ contentRect }]) => {
       const width_px = contentRect.width * devicePixelRatio;
       this.order({ kind: "resize", width_px, height_px: contentRect.height * devicePixelRatio });
@@ -76,13 +75,13 @@ export class ViewPort {
   private turn(right_px: number, down_px: number): void {
     const { camera, yaw_deg, pitch_deg, zoom } = this.look;
     const rate = camera === "driver" ? DEG_A_PX / (2 * zoom) : -DEG_A_PX;
-    const raised_deg = Math.min(Math.max(pitch_deg + rate * down_px, -85), 95);
+    const raised_deg = clamp(pitch_deg + rate * down_px, -85, 95);
     this.change({ yaw_deg: yaw_deg + rate * right_px, pitch_deg: raised_deg });
   }
 
   private zoom(factor: number): void {
     const [least, most] = this.look.camera === "driver" ? [1, CLOSEST_ZOOM] : [FARTHEST_ZOOM, 3];
-    this.change({ zoom: Math.min(Math.max(this.look.zoom * factor, least), most) });
+    this.change({ zoom: clamp(this.look.zoom * factor, least, most) });
   }
 
   private change(look: Partial<Look>): void {
@@ -92,8 +91,4 @@ export class ViewPort {
   private order(order: Order, transfer: Transferable[] = []): void {
     this.worker.postMessage(order, transfer);
   }
-}
-
-function freshLook(camera: CameraName): Look {
-  return { camera, yaw_deg: 0, pitch_deg: 0, zoom: 1 };
 }

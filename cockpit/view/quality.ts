@@ -68,6 +68,6 @@ export function sharedAmongPanes(quality: Quality): Quality {
   return { ...quality, finest, coarser, maxRocks: Math.min(quality.maxRocks, 800) };
 }
 
-export function chooseQuality(wanted: string | null, software: boolean): Quality {
+export function chooseQuality(wanted: string | undefined, software: boolean): Quality {
   return [HIGH, LOW].find(({ name }) => name === wanted?.toLowerCase()) ?? (software ? LOW : HIGH);
 }

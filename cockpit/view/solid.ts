@@ -1,7 +1,7 @@
 import type { IUniform, ShaderMaterial } from "three";
 
+import type { Sunlight } from "./light/sunlight";
 import { FINISHES } from "./messages";
-import type { Sunlight } from "./sunlight";
 
 const VARYINGS_GLSL = /* glsl */ `
   varying vec3 point, surfaceNormal, albedo, onSurface, ownNormal;
@@ -129,7 +129,7 @@ export function stoneMaterial(sunlight: Sunlight): ShaderMaterial {
 }
 
 // The heights are in the scene's coordinates.
-export type Wear = Record<"shadowTop_m" | "floor_m" | "dustiness" | "lampsOn", IUniform<number>>;
+type Wear = Record<"shadowTop_m" | "floor_m" | "dustiness" | "lampsOn", IUniform<number>>;
 
 export function cleanWear(): Wear {
   return { shadowTop_m: { value: -1e4 }, floor_m: { value: 0 }, dustiness: { value: 0 }, lampsOn: { value: 0 } };

@@ -1,19 +1,22 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { after } from "node:test";
 
 import { chromium } from "playwright-core";
 
 import { PATIENCE_MS, until } from "./support.mjs";
 
-export async function launchBrowser(t) {
+// The tests of a file share it, and with it the compiled shaders.
+let browser;
+after(async () => (await browser)?.close());
+
+function launchBrowser() {
   const executablePath = ["chromium", "chromium-browser", "google-chrome"]
     .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
     .find(existsSync);
   if (!executablePath) throw new Error("there is no chromium on PATH");
   const args = ["--disable-gpu", "--enable-unsafe-swiftshader", "--disable-quic", "--disable-background-networking"];
-  const browser = await chromium.launch({ executablePath, args });
-  t.after(() => browser.close());
-  return browser;
+  return chromium.launch({ executablePath, args });
 }
 
 // In the picture's worker. Software WebGL would take most of the tests' time, so frames come more seldom, and each
@@ -41,10 +44,11 @@ function spareProcessor() {
   };
 }
 
-// A page of a browser or of one of its contexts. `errors` collects what its console complains of, and any request that
-// goes elsewhere.
-export async function openPage(owner, url, options) {
-  const page = await owner.newPage(options);
+// A page with cookies of its own, as in another browser, for as long as the test lasts. `errors` collects what its
+// console complains of, and any request that goes elsewhere.
+export async function openPage(t, url, options) {
+  const page = await (await (browser ??= launchBrowser())).newPage(options);
+  t.after(() => page.close());
   page.setDefaultTimeout(PATIENCE_MS);
   const errors = [];
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
@@ -61,7 +65,7 @@ export async function openPage(owner, url, options) {
 
 // The cockpit in Chromium, on software WebGL.
 export async function openCockpit(t, url, viewport = { width: 640, height: 480 }) {
-  const opened = await openPage(await launchBrowser(t), url, { viewport });
+  const opened = await openPage(t, url, { viewport });
   await opened.reads("#picture", /fps/);
   return opened;
 }

@@ -3,7 +3,7 @@ import { test } from "node:test";
 
 import WebSocket from "ws";
 
-import { launchBrowser, openPage } from "./browser.mjs";
+import { openPage } from "./browser.mjs";
 import { hadley, settings, startDrive, until, watch } from "./support.mjs";
 
 const COLD = ["driver.kind=human", "rover.cold_start=true", "duration_s=3000", "motion.algorithm=washout"];
@@ -53,7 +53,7 @@ async function doXiesTasks(link, hands) {
 test("Xie's tasks by keys, in the cockpit on a desktop", async (t) => {
   const drive = await startDrive(t, "flat", ...settings(...COLD));
   const link = await watch(t, drive.url);
-  const { page, errors, reads } = await openPage(await launchBrowser(t), `${drive.url}?display=data`, DESKTOP);
+  const { page, errors, reads } = await openPage(t, `${drive.url}?display=data`, DESKTOP);
   await reads("#driver", /Manual/);
   const press = (key) => () => page.keyboard.press(key);
   // A toggle goes by what the page has heard, which may be behind what this test has.
@@ -102,12 +102,11 @@ test("Xie's tasks by keys, in the cockpit on a desktop", async (t) => {
 test("the touch console", async (t) => {
   const drive = await startDrive(t, "flat", ...settings(...COLD), "--listen", "127.0.0.2");
   const link = await watch(t, drive.url);
-  const browser = await launchBrowser(t);
   const [tablets, watchers] = await until("the links are printed", () => {
     const links = drive.said().match(/http:\/\/127\.0\.0\.2\S+/g);
     return links?.length === 2 && links;
   });
-  const { page, errors, reads } = await openPage(browser, tablets, TABLET);
+  const { page, errors, reads } = await openPage(t, tablets, TABLET);
   await reads("#cruise", /2\.0/);
   const touches = await page.context().newCDPSession(page);
 
@@ -182,7 +181,7 @@ test("the touch console", async (t) => {
     await page.tap("#start");
     await shows(link, "it starts again", { power: "started" });
     assert.equal((await fetch(new URL(watchers).origin)).status, 403);
-    const watcher = await openPage(browser, watchers.replace("?", "console.html?"), DESKTOP);
+    const watcher = await openPage(t, watchers.replace("?", "console.html?"), DESKTOP);
     await watcher.reads("#standing", /^Watching/);
     await watcher.reads("#cruise", /1\.5/);
     await watcher.page.click("[data-switch=power]");
@@ -228,21 +227,18 @@ test("with a delay, a command takes the round trip, and still lapses when its se
 });
 
 test("a stalled client and ten watchers hold up neither the drive nor each other", async (t) => {
-  const tick_us = async (watchers) => {
-    const drive = await startDrive(t, "flat", ...settings("duration_s=3000", "motion.algorithm=off"));
-    const reached_s = Array(watchers).fill(0);
-    for (const i of reached_s.keys()) {
-      const socket = new WebSocket(`${drive.url.replace("http", "ws")}?watch`, "foxglove.sdk.v1");
-      t.after(() => socket.terminate());
-      socket.on("message", (data, binary) => {
-        if (binary) reached_s[i] = Number(data.readBigUInt64LE(5)) / 1e9;
-        const subscriptions = binary ? undefined : JSON.parse(data).channels?.map(({ id }) => ({ id, channelId: id }));
-        if (subscriptions) socket.send(JSON.stringify({ op: "subscribe", subscriptions }));
-        if (subscriptions && i === 1) socket.pause();
-      });
-    }
-    await until("all but one have seen 3 s", () => reached_s.every((time_s, i) => time_s > 3 || i === 1));
-    return (await drive.interrupt()).tick_us.p50;
-  };
-  t.diagnostic(`the median tick took ${await tick_us(1)} µs with one client, and ${await tick_us(11)} µs with eleven`);
+  const drive = await startDrive(t, "flat", ...settings("duration_s=3000", "motion.algorithm=off"));
+  const reached_s = Array(11).fill(0);
+  for (const i of reached_s.keys()) {
+    const socket = new WebSocket(`${drive.url.replace("http", "ws")}?watch`, "foxglove.sdk.v1");
+    t.after(() => socket.terminate());
+    socket.on("message", (data, binary) => {
+      if (binary) reached_s[i] = Number(data.readBigUInt64LE(5)) / 1e9;
+      const subscriptions = binary ? undefined : JSON.parse(data).channels?.map(({ id }) => ({ id, channelId: id }));
+      if (subscriptions) socket.send(JSON.stringify({ op: "subscribe", subscriptions }));
+      if (subscriptions && i === 0) socket.pause();
+    });
+  }
+  await until("the ten have seen 3 s", () => reached_s.slice(1).every((time_s) => time_s > 3));
+  assert.equal((await drive.interrupt()).outcome, "stopped");
 });

@@ -3,9 +3,9 @@ import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 
-import { launchBrowser, openPage } from "./browser.mjs";
+import { openPage } from "./browser.mjs";
 import { recordingOf, sayOnce, speak } from "./speech.mjs";
-import { HADLEY, near, scratchFolder, settings, startLive, until, watch } from "./support.mjs";
+import { HADLEY, scratchFolder, settings, startLive, until, watch } from "./support.mjs";
 
 const BUILD = dirname(dirname(HADLEY));
 const SMALL = { viewport: { width: 640, height: 480 } };
@@ -19,7 +19,7 @@ async function startWith(t, variables, ...args) {
 }
 
 // The display of figures has the same controls, and spares the processor the picture.
-const open = async (t, url, page = "?display=data") => openPage(await launchBrowser(t), url + page, SMALL);
+const open = (t, url, page = "?display=data") => openPage(t, url + page, SMALL);
 const given = (engine) => engine.personal().map(({ name }) => name);
 
 test("Xie's two tasks are done by voice", async (t) => {

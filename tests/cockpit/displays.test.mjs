@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { brightness, inView, launchBrowser, openCockpit, openPage } from "./browser.mjs";
+import { brightness, inView, openCockpit, openPage } from "./browser.mjs";
 import { bundle } from "./bundle.mjs";
 import { settings, startDrive, until, watch } from "./support.mjs";
 
@@ -132,7 +132,7 @@ test("every camera and SARA's five panes keep within the budget, and nothing gro
   const { url } = await startDrive(t, "mare", ...settings("driver.kind=human", "motion.algorithm=off"));
   const viewport = { width: 960, height: 480 };
   const sara = `${url}?quality=high&display=sara`;
-  const { page, errors, reads } = await openPage(await launchBrowser(t), sara, { viewport });
+  const { page, errors, reads } = await openPage(t, sara, { viewport });
   const nextFrame = async () => {
     const frames = await inView(page, () => self.hadley.frames);
     await until("it draws", () => inView(page, (before) => self.hadley.frames > before, frames));

@@ -5,11 +5,12 @@ import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { brightness, inView, launchBrowser, openCockpit, openPage } from "./browser.mjs";
+import { brightness, inView, openCockpit, openPage } from "./browser.mjs";
 import { hadley, scratchFolder, startDrive, until, watch } from "./support.mjs";
 
 test("a first drive: the autopilot, a person at the keys, and a recording that replays", async (t) => {
-  const drive = await startDrive(t, "mare");
+  // Slowly, so that it is still on its way however long the page takes to load.
+  const drive = await startDrive(t, "mare", "--set", "driver.speed_m_s=0.4");
   const link = await watch(t, drive.url);
   const { page, errors, reads } = await openCockpit(t, drive.url, { width: 1280, height: 720 });
 
@@ -143,7 +144,7 @@ test("the page says when the link is lost, and carries on when it is back", asyn
   t.after(() => (tunnel.close(), sever()));
   await once(tunnel, "listening");
   const tunnelled = `http://127.0.0.1:${tunnel.address().port}/`;
-  const { page, reads } = await openPage(await launchBrowser(t), `${tunnelled}?display=data`);
+  const { page, reads } = await openPage(t, `${tunnelled}?display=data`);
   await reads("#title", /crater/);
   assert.ok((await page.textContent("#title")).startsWith(title), "a name stays text");
 

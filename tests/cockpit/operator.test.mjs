@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import test from "node:test";
+import { test } from "node:test";
 
-import { launchBrowser, openCockpit, openPage } from "./browser.mjs";
+import { openCockpit, openPage } from "./browser.mjs";
 import { hadley, scratchFolder, settings, startDrive, until, watch } from "./support.mjs";
 
 const MARKUP = '=1+1 <img src="x" onerror="document.title=1"><b>bold</b>';
@@ -11,7 +11,7 @@ const QUIET = settings("motion.algorithm=washout", "duration_s=900");
 
 test("an operator injects faults, marks a moment, rewinds to it and stops the rig and the rover", async (t) => {
   const drive = await startDrive(t, "flat", ...QUIET, "--set", "driver.script=[[0,0.2,0]]");
-  const { page, errors, reads } = await openPage(await launchBrowser(t), `${drive.url}operator.html`);
+  const { page, errors, reads } = await openPage(t, `${drive.url}operator.html`);
   const other = await watch(t, drive.url);
   await reads("#state", /script/);
 
@@ -25,11 +25,11 @@ test("an operator injects faults, marks a moment, rewinds to it and stops the ri
 
   await page.selectOption("#wheel", "rear_left_wheel");
   await page.click("#lock-wheel");
-  await reads("#present-faults", /rear_left_wheel is locked/);
+  await reads("#present-faults", /^Locked: rear left wheel$/);
   await page.fill("#visibility", "35");
   await page.press("#visibility", "Enter");
   await until("the fog comes", () => other.last("/hadley/conditions").visibility_m === 35);
-  await page.locator("#gain").fill("0.5");
+  await page.locator("#cueing").fill("0.5");
   await until("the gain changes", () => other.last("/hadley/console").cueing_gain === 0.5);
 
   await page.click("#play");

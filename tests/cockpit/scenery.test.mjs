@@ -5,7 +5,8 @@ import { test } from "node:test";
 import { load } from "./bundle.mjs";
 import { near } from "./support.mjs";
 
-const VIEW = "cameras daylight dust forecast ground/ruts layout prints quality slopes sunlight trim".split(" ");
+const VIEW = ["cameras", "ground/prints", "ground/ruts", "layout", "light/daylight", "light/sunlight", "quality"];
+VIEW.push("marks/forecast", "marks/slopes", "vehicle/dust", "vehicle/trim");
 const OTHERS = ["common/angles", "map/hazards", "map/trail", "sound/mix"];
 const cockpit = await load(...VIEW.map((name) => `view/${name}`), ...OTHERS);
 const { degrees, Vector3 } = cockpit;

@@ -4,15 +4,14 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { launchBrowser, openPage } from "./browser.mjs";
+import { openPage } from "./browser.mjs";
 import { HADLEY, hadley, scratchFolder, settings, startDrive, until, watch } from "./support.mjs";
 
 const sceneAt = async (t, url) => JSON.parse((await watch(t, url)).last("/hadley/scene").data);
 
 test("the start page and the map editor", async (t) => {
   const drive = await startDrive(t, "flat", "--set", "duration_s=3000", "--listen", "127.0.0.2");
-  const browser = await launchBrowser(t);
-  const { page, errors, reads } = await openPage(browser, `${drive.url}start.html`);
+  const { page, errors, reads } = await openPage(t, `${drive.url}start.html`);
   // The picture is not what is tested here, and is slow without a GPU.
   const blank = { contentType: "text/html", body: '<link rel="icon" href="icon.svg">' };
   await page.route(drive.url, (route) => route.fulfill(blank));
@@ -38,7 +37,7 @@ test("the start page and the map editor", async (t) => {
 
   await t.test("a tablet may not name a file", async () => {
     const [tablets] = /http:\/\/127\.0\.0\.2\S+/.exec(drive.said());
-    const tablet = await openPage(browser, tablets.replace("console", "start"));
+    const tablet = await openPage(t, tablets.replace("console", "start"));
     await tablet.page.waitForSelector("#begin:enabled");
     assert.equal(await tablet.page.isVisible("#dem"), false);
     await tablet.page.$eval("#dem", (input) => (input.value = "site.tif"));
@@ -119,7 +118,7 @@ test("the start page and the map editor", async (t) => {
   });
 
   await t.test("Hadley stays for an open start page after a drive ends by itself, until Ctrl-C", async () => {
-    const other = await openPage(browser, `${drive.url}start.html`);
+    const other = await openPage(t, `${drive.url}start.html`);
     await other.page.waitForSelector("#begin:enabled");
     await page.goto(`${drive.url}start.html`);
     await page.waitForSelector("#begin:enabled");

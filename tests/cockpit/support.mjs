@@ -110,5 +110,7 @@ export async function watch(t, url) {
   // As docs/live-link.md shows.
   socket.send(JSON.stringify({ op: "advertise", channels: [{ id: 1, topic: "/hadley/command", encoding: "json" }] }));
   const command = (json) => socket.send(Buffer.concat([Buffer.of(1, 1, 0, 0, 0), Buffer.from(JSON.stringify(json))]));
-  return { socket, last, all, call, command, personal, speed_m_s: () => last("/odom").twist.twist.linear.x };
+  const offers = (name) => services.some((service) => service.name === name);
+  const speed_m_s = () => last("/odom").twist.twist.linear.x;
+  return { socket, last, all, call, offers, command, personal, speed_m_s };
 }

@@ -4,7 +4,8 @@ import { test } from "node:test";
 
 import { load } from "./bundle.mjs";
 
-const view = await load(...["ground/ground", "quality", "sun", "sunlight", "timeline"].map((name) => `view/${name}`));
+const MODULES = ["ground/ground", "light/sun", "light/sunlight", "quality", "timeline"];
+const view = await load(...MODULES.map((name) => `view/${name}`));
 const { chooseQuality, Ground, Playhead, Samples, sharedAmongPanes, Sunlight, sweepShadows, TO_SUN, Vector3 } = view;
 
 // High, steep and rough. Like the engine's, a coarse grid leaves out detail.

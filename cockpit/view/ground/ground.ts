@@ -1,9 +1,10 @@
-import { Group, MathUtils, Vector3 } from "three";
+import { Group, Vector3 } from "three";
 
+import { clamp } from "../../common/numbers";
 import type { Link } from "../../link/link";
 import type { Quadruple } from "../../link/messages";
+import type { Sunlight } from "../light/sunlight";
 import type { Quality } from "../quality";
-import type { Sunlight } from "../sunlight";
 import { Level } from "./level";
 import { type Relief, reliefOf } from "./relief";
 import { Ruts } from "./ruts";
@@ -40,7 +41,7 @@ export class Ground {
   ) {
     this.ruts = new Ruts(quality);
     const across_m = Math.max(bounds_m[2] - bounds_m[0], bounds_m[3] - bounds_m[1]);
-    const reach_m = MathUtils.clamp(across_m, MIN_REACH_M, MAX_REACH_M);
+    const reach_m = clamp(across_m, MIN_REACH_M, MAX_REACH_M);
     const doublings = Math.ceil(Math.log2((2 * reach_m) / (quality.coarser.cells * quality.finestCell_m)));
     for (let i = doublings; i >= 0; --i) {
       const tiling = i === 0 ? quality.finest : quality.coarser;

@@ -1,9 +1,9 @@
 import { Box3, BufferAttribute, BufferGeometry, DataTexture, Group, MathUtils, Mesh, Sphere, Vector3 } from "three";
 
+import type { Sunlight } from "../light/sunlight";
 import type { Quality, Tiling } from "../quality";
-import { filtered } from "../regolith";
-import type { Sunlight } from "../sunlight";
 import { groundMaterial, type Shading } from "./material";
+import { filtered } from "./regolith";
 import type { Relief } from "./relief";
 import type { Ruts } from "./ruts";
 import type { Square } from "./sheet";

@@ -1,7 +1,7 @@
 import { type DataTexture, type ShaderMaterial, Vector2, type Vector3 } from "three";
 
-import { REPEAT_M } from "../regolith";
-import type { Sunlight } from "../sunlight";
+import type { Sunlight } from "../light/sunlight";
+import { REPEAT_M } from "./regolith";
 import { type Ruts, RUTS_GLSL } from "./ruts";
 
 // A level's texture (see Relief), and where it lies.

@@ -1,7 +1,7 @@
 import { pause } from "../../common/pause";
 import { NO_GO, type Quadruple } from "../../link/messages";
+import { shadowDrop_m, sweepShadows } from "../light/sun";
 import type { Tiling } from "../quality";
-import { shadowDrop_m, sweepShadows } from "../sun";
 import type { Sheet } from "./sheet";
 
 const EDGE_BAND_M = 4;

@@ -1,5 +1,6 @@
 import { MathUtils } from "three";
 
+import { clamp } from "../../common/numbers";
 import type { Link } from "../../link/link";
 
 const PATCH_NODES = 192;
@@ -76,8 +77,8 @@ export class Sheet {
   sample(values: Float64Array, x_m: number, y_m: number, stride = 1): number {
     const { cell_m, column, row, side } = this.square;
     const last = (side - 1) / stride;
-    const x = MathUtils.clamp((x_m / cell_m - column) / stride, 0, last);
-    const y = MathUtils.clamp((y_m / cell_m - row) / stride, 0, last);
+    const x = clamp((x_m / cell_m - column) / stride, 0, last);
+    const y = clamp((y_m / cell_m - row) / stride, 0, last);
     const west = Math.min(Math.floor(x), last - 1);
     const south = Math.min(Math.floor(y), last - 1);
     const i = stride * (south * side + west);

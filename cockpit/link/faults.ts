@@ -1,0 +1,23 @@
+import { spaced } from "../common/text";
+import type { Link } from "./link";
+import type { VehicleDescription } from "./messages";
+
+declare module "./messages" {
+  interface Topics {
+    "/hadley/faults": { failed_motors: Uint8Array; locked_wheels: Uint8Array; sensors: string[] };
+  }
+}
+
+// Tells of a vehicle's faults in words, whenever they change.
+export function followFaults(link: Link, { name, wheels }: VehicleDescription, hear: (lines: string[]) => void): void {
+  link.subscribe(
+    "/hadley/faults",
+    ({ failed_motors, locked_wheels, sensors }) =>
+      hear([
+        ...Array.from(failed_motors, (wheel) => `Motor failed: ${spaced(wheels[wheel])}`),
+        ...Array.from(locked_wheels, (wheel) => `Locked: ${spaced(wheels[wheel])}`),
+        ...sensors.map((sensor) => `Sensor failed: ${sensor}`),
+      ]),
+    name,
+  );
+}

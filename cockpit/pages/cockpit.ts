@@ -1,0 +1,51 @@
+import { byId, READOUT_MS } from "../common/dom";
+import { offerBoarding } from "../controls/boarding";
+import { Helm } from "../controls/helm";
+import { listenToKeyboard } from "../controls/keyboard";
+import { listenToRigSwitches } from "../controls/rig";
+import { mountSafety } from "../controls/safety";
+import { mountWays, newDrive } from "../controls/ways";
+import { mountDevices } from "../devices/mount";
+import { serveArticulated } from "../instruments/articulation";
+import { Banner } from "../instruments/banner";
+import { Displays } from "../instruments/displays";
+import { speedometer, status, supplies } from "../instruments/gauges";
+import { compass, homeward, horizon } from "../instruments/navigation";
+import { platform } from "../instruments/platform";
+import { wheels } from "../instruments/wheels";
+import { Link } from "../link/link";
+import { Telemetry } from "../link/telemetry";
+import { mountScrubber } from "../timeline/scrubber";
+
+const link = new Link();
+const telemetry = new Telemetry(link);
+const banner = new Banner(link, telemetry);
+const displays = new Displays(banner);
+mountSafety(link);
+
+const scene = await link.scene();
+mountWays({ "Touch console": "console.html", Operator: "operator.html", ...newDrive(link) });
+const helm = new Helm(link, scene.vehicles[0], () => telemetry.vehicle);
+listenToKeyboard(helm, {
+  nextCamera: () => displays.nextCamera(),
+  toggleHelp: () => (byId("help").hidden = !byId("help").hidden),
+});
+if (scene.rig) listenToRigSwitches(link);
+serveArticulated(link);
+offerBoarding(link, scene);
+displays.open(link, scene, telemetry);
+mountDevices(byId("aids"), link, helm);
+mountScrubber(byId("time-bar"), link);
+
+// Drawings keep up with the screen, if a GPU draws it.
+const readouts = [status, speedometer, supplies, wheels, homeward].map((instrument) => instrument(scene));
+const drawings = [compass, horizon, platform].map((instrument) => instrument(scene));
+setInterval(() => {
+  for (const update of readouts) update(telemetry);
+}, READOUT_MS);
+function animate(): void {
+  for (const update of drawings) update(telemetry);
+  if (displays.smooth) requestAnimationFrame(animate);
+  else setTimeout(animate, READOUT_MS);
+}
+animate();
