@@ -26,6 +26,8 @@ test("a participant of the console template is timed, and the drive ends at its 
   let said = "";
   child.stderr.on("data", (data) => (said += data));
   const client = await watch(t, await until("it prints its URL", () => /http:\/\/127\.0\.0\.1:\d+\//.exec(said)?.[0]));
+  // So no page shows "New drive", which would end the trial and put another in its folder.
+  assert.equal(client.offers("/hadley/start"), false);
 
   const give = async (command) => {
     const count = client.personal().length;

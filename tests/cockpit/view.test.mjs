@@ -29,25 +29,33 @@ function madeUpGround(quality) {
 // A surface without cracks or overlaps has, inside its rim, each edge once in each direction, at the same heights.
 function assertWatertight(ground) {
   const [outermost] = ground.root.children;
-  const [open, heights] = [new Map(), new Map()];
+  const [places, open] = [new Map(), new Map()];
   let [area_m2, side_m] = [0, 0];
-  for (const { position: corner, children } of ground.root.children) {
+  // Vertices in the same place are one, and must be as high.
+  const weld = (x, y, z) => {
+    const key = 8 * x * 2 ** 20 + 8 * y;
+    const vertex = places.get(key) ?? { x, y, z, number: places.size };
+    if (Math.abs(vertex.z - z) > 1e-4) assert.fail(`step at ${x}, ${y}`);
+    places.set(key, vertex);
+    side_m = Math.max(side_m, x);
+    return vertex;
+  };
+  const edge = (from, to) => from.number * 2 ** 24 + to.number;
+  const cross = (from, to) => {
+    if (from !== to && !open.delete(edge(to, from))) open.set(edge(from, to), from);
+  };
+  for (const { position, children } of ground.root.children) {
+    const { x, y, z } = position.clone().sub(outermost.position);
     for (const { geometry } of children) {
-      const xyz = geometry.attributes.position.array;
-      const vertex = (i) => {
-        const at = 3 * geometry.index.array[i];
-        const [x, y] = [corner.x - outermost.position.x + xyz[at], corner.y - outermost.position.y + xyz[at + 1]];
-        side_m = Math.max(side_m, x);
-        return { x, y, z: corner.z + xyz[at + 2], key: 8 * x * 2 ** 20 + 8 * y };
-      };
+      const [xyz, corners] = [geometry.attributes.position.array, geometry.index.array];
+      const welded = Array(xyz.length / 3);
+      const vertex = (i) => (welded[i] ??= weld(x + xyz[3 * i], y + xyz[3 * i + 1], z + xyz[3 * i + 2]));
       for (let i = 0; i < geometry.drawRange.count; i += 3) {
-        const [a, b, c] = [vertex(i), vertex(i + 1), vertex(i + 2)];
+        const [a, b, c] = [vertex(corners[i]), vertex(corners[i + 1]), vertex(corners[i + 2])];
         area_m2 += Math.abs((b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x)) / 2;
-        for (const [from, to] of [[a, b], [b, c], [c, a]]) {
-          if (Math.abs(from.z - (heights.get(from.key) ?? from.z)) > 1e-4) assert.fail(`step at ${from.x}, ${from.y}`);
-          heights.set(from.key, from.z);
-          if (from.key !== to.key && !open.delete(`${to.key} ${from.key}`)) open.set(`${from.key} ${to.key}`, from);
-        }
+        cross(a, b);
+        cross(b, c);
+        cross(c, a);
       }
     }
   }
