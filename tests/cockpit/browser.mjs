@@ -70,6 +70,15 @@ export async function openCockpit(t, url, viewport = { width: 640, height: 480 }
   return opened;
 }
 
+// Goes to another display, with nothing over its picture that could be taken for a part of it.
+export async function openPicture(page, url) {
+  await page.goto(url);
+  await until("there is a picture", async () => /fps/.test(await page.textContent("#picture")));
+  await page.evaluate(() => {
+    for (const part of document.querySelectorAll("#safety, main > :not(#view)")) part.hidden = true;
+  });
+}
+
 export const inView = (page, work, argument) => page.workers().at(-1)?.evaluate(work, argument);
 
 // The mean and spread of brightness, from 0 to 255, in a part of the page, once it has drawn a new picture.

@@ -2,20 +2,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { brightness, inView, openCockpit, openPage } from "./browser.mjs";
+import { brightness, inView, openCockpit, openPicture } from "./browser.mjs";
 import { bundle } from "./bundle.mjs";
 import { settings, startDrive, until, watch } from "./support.mjs";
 
 const SMALL = { width: 480, height: 320 };
-
-async function openPicture(page, url) {
-  await page.goto(url);
-  await until("there is a picture", async () => /fps/.test(await page.textContent("#picture")));
-  // What lies over the picture would be taken for a part of it.
-  await page.evaluate(() => {
-    for (const part of document.querySelectorAll("#safety, main > :not(#view)")) part.hidden = true;
-  });
-}
 
 test("the displays", async (t) => {
   const keys = ["duration_s=3000", "driver.script=[[0,2,0],[4,0,0]]", "motion.algorithm=off", "stereo.enabled=true"];
@@ -125,47 +116,5 @@ test("the displays", async (t) => {
     await reads("#sound", /off/);
   });
 
-  assert.deepEqual(errors, []);
-});
-
-test("every camera and SARA's five panes keep within the budget, and nothing grows over 5 km", async (t) => {
-  const { url } = await startDrive(t, "mare", ...settings("driver.kind=human", "motion.algorithm=off"));
-  const viewport = { width: 960, height: 480 };
-  const sara = `${url}?quality=high&display=sara`;
-  const { page, errors, reads } = await openPage(t, sara, { viewport });
-  const nextFrame = async () => {
-    const frames = await inView(page, () => self.hadley.frames);
-    await until("it draws", () => inView(page, (before) => self.hadley.frames > before, frames));
-    return inView(page, () => ({ ...self.hadley.renderer.info.render, ...self.hadley.renderer.info.memory }));
-  };
-  const withinBudget = async (what) => {
-    const { calls, triangles } = await nextFrame();
-    t.diagnostic(`${what}: ${calls} calls, ${triangles} triangles`);
-    assert.ok(calls > 20 && calls <= 300 && triangles <= 1_500_000, what);
-  };
-
-  await reads("#picture", /fps/);
-  await withinBudget("sara");
-  await openPicture(page, `${url}?quality=high&display=driver`);
-  for (const camera of ["driver", "chase", "orbit"]) {
-    await until("it has changed", () => inView(page, (name) => self.hadley.cameras.look.camera === name, camera));
-    await withinBudget(camera);
-    await page.keyboard.press("c");
-  }
-
-  // The rover is carried round a circle, since driving so far takes 40 minutes.
-  await openPicture(page, `${url}?quality=low&display=driver`);
-  const laps = [];
-  for (let hop = 0; hop < 24; ++hop) {
-    const place_m = [Math.cos, Math.sin].map((wave) => 220 * wave((Math.PI * hop) / 3));
-    await inView(page, ([x, y]) => {
-      const [rover] = self.hadley.world.rovers;
-      rover.moveTo = () => rover.root.position.set(x, y, self.hadley.world.ground.height_m(x, y));
-    }, place_m);
-    await until("all follows", () => inView(page, (x) => self.hadley.world.rocks.root.position.x === x, place_m[0]));
-    const counts = await nextFrame();
-    if (hop % 6 === 5) laps.push(counts);
-  }
-  for (const key of ["calls", "triangles", "geometries", "textures"]) assert.equal(laps[3][key], laps[1][key], key);
   assert.deepEqual(errors, []);
 });

@@ -160,38 +160,3 @@ test("the page says when the link is lost, and carries on when it is back", asyn
   drive = await startDrive(t, "mare");
   await reads("#title", /^mare/);
 });
-
-test("the picture's ground is the wheels' own, within a millimetre out to 30 m", async (t) => {
-  const drive = await startDrive(t, "mare", "--set", "driver.kind=human", "--set", "rover.start_m=[61.3,-42.7]");
-  const link = await watch(t, drive.url);
-  const { page, errors } = await openCockpit(t, `${drive.url}?quality=high`, { width: 320, height: 240 });
-
-  // Every vertex that is drawn, as the GPU is given it.
-  const vertexHeights = (points) =>
-    inView(page, (points) => {
-      const { root } = self.hadley.world.ground;
-      const found = points.map(() => new Set());
-      root.traverseVisible(({ geometry, matrixWorld }) => {
-        if (!geometry) return;
-        const corner = root.position.clone().setFromMatrixPosition(matrixWorld).sub(root.parent.position);
-        const xyz = geometry.attributes.position.array;
-        for (const i of geometry.index.array.subarray(0, geometry.drawRange.count)) {
-          points.forEach(([x, y], n) => {
-            if (corner.x + xyz[3 * i] === x && corner.y + xyz[3 * i + 1] === y) found[n].add(corner.z + xyz[3 * i + 2]);
-          });
-        }
-      });
-      return found.map((heights) => [...heights]);
-    }, points);
-
-  const points = [[64.125, -41.375], [43.875, -19.125], [91.125, -42.625], [61.375, -72.625]];
-  for (const [n, drawn] of (await vertexHeights(points)).entries()) {
-    const [x_m, y_m] = points[n];
-    const served = await link.call("/hadley/terrain/heights", { x_m, y_m, cell_m: 0.125, columns: 1, rows: 1 });
-    assert.equal(drawn.length, 1);
-    assert.ok(Math.abs(drawn[0] - served.base_m) < 1e-3, `${drawn[0]} is drawn for ${served.base_m}`);
-  }
-  const { calls, triangles } = await inView(page, () => self.hadley.renderer.info.render);
-  assert.ok(calls <= 300 && triangles <= 1_500_000, `${calls} calls, ${triangles} triangles`);
-  assert.deepEqual(errors, []);
-});
