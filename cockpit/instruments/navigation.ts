@@ -7,7 +7,7 @@ import { distanceText, fixed } from "../common/text";
 import type { Instrument } from "./instrument";
 
 const TAPE_PX_A_DEGREE = 3;
-const TAPE_HALF_DEG = 62;
+const TAPE_HALF_DEG = 58;
 const HORIZON_PX_A_DEGREE = 1.3;
 const STEEP_DEG = 25;
 

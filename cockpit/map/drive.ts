@@ -62,7 +62,7 @@ function wayLayer(link: Link): Layer {
 }
 
 // Each rover as an arrowhead at the end of its trail. The chart follows the first.
-function roverLayer(link: Link, { vehicles }: SceneDescription, chart: Chart): Layer {
+function roverLayers(link: Link, { vehicles }: SceneDescription, chart: Chart): Record<"trails" | "arrows", Layer> {
   const rovers = vehicles.map(({ name }) => {
     const rover = { name, trail: new Trail(), pose: undefined as Odometry["pose"]["pose"] | undefined };
     const hear = ({ pose: { pose } }: Odometry, time_s: number): void => {
@@ -77,11 +77,13 @@ function roverLayer(link: Link, { vehicles }: SceneDescription, chart: Chart): L
     if (pose) chart.follow([pose.position.x, pose.position.y]);
   }, REDRAW_MS);
 
-  return (pen) => {
+  const trails: Layer = (pen) => {
     for (const { trail } of rovers) {
       trace(pen, chart, trail.x_m, trail.y_m);
       Object.assign(pen, { strokeStyle: "#ece8dfb0", lineWidth: 1.2 }).stroke();
     }
+  };
+  const arrows: Layer = (pen) => {
     for (const [i, { name, pose }] of [...rovers.entries()].reverse()) {
       if (!pose) continue;
       const [right_px, down_px] = chart.toPixel(pose.position.x, pose.position.y);
@@ -91,6 +93,7 @@ function roverLayer(link: Link, { vehicles }: SceneDescription, chart: Chart): L
       if (rovers.length > 1) label(pen, name, right_px + 11, down_px - 7);
     }
   };
+  return { trails, arrows };
 }
 
 // The overhead map of a live drive.
@@ -99,12 +102,14 @@ export function driveMap(canvas: HTMLCanvasElement, link: Link, scene: SceneDesc
   let [hazards, sensed_s, now_s]: [HazardMap | undefined, number, number] = [undefined, 0, 0];
   link.subscribe("/hadley/hazards", (message, time_s) => ([hazards, sensed_s] = [message, time_s]));
   link.subscribe("/odom", (_, time_s) => (now_s = time_s));
+  const { trails, arrows } = roverLayers(link, scene, chart);
   chart.layers.push(
     scene.track ? roadLayer(scene.track, scene) : new Relief(link, scene.bounds_m).layer,
     corridorLayer(scene),
     hazardLayer(() => (isCurrent(sensed_s, now_s) ? hazards : undefined)),
+    trails,
     wayLayer(link),
-    roverLayer(link, scene, chart),
+    arrows,
     furniture,
   );
   return chart;

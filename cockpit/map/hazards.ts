@@ -20,7 +20,7 @@ const CHEVRON: Mark["outline"] = [[-0.8, -0.55], [0, 0.15], [0.8, -0.55], [0.8, 
 export const MARKS: Mark[] = [
   { meaning: "Drop over 25°", colour: "#d08bff", outline: flipped(TRIANGLE) },
   { meaning: "Down: brake", colour: "#58a6ff", outline: flipped(CHEVRON) },
-  { meaning: "Safe", colour: "#7fe0a0", outline: [[-0.2, 0], [0, -0.2], [0.2, 0], [0, 0.2]] },
+  { meaning: "Safe", colour: "#7fe0a0", outline: [[-0.35, 0], [0, -0.35], [0.35, 0], [0, 0.35]] },
   { meaning: "Up: take a run", colour: "#ffe14d", outline: CHEVRON },
   { meaning: "Rise over 25°, or rock", colour: "#ff5540", outline: TRIANGLE },
 ];
@@ -44,7 +44,7 @@ export function drawMark(pen: Pen, mark: Mark, x: number, y: number, half_px: nu
   pen.beginPath();
   for (const [right, up] of mark.outline) pen.lineTo(x + half_px * right, y - half_px * up);
   pen.closePath();
-  Object.assign(pen, { strokeStyle: "#000", lineWidth: 1.5, fillStyle: mark.colour }).stroke();
+  Object.assign(pen, { strokeStyle: "#000", lineWidth: half_px / 4, fillStyle: mark.colour }).stroke();
   pen.fill();
 }
 

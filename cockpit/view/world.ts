@@ -26,6 +26,7 @@ import { Rover } from "./vehicle/rover";
 
 // The headlights reach as far as this many of the vehicle's lengths, and this many seconds at its top speed.
 const [BEAM_LENGTHS, BEAM_S] = [2.5, 0.8];
+const [FRAME_PX, FRAME_COLOUR] = [2, "#4a5059"];
 const RUT_POLL_MS = { high: 40, low: 150 };
 
 // Everything in the picture.
@@ -127,6 +128,13 @@ export class World {
   private drawPane(renderer: WebGLRenderer, { lens }: Cameras, { area, channel }: Pane, size_px: Vector2): void {
     const [left, right] = [area[0], area[0] + area[2]].map((share) => Math.round(share * size_px.x));
     const [bottom, top] = [area[1], area[1] + area[3]].map((share) => Math.round(share * size_px.y));
+    // Without a frame, a mirror's black sky is lost in what lies round it.
+    if (channel?.mirror) {
+      renderer.setScissor(left - FRAME_PX, bottom - FRAME_PX, right - left + 2 * FRAME_PX, top - bottom + 2 * FRAME_PX);
+      renderer.setClearColor(FRAME_COLOUR);
+      renderer.clear();
+      renderer.setClearColor("#000");
+    }
     renderer.setViewport(left, bottom, right - left, top - bottom);
     renderer.setScissor(left, bottom, right - left, top - bottom);
     this.sunlight.focal_px.value = 0.5 * (top - bottom) * lens.projectionMatrix.elements[5];
