@@ -9,6 +9,7 @@
 #include "cli/scenario_options.hpp"
 #include "core/log.hpp"
 #include "recording/encoder.hpp"
+#include "report/trial.hpp"
 #include "server/host_controls.hpp"
 #include "server/lobby.hpp"
 
@@ -91,7 +92,11 @@ class Drives {
     const scenario::Setup& setup = present_->setup;
     server::Server server(door_, setup.info, recording::Encoder(setup.info).topics(), setup.plan.terrain.get());
     server.set_delay(setup.scenario.world.delay_s);
-    lobby_.serve(server, present_->choice);
+    // A participant drives what the experiment has chosen, and nothing else.
+    std::error_code ignored;
+    const bool trial =
+        !options_.out.empty() && exists(std::filesystem::path(options_.out) / report::Trial::kFile, ignored);
+    if (!trial) lobby_.serve(server, present_->choice);
     server::HostControls controls(server, setup);
     const std::filesystem::path played = number_ == 1 ? options_.scenario.recording() : "";
     Json summary =
@@ -101,7 +106,7 @@ class Drives {
                          .link = &server,
                          .on_start = [this] { announce(); },
                          .on_frame = [&](const messages::Frame& frame, const auto&) { controls.follow(frame); }});
-    choosing_ = server.choosing();
+    choosing_ = !trial && server.choosing();
     return summary;
   }
 

@@ -33,7 +33,7 @@ void add_topic_export(CLI::App& program) {
   CLI::App& command =
       *program.add_subcommand("export", "Write one topic of a recording as a table, or its track as GeoJSON");
   const auto options = std::make_shared<TopicExportOptions>();
-  command.add_option("recording", options->recording, "The run.mcap of a run")->required();
+  command.add_option("recording", options->recording, "A run.mcap, or its folder")->required();
   command.add_option("--topic", options->topic, "/imu gives a trace for `cue`")->capture_default_str();
   command.add_option("--out", options->out, "The .csv or .geojson file to write")->required();
   on_run(command, [options] { return export_recorded_topic(*options); });
