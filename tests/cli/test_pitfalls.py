@@ -12,7 +12,7 @@ def exists(name):
     """FOLDER.Suite.Name in C++, FOLDER.test_name in Python, or FOLDER: title in JavaScript."""
     folder, rest = re.split(r"\.|: ", name, maxsplit=1)
     if ": " in name:
-        files, declaration = "*.mjs", rf'^test\("{re.escape(rest)}'
+        files, declaration = "*.mjs", rf'\btest\("{re.escape(rest)}'
     elif "." in rest:
         files, declaration = "*.cpp", r"^(TEST|TEST_F|RC_GTEST_PROP)\({},\s+{}[,)]".format(*rest.split("."))
     else:

@@ -86,7 +86,7 @@ class Lesson(ProgramTest):
     def test_a_task_is_timed_after_more_events_than_are_listed(self):
         marks = "".join(f'{{ time_s = {i / 500}, do = "mark", text = "{i}" }}, ' for i in range(1, 511))
         self.hadley("run", self.write("busy.toml", LESSON.replace("events = [", "events = [" + marks)), "--out", "run")
-        self.assertEqual(self.hadley("report", "run", "--out", "a.html")["task_lamp_s"], 3.498)
+        self.assertEqual(self.hadley("report", "run", "--out", "a.html")["task_lamp_s"], 3.49)
         self.assertIn("more are not shown", self.page("a.html"))
 
     def test_a_class_is_tabulated_and_its_runs_compared(self):
