@@ -14,6 +14,7 @@
 #include <fmt/format.h>
 #include <pocketsphinx.h>
 #include <sphinxbase/err.h>
+#include <sphinxbase/jsgf.h>
 
 #include "controls/phrases.hpp"
 
@@ -86,7 +87,15 @@ class Recogniser::Decoder {
 
   Guess guess_among(std::string_view sentences, const Utterance& utterance) {
     const std::string grammar = fmt::format("#JSGF V1.0; grammar g; public <s> = {};", sentences);
-    require(ps_set_jsgf_string(decoder_.get(), "grammar", grammar.c_str()) == 0);
+    // In steps, since ps_set_jsgf_string never frees what it has parsed.
+    const std::unique_ptr<jsgf_t, decltype(&jsgf_grammar_free)> parsed(jsgf_parse_string(grammar.c_str(), nullptr),
+                                                                       jsgf_grammar_free);
+    require(parsed != nullptr);
+    const float weight = cmd_ln_float32_r(ps_get_config(decoder_.get()), "-lw");
+    const std::unique_ptr<fsg_model_t, decltype(&fsg_model_free)> model(
+        jsgf_build_fsg(parsed.get(), jsgf_get_public_rule(parsed.get()), ps_get_logmath(decoder_.get()), weight),
+        fsg_model_free);
+    require(model && ps_set_fsg(decoder_.get(), "grammar", model.get()) == 0);
     return guess("grammar", utterance);
   }
 
