@@ -129,7 +129,7 @@ class Linkage {
   std::vector<int> loose_joints() const {
     const Eigen::MatrixXd motions = free_motions();
     std::vector<int> loose;
-    for (int part = 1; part < robot_.size(); ++part) {
+    for (int part = 1; part < robot_.size() && motions.cols() > 0; ++part) {
       const bool moves = !motions.row(kBodyFreedoms + gearings_[part].leader).isZero(0.05);
       if (moves && is_passive(part) && !parts_[part].role_is_given) loose.push_back(part);
     }
