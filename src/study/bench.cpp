@@ -1,8 +1,8 @@
 #include "study/bench.hpp"
 
 #include <algorithm>
-#include <ctime>
 #include <filesystem>
+#include <optional>
 
 #include <sys/resource.h>
 #include <unistd.h>
@@ -17,7 +17,7 @@ namespace hadley::study {
 namespace {
 
 double bare_step_us(const drive::Plan& plan) {
-  constexpr int kSteps = 20'000;
+  constexpr int kSteps = 50'000;
   multibody::WorldPlan bodies = drive::world_plan(plan);
   bodies.obstacle_slots = 0;
   multibody::World world(bodies);
@@ -32,16 +32,18 @@ Benchmark run_once(const std::string& name, const std::string& dem) {
   const auto recording = std::filesystem::temp_directory_path() / fmt::format("hadley-bench-{}.mcap", getpid());
   // The recorder keeps the file open, so it can go as soon as it has been made.
   const auto unlink = [&] { std::filesystem::remove(recording); };
-  const std::clock_t cpu_start = std::clock();
-  const scenario::Setup setup = scenario::set_up(scenario::load(name, {}, dem));
-  const session::Summary summary = session::run(setup, {.recording = recording, .on_start = unlink});
-  const double cpu_ms = 1e3 * static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC;
+  std::optional<scenario::Setup> setup;
+  session::Summary summary;
+  double cpu_ms = processor_ms([&] { setup = scenario::set_up(scenario::load(name, {}, dem)); });
+  // On both sides of the run, since a machine's speed wanders.
+  const double step_before_us = bare_step_us(setup->plan);
+  cpu_ms += processor_ms([&] { summary = session::run(*setup, {.recording = recording, .on_start = unlink}); });
   if (summary.outcome == messages::Outcome::kFault) throw core::RunError("{} broke down: {}", name, summary.reason);
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
-  return {dem.empty() ? name : setup.scenario.title,
+  return {dem.empty() ? name : setup->scenario.title,
           summary.tick,
-          bare_step_us(setup.plan),
+          (step_before_us + bare_step_us(setup->plan)) / 2,
           cpu_ms / summary.sim_s,
           summary.sim_s / summary.wall_s,
           static_cast<double>(usage.ru_maxrss) / 1024};
@@ -52,7 +54,7 @@ Benchmark run_once(const std::string& name, const std::string& dem) {
 Benchmark benchmark_tick(const std::string& scenario, const std::string& dem, int rounds) {
   std::vector<Benchmark> runs(rounds);
   std::ranges::generate(runs, [&] { return run_once(scenario, dem); });
-  return middle_of(runs, [](const Benchmark& run) { return run.tick.mean_us; });
+  return middle_of(runs, [](const Benchmark& run) { return run.tick.mean_us / run.bare_step_us; });
 }
 
 }  // namespace hadley::study

@@ -15,8 +15,8 @@ struct Benchmark {
   double peak_memory_mb = 0;  // of the process so far
 };
 
-// Runs a scenario `rounds` times with cueing and recording on, and gives the run with the median mean tick. `dem`,
-// unless empty, replaces its terrain.
+// Runs a scenario `rounds` times with cueing and recording on, and gives the run with the median ratio to MuJoCo.
+// `dem`, unless empty, replaces its terrain.
 Benchmark benchmark_tick(const std::string& scenario, const std::string& dem, int rounds);
 
 }  // namespace hadley::study
