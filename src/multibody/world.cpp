@@ -123,11 +123,14 @@ void World::update_motion() noexcept {
     std::ranges::copy(raw_positions_, positions_.begin());
   }
   geoms_placed_ = may_touch;
-  model_->npair = may_touch ? broad_phase_->list_pairs(*model_, *data_, obstacles_) : 0;
-  model_->opt.disableflags = (model_->opt.disableflags & ~mjDSBL_CONTACT) | (model_->npair == 0 ? mjDSBL_CONTACT : 0);
-  const auto geoms = std::exchange(model_->ngeom, may_touch ? model_->ngeom : 0);
+  const int pairs = may_touch ? broad_phase_->list_pairs(*model_, *data_, obstacles_) : 0;
+  model_->opt.disableflags = (model_->opt.disableflags & ~mjDSBL_CONTACT) | (pairs == 0 ? mjDSBL_CONTACT : 0);
+  // For this stage only: MuJoCo 3 finds names by these counts.
+  const auto all_pairs = std::exchange(model_->npair, pairs);
+  const auto all_geoms = std::exchange(model_->ngeom, may_touch ? model_->ngeom : 0);
   guarded(mj_step1);
-  model_->ngeom = geoms;
+  model_->npair = all_pairs;
+  model_->ngeom = all_geoms;
 }
 
 void World::update_after_jump() noexcept {
