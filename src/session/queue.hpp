@@ -18,7 +18,9 @@ class Queue {
   bool try_enqueue(const Given& item) noexcept {
     const std::size_t pushed = pushed_.load(std::memory_order_relaxed);
     if (pushed - popped_.load(std::memory_order_acquire) == capacity_) return false;
-    slots_[pushed % capacity_] = item;
+    Item* slot = &slots_[pushed % capacity_];
+    std::destroy_at(slot);
+    std::construct_at(slot, item);
     pushed_.store(pushed + 1, std::memory_order_release);
     return true;
   }

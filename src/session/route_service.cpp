@@ -174,7 +174,7 @@ void RouteService::answer(const Job& job, const std::function<std::optional<mess
       (publisher_ != nullptr ? std::min(job.tick, publisher_->sent_tick()) : job.tick) - kKeptTicks;
   while (member.mind->routes.size() > 1 && member.mind->routes[1]->given < done_with) member.mind->routes.pop_front();
   answers_.try_enqueue(
-      route ? member.mind->routes.emplace_back(std::make_shared<KeptRoute>(*std::move(route), job.vehicle)).get()
+      route ? member.mind->routes.emplace_back(std::make_shared<KeptRoute>(std::move(*route), job.vehicle)).get()
             : nullptr);
 }
 
