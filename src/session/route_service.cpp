@@ -173,9 +173,9 @@ void RouteService::answer(const Job& job, const std::function<std::optional<mess
   const messages::Tick done_with =
       (publisher_ != nullptr ? std::min(job.tick, publisher_->sent_tick()) : job.tick) - kKeptTicks;
   while (member.mind->routes.size() > 1 && member.mind->routes[1]->given < done_with) member.mind->routes.pop_front();
-  answers_.try_enqueue(
-      route ? member.mind->routes.emplace_back(std::make_shared<KeptRoute>(std::move(*route), job.vehicle)).get()
-            : nullptr);
+  KeptRoute* kept = nullptr;
+  if (route) kept = member.mind->routes.emplace_back(std::make_shared<KeptRoute>(*std::move(route), job.vehicle)).get();
+  answers_.try_enqueue(kept);
 }
 
 void RouteService::report(const Job& job, const Look& look) {
