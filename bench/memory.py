@@ -1,4 +1,4 @@
-"""The resident memory of a long recorded run, at each eighth of its length: memory.py HADLEY [HOURS]"""
+"""The peak resident memory in each eighth of the time that a long run takes: memory.py HADLEY [HOURS]"""
 import json
 import re
 import subprocess

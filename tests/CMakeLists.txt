@@ -2,12 +2,6 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
-# Tests take longer to optimise than to run, above all with sanitizers.
-set(optimisation -O1)
-if(HADLEY_SANITIZE)
-  set(optimisation -O0)
-endif()
-
 # tests/<folder>/*.cpp tests src/<folder>, and links that library with all that it uses.
 foreach(folder IN LISTS HADLEY_FOLDERS)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
@@ -17,7 +11,7 @@ foreach(folder IN LISTS HADLEY_FOLDERS)
   add_executable(${folder}_test ${sources})
   set_target_properties(${folder}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_include_directories(${folder}_test PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-  target_compile_options(${folder}_test PRIVATE ${optimisation})
+  target_compile_options(${folder}_test PRIVATE -O1)
   target_compile_definitions(${folder}_test PRIVATE HADLEY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(${folder}_test PRIVATE hadley_${folder} GTest::gmock GTest::gtest_main rapidcheck)
   # A folder whose tests need more names it here.

@@ -157,7 +157,10 @@ void World::step() noexcept {
   update_motion();
 }
 
-void World::bare_step() noexcept { guarded(mj_step); }
+void World::bare_step() noexcept {
+  model_->opt.disableflags |= mjDSBL_CONTACT;
+  guarded(mj_step);
+}
 
 void World::hash(core::Hash& hash) const noexcept { hash.add(positions_).add(velocities_); }
 
