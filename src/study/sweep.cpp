@@ -7,6 +7,7 @@
 #include "session/clock.hpp"
 #include "study/pool.hpp"
 #include "study/scratch.hpp"
+#include "study/timing.hpp"
 
 namespace hadley::study {
 namespace {
@@ -51,8 +52,8 @@ SweepBenchmark benchmark_sweep(int rounds) {
   std::vector<SweepBenchmark> all(rounds);
   for (SweepBenchmark& round : all)
     round = {kBenchmarkRuns, timed_sweep_s(kDuration_s, 1), timed_sweep_s(kDuration_s, 2)};
-  std::ranges::sort(all, {}, [](const SweepBenchmark& round) { return round.one_job_s / round.two_jobs_s; });
-  SweepBenchmark median = all[all.size() / 2];
+  SweepBenchmark median =
+      middle_of(all, [](const SweepBenchmark& round) { return round.one_job_s / round.two_jobs_s; });
   median.set_up_ms = 1e3 * timed_sweep_s(messages::kTick_s, 1) / kBenchmarkRuns;
   return median;
 }

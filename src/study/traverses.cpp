@@ -1,13 +1,12 @@
 #include "study/traverses.hpp"
 
-#include <ctime>
-
 #include <fmt/core.h>
 
 #include "autonomy/planner.hpp"
 #include "core/error.hpp"
 #include "core/random.hpp"
 #include "session/session.hpp"
+#include "study/timing.hpp"
 
 namespace hadley::study {
 namespace {
@@ -62,15 +61,16 @@ Traverse run_traverse(const TraverseSettings& settings, std::int64_t seed) {
   Traverse traverse{.seed = seed, .ground = on_dem ? dem.stem().string() : "generated"};
   draw_places(set_up({"driver.kind=script"}).plan, settings.distance_m, traverse);
 
-  const std::clock_t cpu_start = std::clock();
-  const session::Summary summary =
-      session::run(set_up({"driver.kind=autopilot", fmt::format("rover.heading_deg={}", traverse.heading_deg),
-                           fmt::format("rover.start_m=[{}, {}]", traverse.start_m.x(), traverse.start_m.y()),
-                           fmt::format("driver.goal_m=[{}, {}]", traverse.goal_m.x(), traverse.goal_m.y())}));
+  session::Summary summary;
+  const double cpu_ms = processor_ms([&] {
+    summary = session::run(set_up({"driver.kind=autopilot", fmt::format("rover.heading_deg={}", traverse.heading_deg),
+                                   fmt::format("rover.start_m=[{}, {}]", traverse.start_m.x(), traverse.start_m.y()),
+                                   fmt::format("driver.goal_m=[{}, {}]", traverse.goal_m.x(), traverse.goal_m.y())}));
+  });
   traverse.outcome = summary.outcome;
   traverse.sim_s = summary.sim_s;
   traverse.driven_m = summary.final.totals.distance_m;
-  traverse.cpu_s = static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC;
+  traverse.cpu_s = cpu_ms / 1e3;
   return traverse;
 }
 
