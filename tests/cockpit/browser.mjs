@@ -44,6 +44,12 @@ function spareProcessor() {
   };
 }
 
+// Noise and dust are then the same in every run. This is Park and Miller's generator.
+function seedChance() {
+  let state = 1;
+  Math.random = () => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647;
+}
+
 // A page with cookies of its own, as in another browser, for as long as the test lasts. `errors` collects what its
 // console complains of, and any request that goes elsewhere.
 export async function openPage(t, url, options) {
@@ -53,7 +59,10 @@ export async function openPage(t, url, options) {
   const errors = [];
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   page.on("pageerror", (error) => errors.push(error.message));
-  page.on("worker", (worker) => worker.evaluate(spareProcessor).catch(() => "closed with its page"));
+  await page.addInitScript(seedChance);
+  page.on("worker", (worker) => {
+    for (const prepare of [seedChance, spareProcessor]) worker.evaluate(prepare).catch(() => "closed with its page");
+  });
   page.on("request", (request) => {
     if (new URL(request.url()).origin !== new URL(url).origin) errors.push(`it asked for ${request.url()}`);
   });

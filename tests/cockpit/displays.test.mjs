@@ -105,11 +105,14 @@ test("the displays", async (t) => {
       ];
       const off = await render((synth) => synth.play(roverMix({ ...moment, rim_m_s: 0, powered: false })));
       const levels = [rover, ...(await Promise.all(others.map(render)))].map(({ loud, late }) => ({ loud, late }));
-      const { frequency_hz } = mix.motor;
-      return { levels, off: off.loud, tuned: rover.at(frequency_hz) / rover.at(1.3 * frequency_hz) };
+      // One line of the wheels' noise is a matter of chance, so the pitch is taken with them off the ground.
+      const lifted = await render((synth) => synth.play(roverMix({ ...moment, grounded: 0, powered: true })));
+      const strengths = Array.from({ length: 150 }, (_, i) => lifted.at(2 * i));
+      const pitch_hz = 2 * strengths.indexOf(Math.max(...strengths));
+      return { levels, off: off.loud, pitch_hz, wanted_hz: mix.motor.frequency_hz };
     });
     for (const { loud, late } of heard.levels) assert.ok(loud > 0.05 && loud < 1 && late < 1e-3, `${loud}, ${late}`);
-    assert.ok(heard.off === 0 && heard.tuned > 3, JSON.stringify(heard));
+    assert.ok(heard.off === 0 && Math.abs(heard.pitch_hz - heard.wanted_hz) <= 2, JSON.stringify(heard));
     await page.keyboard.press("u");
     await reads("#sound", /on/);
     await page.keyboard.press("u");
