@@ -1,12 +1,15 @@
-"""A drive in real time with everything on, beside an empty 1 kHz loop: real_time.py HADLEY [SECONDS]"""
+"""A drive in real time with everything on, beside an empty 1 kHz loop on its core: real_time.py HADLEY [SECONDS]"""
 import json
+import os
 import re
 import signal
 import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +26,17 @@ class Program:
 
     def says(self, pattern: str) -> str:
         return next(found[1] for line in self.child.stderr or () if (found := re.search(pattern, line)))
+
+    def cores_of_tick(self) -> str:
+        """Waits for the tick to start. Each core of a virtual machine has stalls of its own."""
+        while self.child.poll() is None:
+            for name in Path(f"/proc/{self.child.pid}/task").glob("*/comm"):
+                with suppress(OSError):
+                    if name.read_text() == "hadley-tick\n":
+                        time.sleep(0.1)
+                        return ",".join(map(str, os.sched_getaffinity(int(name.parent.name))))
+            time.sleep(0.05)
+        sys.exit(self.child.communicate()[1])
 
     def result(self) -> Any:
         printed, said = self.child.communicate()
@@ -51,7 +65,7 @@ def main(hadley: str, duration_s: str = "1200") -> None:
                             "--device", rig.says(r"--device (\S+)"), "--engage",
                             "--no-browser", "--port", "0", "--out", folder)
             threading.Thread(target=watch, args=("ws" + drive.says(r"http(://\S+)"), received), daemon=True).start()
-            empty_loop = Program(hadley, "doctor", "--duration-s", duration_s)
+            empty_loop = Program("taskset", "-c", drive.cores_of_tick(), hadley, "doctor", "--duration-s", duration_s)
             figures = {"drive": drive.result(), "empty_loop": empty_loop.result(), "client": received}
     finally:
         rig.child.send_signal(signal.SIGINT)

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include <pthread.h>
+#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -56,12 +57,14 @@ Clock::time_point Pacer::next_due(Clock::time_point now) noexcept {
   return due_;
 }
 
-void Pacer::wait() noexcept {
+void Pacer::wait(Clock::duration lead) noexcept {
   const Clock::time_point now = Clock::now();
   if (next_due(now) <= now) return;
-  const auto due_ns = std::chrono::nanoseconds(due_.time_since_epoch()).count();
-  const timespec due{due_ns / 1'000'000'000, due_ns % 1'000'000'000};
-  while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &due, nullptr) == EINTR) {
+  const auto wake_ns = std::chrono::nanoseconds((due_ - lead).time_since_epoch()).count();
+  const timespec wake{wake_ns / 1'000'000'000, wake_ns % 1'000'000'000};
+  while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &wake, nullptr) == EINTR) {
+  }
+  while (Clock::now() < due_) {
   }
 }
 
@@ -71,6 +74,14 @@ void prepare_thread(const char* name, Urgency urgency) noexcept {
   if (urgency < Urgency::kTick) return;
   prctl(PR_SET_TIMERSLACK, 1);
   if (!schedule_as(SCHED_FIFO, urgency == Urgency::kRig ? kRigPriority : kRigPriority - 1)) ask_for_short_slice();
+}
+
+bool keep_this_core() noexcept {
+  const int core = sched_getcpu();
+  if (core < 0 || sched_getscheduler(0) != SCHED_FIFO) return false;
+  cpu_set_t cores{};
+  CPU_SET(core, &cores);
+  return sched_setaffinity(0, sizeof cores, &cores) == 0;
 }
 
 void nap() noexcept { std::this_thread::sleep_for(std::chrono::microseconds(100)); }

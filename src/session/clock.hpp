@@ -27,8 +27,8 @@ class Pacer {
   void restart() noexcept { scheduled_ = due_ = Clock::now(); }
   // When the next tick is due, given that this one ended at `now`.
   Clock::time_point next_due(Clock::time_point now) noexcept;
-  // Sleeps until then.
-  void wait() noexcept;
+  // Sleeps until then. It spins through the last `lead`, so that a slow wake-up is not a late one.
+  void wait(Clock::duration lead = {}) noexcept;
   // Of this moment, after that.
   std::int64_t lateness_ns() const noexcept { return std::chrono::nanoseconds(Clock::now() - due_).count(); }
   // Ticks that were due before the last had ended. A delay counts the same however it is made up.
@@ -49,6 +49,10 @@ enum class Urgency {
 
 // Names the calling thread, and asks for its urgency. It carries on without whatever is refused.
 void prepare_thread(const char* name, Urgency urgency) noexcept;
+
+// Keeps the calling thread on the core that it is on, since one that moves suffers the stalls of every core. It does so
+// only with real-time priority, without which a thread must be free to leave a busy core, and tells whether it did.
+bool keep_this_core() noexcept;
 
 // For loops that wait for another thread without a lock.
 void nap() noexcept;

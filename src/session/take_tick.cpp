@@ -14,6 +14,8 @@ using messages::time_at;
 
 // While paused, the last frame is sent again this often, for whoever has just joined.
 constexpr Tick kBeatsPerEcho = 100;
+// Longer than a usual wake-up and tick together. It costs an eighth of a core, which is spent only for hardware.
+constexpr std::chrono::microseconds kWakingLead(150);
 
 bool steers(const messages::Command& command) {
   return command.kind == messages::CommandKind::kDrive || command.kind == messages::CommandKind::kCmdVel;
@@ -27,6 +29,7 @@ bool moves_driver(const messages::Command& command) {
 
 void Take::loop() noexcept {
   prepare_thread("hadley-tick", options_.paced ? Urgency::kTick : Urgency::kOrdinary);
+  const bool punctual = options_.hardware != nullptr && keep_this_core();
   Clock::time_point start = Clock::now();
   Pacer pacer = stage_.pacer();
   for (bool first = true;; first = false) {
@@ -39,7 +42,7 @@ void Take::loop() noexcept {
     if (first) start = Clock::now();
     if (!options_.paced) continue;
     if (first || held) pacer.restart();
-    pacer.wait();
+    pacer.wait(punctual ? kWakingLead : Clock::duration());
     lateness_.add(pacer.lateness_ns());
     summary_.overruns = pacer.overruns();
   }

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <thread>
 
 #include <gmock/gmock.h>
+#include <sched.h>
 
 #include "core/random.hpp"
 
@@ -81,6 +83,33 @@ TEST(Pacer, ALongStallIsNotMadeUp) {
     EXPECT_NEAR(loop.behind_ms(), 1999, 1e-6);
     EXPECT_EQ(loop.pacer.overruns(), 1);
   }
+}
+
+TEST(Pacer, WakingEarlyStartsNoTickEarly) {
+  Pacer pacer;
+  for (int tick = 0; tick < 50; ++tick) {
+    pacer.wait(900us);
+    EXPECT_GE(pacer.lateness_ns(), 0);
+  }
+}
+
+int cores_allowed() {
+  cpu_set_t cores{};
+  sched_getaffinity(0, sizeof cores, &cores);
+  return CPU_COUNT(&cores);
+}
+
+TEST(Threads, OnlyOneWithRealTimePriorityKeepsItsCore) {
+  const int all = cores_allowed();
+  for (const Urgency urgency : {Urgency::kOrdinary, Urgency::kTick}) {
+    std::jthread([&] {
+      prepare_thread("test", urgency);
+      const bool real_time = sched_getscheduler(0) == SCHED_FIFO;
+      EXPECT_EQ(keep_this_core(), real_time);
+      EXPECT_EQ(cores_allowed(), real_time ? 1 : all);
+    }).join();
+  }
+  EXPECT_EQ(cores_allowed(), all);
 }
 
 }  // namespace
