@@ -37,10 +37,7 @@ endforeach()
 if(NOT Python3_EXECUTABLE AND EXISTS /usr/bin/python3)
   set(Python3_EXECUTABLE /usr/bin/python3 CACHE FILEPATH "The Python to build the package for, and to test with")
 endif()
-# Python itself is not sanitized, and cannot load a module that is.
-if(NOT HADLEY_SANITIZE)
-  add_subdirectory(python)
-endif()
+add_subdirectory(python)
 include(cmake/package.cmake)
 
 if(HADLEY_TESTS)

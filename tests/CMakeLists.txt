@@ -37,10 +37,19 @@ endforeach()
 if(NOT TARGET hadley_python)
   return()
 endif()
+set(interpreter Python3::Interpreter)
+if(HADLEY_SANITIZE)
+  find_package(Python3 REQUIRED COMPONENTS Interpreter Development.Embed)
+  set(interpreter sanitized_python)
+  add_executable(${interpreter} python/interpreter.cpp)
+  target_link_libraries(${interpreter} PRIVATE Python3::Python)
+  # The runtime passes each of the module's exceptions on to libstdc++, which it looks for at the start.
+  target_link_options(${interpreter} PRIVATE LINKER:--no-as-needed)
+endif()
 file(GLOB modules CONFIGURE_DEPENDS python/test_*.py)
 foreach(module IN LISTS modules)
   cmake_path(GET module STEM name)
-  add_test(NAME python.${name} COMMAND Python3::Interpreter -B -m unittest -v ${name}
+  add_test(NAME python.${name} COMMAND ${interpreter} -B -m unittest -v ${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/python)
   set_tests_properties(python.${name} PROPERTIES TIMEOUT 1200 ENVIRONMENT
     "HADLEY=$<TARGET_FILE:hadley>;PYTHONPATH=${PROJECT_BINARY_DIR}/python:${CMAKE_CURRENT_SOURCE_DIR}/cli")
