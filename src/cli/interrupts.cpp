@@ -13,7 +13,7 @@ std::atomic<bool> interrupted = false, signalled = false;
 // A second Ctrl-C changes nothing: the rig must still be parked.
 std::atomic<bool>& catch_interrupts() {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) std::signal(signal, [](int) { interrupted = signalled = true; });
-  for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
+  std::signal(SIGPIPE, SIG_IGN);
   return interrupted;
 }
 

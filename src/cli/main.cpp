@@ -1,6 +1,9 @@
 #include <algorithm>
+#include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <exception>
+#include <system_error>
 
 #include "cli/subcommand.hpp"
 #include "core/error.hpp"
@@ -42,11 +45,20 @@ int run_program(int argc, char** argv) {
   return 0;
 }
 
+// A reader that has stopped listening, as `head` does, is no failure.
+void require_output_written() {
+  if ((std::fflush(stdout) == 0 && std::ferror(stdout) == 0) || errno == EPIPE) return;
+  throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
+  std::signal(SIGXFSZ, SIG_IGN);  // a write past `ulimit -f` then fails as on a full disk, and is cleaned up
   try {
-    return run_program(argc, argv);
+    const int status = run_program(argc, argv);
+    require_output_written();
+    return status;
   } catch (const hadley::core::InputError& error) {
     return complain(error.what(), kBadInput);
   } catch (const std::exception& error) {

@@ -1,7 +1,7 @@
 #include "cli/run_folder.hpp"
 
 #include <ctime>
-#include <exception>
+#include <stdexcept>
 
 #include <fmt/chrono.h>
 
@@ -16,6 +16,7 @@ void complete_run_folder(const std::filesystem::path& folder, Json& summary,
                          const std::function<void(const std::filesystem::path&)>& write_report) {
   try {
     core::write_text(folder / "summary.json", summary.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+    if (!exists(folder / "run.mcap")) throw std::runtime_error("no report, since the recording could not start");
     write_report(folder / "report.html");
     core::inform("Wrote run.mcap, summary.json and report.html in " + folder.string());
   } catch (const std::exception& error) {

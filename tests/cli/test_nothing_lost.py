@@ -1,5 +1,6 @@
 """Kills, cut-off recordings and a full disk."""
 import json
+import os
 import resource
 import statistics
 import struct
@@ -35,12 +36,6 @@ class RecordingTest(ProgramTest):
         self.assertTrue(replay["matches"])
         self.assertAlmostEqual(replay["sim_s"], report["sim_s"], delta=0.11)
         return report["sim_s"]
-
-    def with_room_for(self, size, *args):
-        # Python ignores SIGXFSZ. So does the child, whose writes then fail as on a full disk.
-        return subprocess.run([HADLEY, *map(str, args), "--json"], cwd=self.folder, capture_output=True, text=True,
-                              timeout=500, restore_signals=False,
-                              preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)))
 
 
 class Kill(RecordingTest):
@@ -78,6 +73,13 @@ class Kill(RecordingTest):
 
 
 class FullDisk(RecordingTest):
+    def with_room_for(self, size, *args):
+        # The thread sanitizer maps a temporary file of its own if it can make one, and crashes if that is cut short.
+        extra = {"TMPDIR": os.devnull} if os.environ.get("HADLEY_SANITIZE") == "thread" else {}
+        return subprocess.run([HADLEY, *map(str, args), "--json"], cwd=self.folder, capture_output=True, text=True,
+                              timeout=500, env=os.environ | extra,
+                              preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)))
+
     def goes_on(self, args, duration_s, room):
         result = self.with_room_for(room, *args, *overrides(duration_s=duration_s))
         self.assertEqual(result.stderr.count("run.mcap stops here"), 1, result.stderr)
@@ -89,6 +91,23 @@ class FullDisk(RecordingTest):
 
     def test_stops_the_recording_and_not_the_capture(self):
         self.goes_on(CAPTURE, 6, 100_000)
+
+    def test_fails_the_command_and_says_what_is_missing_but_prints_the_summary(self):
+        for room, cause, files in (100, "summary.json", []), (3000, "recording could not start", ["summary.json"]):
+            with self.subTest(room):
+                result = self.with_room_for(room, "run", "flat", *overrides(duration_s=1), "--out", room)
+                summary = json.loads(result.stdout)
+                self.assertEqual((result.returncode, summary["outcome"]), (1, "time"))
+                self.assertIn(cause, summary["unwritten"])
+                self.assertIn(summary["unwritten"], result.stderr)
+                self.assertEqual(os.listdir(self.folder / str(room)), files)
+
+    def test_fails_a_command_whose_printed_result_is_lost(self):
+        for args in ["list"], ["list", "--json"], ["--help"], ["run", "flat", *overrides(duration_s=1), "--json"]:
+            with self.subTest(args), open("/dev/full", "w") as full:
+                result = subprocess.run([HADLEY, *args], stdout=full, stderr=subprocess.PIPE, text=True, timeout=120)
+                self.assertEqual(result.returncode, 1)
+                self.assertIn("No space left", result.stderr)
 
     def test_never_costs_the_files_of_an_earlier_run(self):
         (self.folder / "out").mkdir()

@@ -1,7 +1,6 @@
 import json
 import math
 import os
-import resource
 import signal
 import socket
 import subprocess
@@ -144,16 +143,6 @@ class BadInput(ProgramTest):
         before = {file.name: file.read_bytes() for file in (self.folder / "out").iterdir()}
         self.assert_refused(args, "run.mcap")
         self.assertEqual({file.name: file.read_bytes() for file in (self.folder / "out").iterdir()}, before)
-
-    def test_a_full_disk_fails_the_command_but_does_not_cost_the_summary(self):
-        result = subprocess.run([HADLEY, "run", "flat", *overrides(duration_s=1), "--out", "out", "--json"],
-                                cwd=self.folder, capture_output=True, text=True, timeout=120,
-                                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
-        summary = json.loads(result.stdout)
-        self.assertEqual((result.returncode, summary["outcome"]), (1, "time"))
-        self.assertIn("summary.json", summary["unwritten"])
-        self.assertIn(summary["unwritten"], result.stderr)
-        self.assertEqual([file.name for file in (self.folder / "out").iterdir()], [])
 
     def test_a_run_s_folder_stands_for_its_recording(self):
         summary = self.hadley("run", "flat", *overrides(duration_s=0.2), "--out", "first")
