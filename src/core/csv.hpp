@@ -10,9 +10,13 @@
 
 namespace hadley::core {
 
+namespace csv {
+struct Header;
+}
+
 // A table as people and spreadsheets save it: cells split by commas, semicolons, tabs, bars or spaces, quoted or not,
-// with decimal points or commas, under any titles, among empty rows and # comments, and above a total. Column names
-// match whatever their case, spaces and punctuation, so "Drawbar pull (N)" is drawbar_pull_n. Every failure is an
+// with decimal points or commas, under any titles, among empty rows and # comments, and above totals or means. Column
+// names match whatever their case, spaces and punctuation, so "Drawbar pull (N)" is drawbar_pull_n. Every failure is an
 // InputError with a place.
 class Csv {
  public:
@@ -42,6 +46,11 @@ class Csv {
   struct Row {
     std::size_t line, first_cell, cells;
   };
+  [[noreturn]] void refuse_rows_over(std::size_t most) const;
+  // Returns how many lines start as "#12" does, which are comments unless `numbered_too`.
+  std::size_t read_rows(const csv::Header& header, std::size_t most, bool numbered_too);
+  // Of those at the foot, such as "Mean"; rows() if there is none.
+  std::size_t first_summary_row() const;
   void add_row(std::size_t line, std::span<const std::string> cells);
   std::string_view cell(std::size_t row, std::size_t column) const;
 

@@ -7,13 +7,14 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include "core/csv.hpp"
 #include "report/page.hpp"
 #include "report/statistics.hpp"
 
 namespace hadley::report {
 
-// Whether a row is one that people put under their data, such as "Mean".
-bool is_footing(const std::string& first_cell);
+// Without those that people put between their groups, such as "Mean", of which it warns.
+std::vector<std::size_t> rows_of_people(const core::Csv& table, std::size_t name_column);
 
 // What was measured of each participant under each condition, and the paired statistics of it.
 class Observations {

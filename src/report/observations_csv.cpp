@@ -2,7 +2,7 @@
 #include <array>
 #include <set>
 
-#include "core/csv.hpp"
+#include "core/csv_syntax.hpp"
 #include "core/error.hpp"
 #include "core/log.hpp"
 #include "core/text.hpp"
@@ -12,6 +12,8 @@ namespace hadley::report {
 namespace {
 
 constexpr std::size_t kMostMeasures = 100;
+constexpr auto kLabels = std::to_array<std::string_view>(
+    {"order", "recording", "notes", "id", "participant", "participantid", "subject", "subjectid", "studentid"});
 
 // By the first letters, so that a column with a mistyped number is refused rather than left out.
 bool holds_numbers(const core::Csv& table, std::size_t column) {
@@ -32,22 +34,39 @@ std::vector<std::size_t> measured_columns(const core::Csv& table, std::optional<
   for (const std::string& name : wanted) columns.push_back(table.column(name));
   for (std::size_t column = 0; column < table.names().size() && wanted.empty(); ++column) {
     const std::string& name = table.names()[column];
-    const std::string lower = core::lower_case(name);
-    const bool label = column == table.key_column() || column == of_conditions || name.empty() || lower == "order" ||
-                       lower == "recording" || lower == "notes";
+    const bool label = column == table.key_column() || column == of_conditions || name.empty() ||
+                       std::ranges::count(kLabels, core::csv::bare_name(name)) > 0;
     // By name, which refuses two of the same.
     if (!label && holds_numbers(table, column)) columns.push_back(table.column(name));
   }
   return columns;
 }
 
-}  // namespace
-
-bool is_footing(const std::string& first_cell) {
+bool is_footing(const std::string& label) {
   constexpr auto kWords = std::to_array<std::string_view>(
       {"mean", "means", "average", "avg", "median", "sd", "std", "stdev", "sum", "total", "totals"});
-  const std::string lower = core::lower_case(first_cell);
+  const std::string lower = core::lower_case(label);
   return std::ranges::count(kWords, lower.substr(0, lower.find_first_of(" :("))) > 0;
+}
+
+}  // namespace
+
+std::vector<std::size_t> rows_of_people(const core::Csv& table, std::size_t name_column) {
+  std::vector<std::size_t> rows;
+  bool after_footing = false;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    const std::string name = table.text(row, name_column);
+    const bool footing = is_footing(name);
+    if (footing) {
+      core::warn(fmt::format("{}: {:.40} is not taken for a participant", table.place(row), name));
+    } else {
+      if (after_footing)
+        core::warn(fmt::format("{}: {:.40} follows a summary, but is taken for a participant", table.place(row), name));
+      rows.push_back(row);
+    }
+    after_footing = footing;
+  }
+  return rows;
 }
 
 Observations Observations::read(const std::filesystem::path& file, const std::vector<std::string>& columns) {
@@ -66,13 +85,9 @@ Observations Observations::read(const std::filesystem::path& file, const std::ve
   }
   Observations observations;
   std::set<std::pair<std::string, std::string>> seen;
-  for (std::size_t row = 0; row < table.rows(); ++row) {
+  for (const std::size_t row : rows_of_people(table, table.key_column())) {
     const std::string participant = table.text(row, table.key_column());
     const std::string condition = of_conditions ? table.text(row, *of_conditions) : "";
-    if (is_footing(participant)) {
-      core::warn(fmt::format("{}: {:.40} is not taken for a participant", table.place(row), participant));
-      continue;
-    }
     // Such as a row of units.
     if (std::ranges::none_of(measured,
                              [&](std::size_t column) { return table.optional_number(row, column).has_value(); }))

@@ -71,12 +71,13 @@ Eigen::MatrixXd comparisons_in(const core::Value& rows, const std::vector<std::s
 
 std::vector<double> mean_ratings(const std::filesystem::path& file, const std::vector<std::string>& names) {
   const core::Csv table(file, names, {.bytes = 16 << 20, .rows = 100'000});
+  const std::vector<std::size_t> raters = report::rows_of_people(table, 0);
   std::vector<double> means;
   for (const std::string& name : names) {
     const std::size_t column = table.column(name);
-    std::vector<double> ratings(table.rows());
-    for (std::size_t row = 0; row < table.rows(); ++row) {
-      ratings[row] = report::is_footing(table.text(row, 0)) ? NAN : table.optional_number(row, column).value_or(NAN);
+    std::vector<double> ratings(table.rows(), NAN);
+    for (const std::size_t row : raters) {
+      ratings[row] = table.optional_number(row, column).value_or(NAN);
       if (ratings[row] < 0)
         throw core::InputError("{}: {} is below 0; leave a missing rating empty", table.place(row), name);
     }

@@ -29,6 +29,10 @@ TEST(Csv, ReadsATableHoweverItWasSaved) {
            "Slip, wheel A\n\nslip\tnote\tpull_N\t\n# slip is a share\n25%\t\"a\n\"\"b\"\"\"\t\u22121.125\n0.5\t\t+20\n",
            "sep=,\n\"slip\", \"pull [N]\"\n\"0,25\",\"-1,125\"\n\"slip\", \"pull [N]\"\n\"0,5\",20\u00a0\n",
            "# slip pull_n\n  0.25   -1.125 \n  0.5 20\n",
+           "\"wheel\n(left)\",slip,\"pull\n(N)\"\na,0.25,-1.125\nb,0.5,20\n",
+           "A 5\" wheel\n\"slip\",\"pull_n\"\n0.25,-1.125\n0.5,20\n",
+           "run,slip,pull_n\n#1,0.25,-1.125\n# again\n#2,0.5,20\nMean,0.375,9\n",
+           "slip,pull_n\n0.25,-1.125\n#0.3,7\n0.5,20\n",
            ",slip,pull_n\n0,0.25,-1.125\n1,0.5,20,,\n",
        }) {
     EXPECT_EQ(read_pulls(content), (SlipAndPull{{0.25, -1.125}, {0.5, 20}})) << content;
@@ -41,6 +45,19 @@ TEST(Csv, TellsAMissingValueFromZero) {
 
 TEST(Csv, LeavesOutARowOfTotals) {
   EXPECT_EQ(read_pulls("run,slip,pull_n\nsum,1,2\nb,3,4\nTotal:,4,6\n"), (SlipAndPull{{1, 2}, {3, 4}}));
+}
+
+TEST(Csv, LeavesOutEverySummaryAtTheFootButNotPeopleWithSuchNames) {
+  for (const std::string foot :
+       {"", "Mean,,9\nSD,,9\nMin,,9\nMax,,9\nN,,9", "N,,9\nStd. dev. (s),,9", "Min,,9\nMax,,9", "Grand Total,,9"}) {
+    EXPECT_EQ(read_pulls("who,slip,pull_n\nAnn,1,2\nMax,3,4\n" + foot), (SlipAndPull{{1, 2}, {3, 4}})) << foot;
+  }
+}
+
+TEST(Csv, TellsColumnsApartByTheirSignsAndDecimals) {
+  const test::Scratch scratch;
+  const Csv table(scratch.write("t.csv", "id,slope -5,slope +5,gain 1.5,gain 15\n1,2,3,4,5"), {"id"}, {});
+  for (std::size_t column = 0; column < 5; ++column) EXPECT_EQ(table.column(table.names()[column]), column);
 }
 
 TEST(Csv, CountsNeitherEmptyRowsNorCommentsTowardsItsLimit) {
@@ -65,6 +82,8 @@ TEST(Csv, NamesThePlaceAndTheCause) {
   EXPECT_THAT(reading("slip,pull_n\n0.5,\"1,250\""), test::refuses("'1,250'", "thousands"));
   EXPECT_THAT(reading("slip;pull_n\n0,5;1.250"), test::refuses("'1.250'", "thousands"));
   EXPECT_THAT(reading("slip,pull_n\n1,2\n3,4", {.rows = 1}), test::refuses("over 1 rows"));
+  EXPECT_THAT(reading("run,slip,pull_n\n#1,1,2\n#2,3,4", {.rows = 1}), test::refuses("over 1 rows"));
+  EXPECT_THAT(reading("slip,\"pull\nN\"\n1,x"), test::refuses("t.csv:3"));
   EXPECT_THAT(reading("slip,pull_n\n1,2", {.bytes = 5}), test::refuses("limit"));
 }
 

@@ -89,6 +89,12 @@ TEST_F(ObservationsFile, PairsByNameInAnyOrderCaseAndDialect) {
   EXPECT_EQ(tall["participants"], 4);
 }
 
+TEST_F(ObservationsFile, TakesNeitherSummariesForPeopleNorAnIdForACondition) {
+  const std::string rows = "Ann,11,1.5,2\nBo,12,2,4\nCy,13,3,3.25\n";
+  EXPECT_EQ(read("Name,ID,a,b\n" + rows + "Mean,,2,3\nSD,,1,1\nMin,,1.5,2\nMax,,3,4\nN,,3,3\n"),
+            read("Name,order,a,b\n" + rows));
+}
+
 TEST_F(ObservationsFile, NamesWhatIsWrong) {
   EXPECT_THAT([&] { read("participant,a,b\n1,2,3\n2,3,4 s\n"); }, test::refuses("t.csv:3", "4 s"));
   EXPECT_THAT([&] { read("participant,a\n1,2\n"); }, test::refuses("1 columns of numbers"));

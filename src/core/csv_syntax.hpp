@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// The lines, cells and header of the text that Csv reads.
+namespace hadley::core::csv {
+
+inline constexpr std::size_t kMostColumns = 1000, kMostTitleLines = 200;
+
+// Without the spaces and minus signs of typography.
+std::string plain_text(std::string text);
+// Without case, spaces and punctuation.
+std::string bare_name(std::string_view name);
+std::optional<double> parse_number(std::string_view cell);
+
+std::string_view first_line(std::string_view text);
+std::string_view after_line(std::string_view text);
+bool is_comment(std::string_view line);
+// Takes one record off the front of `text`, or stops once it has too many cells. False if a quote is never closed.
+bool take_record(std::string_view& text, char separator, std::vector<std::string>& cells);
+// By the lines that hold anything, without the cost of reading their cells.
+bool has_more_rows_than(std::size_t most, std::string_view body);
+
+struct Header {
+  std::vector<std::string> names;
+  std::size_t key_column = 0, line = 0;  // its last line
+  char separator = ',';
+  int rank = 0;  // a title or comment can hold the key's name too, so the likeliest line wins
+  std::string_view body;
+};
+
+std::optional<Header> find_header(std::string_view text, std::vector<std::string> key_names, const std::string& file);
+
+}  // namespace hadley::core::csv
