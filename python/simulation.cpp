@@ -191,7 +191,7 @@ void bind_simulation(py::module_& module) {
            })
       .def("give",
            [](Engine& engine, const std::string& json) {
-             const auto command = server::parse_command(json, static_cast<int>(engine.setup().info.vehicles.size()));
+             const auto command = server::parse_command(json, engine.setup().info.vehicles);
              engine.use([&](Stepper& stepper) { stepper.give(command); });
            })
       .def("step", &step)

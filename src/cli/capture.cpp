@@ -82,6 +82,7 @@ Json capture_htv(const CaptureCommand& command) {
   if (command.sweep) return sweep_captures(settings, command.out);
 
   const std::filesystem::path folder = command.out.empty() && command.cockpit ? new_run_folder("capture") : command.out;
+  require_no_sweep_in(folder);
   session::CaptureOptions options;
   options.loopback = command.loopback;
   if (!command.addresses.table.empty()) {

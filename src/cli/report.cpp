@@ -5,6 +5,7 @@
 #include "cli/subcommand.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/log.hpp"
 #include "core/text.hpp"
 #include "recording/capture_log.hpp"
 #include "report/capture_report.hpp"
@@ -27,6 +28,12 @@ struct ReportOptions {
 std::filesystem::path recording_at(const std::filesystem::path& path) {
   std::error_code ignored;
   return std::filesystem::exists(path / "run.mcap", ignored) ? path / "run.mcap" : path;
+}
+
+bool holds_other_runs(const std::filesystem::path& folder) {
+  std::error_code ignored;
+  return std::ranges::any_of(std::filesystem::directory_iterator(folder, ignored),
+                             [](const std::filesystem::path& inner) { return recording_at(inner) != inner; });
 }
 
 Json score_json(const report::History& history) {
@@ -108,8 +115,12 @@ Json report_on(const ReportOptions& options) {
                              out.string());
     }
   }
-  if (recordings.size() == 1 && std::filesystem::is_directory(recordings.front(), ignored))
-    return report_class(options);
+  const std::filesystem::path& first = options.inputs.front();
+  if (recordings.size() == 1 && std::filesystem::is_directory(first, ignored)) {
+    if (recordings.front() == first || !options.table.empty()) return report_class(options);
+    if (holds_other_runs(first))
+      core::warn(fmt::format("only {} is reported; add --table for the runs beside it", recordings.front().string()));
+  }
   if (!options.table.empty()) throw core::InputError("--table is for a folder of runs; name one, or leave it out");
   return recordings.size() == 1 ? report_run(recordings.front(), options) : compare_runs(recordings, options);
 }

@@ -6,11 +6,18 @@
 #include <fmt/chrono.h>
 
 #include "cli/interrupts.hpp"
+#include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/log.hpp"
 #include "report/run_report.hpp"
+#include "study/results.hpp"
 
 namespace hadley::cli {
+
+void require_no_sweep_in(const std::filesystem::path& folder) {
+  if (folder.empty() || !study::holds_sweep(folder)) return;
+  throw core::InputError("{} holds a sweep, whose report would be overwritten; choose another folder", folder.string());
+}
 
 void complete_run_folder(const std::filesystem::path& folder, Json& summary,
                          const std::function<void(const std::filesystem::path&)>& write_report) {
@@ -27,6 +34,7 @@ void complete_run_folder(const std::filesystem::path& folder, Json& summary,
 
 Json run_into(const std::filesystem::path& folder, const scenario::Setup& setup, session::Options options,
               const std::function<void(Json&)>& amend) {
+  require_no_sweep_in(folder);
   options.stop = &catch_interrupts();
   if (!folder.empty()) {
     options.recording = folder / "run.mcap";

@@ -20,14 +20,24 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kMostMaps = 6;
 
+// Such as `latest`, whose runs are met anyway, or a link that would lead in a circle.
+bool links_back(const fs::directory_entry& entry, const fs::path& folder) {
+  if (!entry.is_symlink()) return false;
+  std::error_code ignored;
+  const fs::path target = fs::canonical(entry, ignored), home = fs::canonical(folder, ignored);
+  const auto [in_target, in_home] = std::mismatch(target.begin(), target.end(), home.begin(), home.end());
+  return in_target == target.end() || in_home == home.end();
+}
+
 // Within the folder, with P2 before P10.
 std::vector<fs::path> recordings_under(const fs::path& folder) {
   constexpr int kDeepest = 4;
   std::vector<fs::path> found;
-  for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied);
+  using enum fs::directory_options;
+  for (fs::recursive_directory_iterator entry(folder, skip_permission_denied | follow_directory_symlink);
        entry != end(entry); ++entry) {
     const std::string name = entry->path().filename();
-    if (name.starts_with('.') || name == kDiscardedFolder || entry.depth() == kDeepest)
+    if (name.starts_with('.') || name == kDiscardedFolder || entry.depth() == kDeepest || links_back(*entry, folder))
       entry.disable_recursion_pending();
     if (name.starts_with('.') || !core::lower_case(name).ends_with(".mcap")) continue;
     // What a rewind left behind.

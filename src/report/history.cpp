@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/log.hpp"
+#include "report/errand.hpp"
 #include "scenario/scenario.hpp"
 
 namespace hadley::report {
@@ -99,6 +100,7 @@ void add_signals(Signals& signals, const messages::Frame& frame, double start_he
 }
 
 void read_frames(History& history, const recording::Recording& recording, Scorer& scorer) {
+  Errand errand(history.has_goal, history.goal_m, recording.commands());
   std::optional<double> start_height_m;
   recording.for_each_frame([&](const messages::Frame& frame) {
     const Vec3& place_m = frame.state.pose.position_m;
@@ -107,7 +109,7 @@ void read_frames(History& history, const recording::Recording& recording, Scorer
     history.last = frame;
     start_height_m = start_height_m.value_or(place_m.z());
     add_signals(history.signals, frame, *start_height_m);
-    scorer.add(frame);
+    scorer.add(frame, errand.is_kept_at(frame.time_s));
     history.top_power_w = std::max(history.top_power_w, frame.state.power_w);
     history.top_leg_use = std::max(history.top_leg_use, frame.rig.leg_use);
   });

@@ -59,10 +59,10 @@ double distance_to_path_m(const Vec2& place_m, std::span<const Vec2> path_m) {
 Scorer::Scorer(scenario::Assessment assessment, std::vector<Vec2> best_route_m)
     : assessment_(std::move(assessment)), best_route_m_(std::move(best_route_m)) {}
 
-void Scorer::add(const messages::Frame& frame) {
+void Scorer::add(const messages::Frame& frame, bool on_errand) {
   if (reached_goal_) return;
   const messages::VehicleState& state = frame.state;
-  reached_goal_ = state.outcome == messages::Outcome::kGoal;
+  reached_goal_ = on_errand && state.outcome == messages::Outcome::kGoal;
   rolled_over_ = rolled_over_ || state.outcome == messages::Outcome::kRollover;
   left_map_ = left_map_ || state.outcome == messages::Outcome::kOffMap;
   const Moment before = std::exchange(end_, {frame.time_s, state.totals});

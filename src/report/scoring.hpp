@@ -53,7 +53,8 @@ class Scorer {
  public:
   Scorer(scenario::Assessment assessment, std::vector<Vec2> best_route_m);
 
-  void add(const messages::Frame& frame);
+  // `on_errand` says that the rover's present goal is the one to be judged by.
+  void add(const messages::Frame& frame, bool on_errand = true);
   bool covers(double time_s) const { return start_ && time_s >= start_->time_s && time_s <= end_.time_s; }
   // Whether a deed of that name counts towards any measure. No other need be kept.
   bool heeds(std::string_view deed) const;

@@ -130,6 +130,14 @@ messages::Command parse_command(std::string_view json, int vehicle_count) {
   return command;
 }
 
+messages::Command parse_command(std::string_view json, std::span<const messages::VehicleInfo> vehicles) {
+  const messages::Command command = parse_command(json, static_cast<int>(vehicles.size()));
+  if (command.kind != CommandKind::kFailMotor && command.kind != CommandKind::kLockWheel) return command;
+  const std::size_t wheels = vehicles.empty() ? 0 : vehicles[command.vehicle].wheel_names.size();
+  if (command.values[0] < static_cast<double>(wheels)) return command;
+  throw core::InputError("there is no wheel {}: the vehicle has {}, numbered from 0", command.values[0], wheels);
+}
+
 messages::Command parse_twist(std::string_view encoding, std::string_view payload, int vehicle) {
   const Json twist = encoding == "cdr" ? twist_from_cdr(payload) : parse_object(payload);
   allow_only(twist, {"linear", "angular"});

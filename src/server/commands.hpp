@@ -1,8 +1,10 @@
 #pragma once
 
+#include <span>
 #include <string_view>
 
 #include "messages/command.hpp"
+#include "messages/run_info.hpp"
 
 namespace hadley::server {
 
@@ -11,6 +13,8 @@ inline constexpr std::string_view kTwistTopic = "/cmd_vel";
 
 // A person's command from its JSON, or a core::InputError.
 messages::Command parse_command(std::string_view json, int vehicle_count);
+// The same, and refuses a wheel that the vehicle lacks.
+messages::Command parse_command(std::string_view json, std::span<const messages::VehicleInfo> vehicles);
 // From a geometry_msgs/Twist with the encoding cdr or json.
 messages::Command parse_twist(std::string_view encoding, std::string_view payload, int vehicle);
 

@@ -155,8 +155,8 @@ Server::Server(std::shared_ptr<const Door> door, const messages::RunInfo& run, s
   add(Inlet{std::string(kCommandTopic),
             {"json"},
             Access::kAnyone,
-            [vehicles](std::string_view, std::string_view json, const Caller& caller) {
-              caller.command(parse_command(json, vehicles));
+            [infos = run.vehicles](std::string_view, std::string_view json, const Caller& caller) {
+              caller.command(parse_command(json, infos));
             }});
   add(Inlet{std::string(kControlTopic),
             {"json"},

@@ -69,12 +69,17 @@ Shard Shard::parse(std::string_view text) {
   return shard;
 }
 
+bool holds_sweep(const fs::path& folder) {
+  std::error_code ignored;
+  return fs::exists(folder / kMarker, ignored);
+}
+
 Results::Results(Study study, fs::path folder)
     : study_(std::move(study)), folder_(std::move(folder)), places_(study_.runs()) {
   std::error_code ignored;
   // In this order, as a shard that starts beside this one writes the marker first.
   const bool taken = fs::exists(folder_ / "results.csv", ignored) || fs::exists(folder_ / "report.html", ignored);
-  if (!fs::exists(folder_ / kMarker, ignored)) {
+  if (!holds_sweep(folder_)) {
     if (taken) {
       throw core::InputError("{} holds a results.csv or report.html that is not a sweep's; choose another folder",
                              folder_.string());
@@ -83,7 +88,7 @@ Results::Results(Study study, fs::path folder)
         {"format", 1}, {"study", study_.fingerprint()}, {"runs", study_.runs()}, {"text", study_.text()}};
     fs::create_directories(folder_ / kRowsFolder, ignored);
     const Descriptor lock = locked(folder_);
-    if (!fs::exists(folder_ / kMarker, ignored)) {
+    if (!holds_sweep(folder_)) {
       core::write_text(folder_ / kMarker,
                        marker.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n");
     }

@@ -27,6 +27,8 @@ struct Tally {
   std::int64_t missing = 0;
 };
 
+bool holds_sweep(const std::filesystem::path& folder);
+
 // The folder of a study's results. Rows are kept as they come, so a kill loses only the runs in hand. Each Results
 // appends to a file of its own, so that many processes and machines can share the folder. For one thread at a time.
 class Results {

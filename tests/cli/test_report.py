@@ -89,6 +89,16 @@ class Lesson(ProgramTest):
         self.assertEqual(self.hadley("report", "run", "--out", "a.html")["task_lamp_s"], 3.49)
         self.assertIn("more are not shown", self.page("a.html"))
 
+    def test_a_class_has_its_linked_runs_once_and_a_stray_run_hides_none(self):
+        self.drive("class/ann", duration_s=1)
+        shutil.copytree(self.folder / "class/ann", self.folder / "elsewhere")
+        for name, target in {"eve": "../elsewhere", "latest": "ann", "up": "..", "gone": "nowhere"}.items():
+            (self.folder / "class" / name).symlink_to(target)
+        self.assertEqual(self.hadley("report", "class", "--out", "class.html")["runs"], 2)
+        shutil.copy(self.folder / "class/ann/run.mcap", self.folder / "class")
+        self.assertIn("--table", self.call("report", "class", "--out", "class.html").stderr)
+        self.assertEqual(self.hadley("report", "class", "--out", "class.html", "--table", "class.csv")["runs"], 3)
+
     def test_a_class_is_tabulated_and_its_runs_compared(self):
         self.drive("class/=Ann")
         self.drive("class/<b>Bo", rover__heading_deg=30, duration_s=5)

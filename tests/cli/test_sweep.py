@@ -110,6 +110,8 @@ description = ["=1+1", "<img src=x>, \\"q\\"", " @SUM(A1)"]
         self.write("study.toml", 'scenario = "flat"\n[set]\nduration_s = 0.01\n"terrain.soil" = "soil.toml"')
         self.hadley("sweep", "study.toml", "--out", "out")
         before = (self.folder / "out/results.csv").read_text()
+        for run in ["run", "flat"], ["capture"], ["sweep", "study.toml", "--run", 0]:
+            self.assert_refused([*run, "--out", "out"], "holds a sweep")
         self.write("soil.toml", "friction_deg = 36")
         self.assert_refused(["sweep", "study.toml", "--out", "out"], "different study")
         self.assert_refused(["sweep", "study.toml", "--out", "new", "--merge", "out"], "different study")

@@ -86,6 +86,16 @@ class Simulation(ProgramTest):
         self.assertEqual((replayed["state_hash"], replayed["matches"]), (simulation.state_hash, True))
         self.assertRaisesRegex(hadley.InputError, "finished", simulation.step)
 
+    def test_a_driver_who_turns_for_home_has_not_reached_the_goal(self):
+        lesson = {"driver.kind": "human", "driver.goal_m": [25, 0], "pass.goal": True}
+        with hadley.Simulation("flat", lesson, record=self.folder / "run.mcap") as simulation:
+            simulation.drive(1)
+            simulation.step(1)
+            simulation.command("return_to_base")
+            simulation.step(5)
+            self.assertEqual(simulation.outcome, "goal")
+        self.assertFalse(self.hadley("report", "run.mcap", "--out", "run.html")["passed"])
+
     def test_bad_input_is_a_value_error_with_its_cause(self):
         simulation = hadley.Simulation("flat")
         for cause, call in [("slope_deg", lambda: hadley.Simulation("flat", {"terrain.slop_deg": 1})),
@@ -93,6 +103,7 @@ class Simulation(ProgramTest):
                             ("steer", lambda: simulation.drive(1, 2)),
                             ("finite", lambda: simulation.drive(math.nan)),
                             ("0.001", lambda: simulation.step(0)),
+                            ("no wheel 4", lambda: simulation.command("lock_wheel", wheel=4)),
                             ("vehicle 1", lambda: simulation.state(1)),
                             ("rover", lambda: simulation.state("ghost")),
                             ("8 m", lambda: simulation.relief([[9, 0]])),

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "report/errand.hpp"
 #include "report/run_parts.hpp"
 #include "support/recordings.hpp"
 
@@ -57,6 +58,22 @@ TEST(Scorer, JudgesByEachCriterion) {
   EXPECT_THAT(quarter_circle({.needs_goal = true}, messages::Outcome::kRollover).failings,
               testing::ElementsAre("rolled over"));
   EXPECT_EQ(quarter_circle({.tasks = {{.name = "lamp", .steps = {{"headlights_on"}}, .max_s = 5}}}).passed, false);
+}
+
+TEST(Errand, IsKeptUnlessTheDriverChoosesAnotherGoal) {
+  using enum messages::CommandKind;
+  using enum messages::Source;
+  const std::vector<std::pair<messages::Command, bool>> kept_after = {
+      {{kReturnToBase, kPerson, 1}, true},  {{kReturnToBase, kPerson}, false},    {{kGoTo, kPerson, 0, {24, 1}}, true},
+      {{kGoTo, kPerson, 0, {3, 0}}, false}, {{kGoTo, kEvent, 0, {3, 0}}, true},   {{kGoTo, kPerson, 0, {25, 0}}, false},
+      {{kReturnToBase, kEvent}, true},      {{kGoTo, kPerson, 0, {3, 0}}, false}, {{kReturnToBase, kPerson}, true}};
+  std::vector<messages::TimedCommand> commands;
+  commands.reserve(kept_after.size());
+  for (const auto& [command, kept] : kept_after) commands.push_back({1000 * std::ssize(commands), command});
+  Errand errand(true, Vec2(25, 0), commands);
+  for (int i = 0; i < std::ssize(commands); ++i) EXPECT_EQ(errand.is_kept_at(i + 0.5), kept_after[i].second) << i;
+  EXPECT_TRUE(Errand(false, {}, commands).is_kept_at(1.5));
+  EXPECT_FALSE(Errand(true, {}, commands).is_kept_at(2.5));
 }
 
 TEST(Scorer, HasAMeasureForEveryKeyOfThePassTable) {
