@@ -10,6 +10,7 @@ namespace hadley::terrain {
 namespace {
 
 constexpr double kDefaultWindow_m = 2000;
+constexpr double kIgnoredSkew_deg = 2;
 constexpr double kMostStretch = 0.25;
 
 std::string describe_place(const std::optional<Vec2>& lat_lon_deg) {
@@ -100,6 +101,12 @@ DemWindow choose_window(const Settings& settings, const Raster& raster, const Ge
         "{}: near {} its projection stretches the map by over {} %; give a smaller terrain.window_m, or use a DEM in a "
         "polar projection",
         name, describe_place(georeference.lat_lon_deg(centre)), 100 * kMostStretch);
+  }
+  if (const double skew_deg = core::degrees(georeference.skew_rad(centre)); skew_deg > kIgnoredSkew_deg) {
+    core::warn(
+        fmt::format("{}: its projection skews the map by {:.0f} degrees near {}, so distances and slopes are "
+                    "distorted; use gdalwarp to make it stereographic round that place",
+                    name, skew_deg, describe_place(georeference.lat_lon_deg(centre))));
   }
   return {centre, cell_m.cwiseProduct(georeference.signs()), {-half_m, half_m}};
 }

@@ -106,14 +106,19 @@ std::optional<Vec3> Georeference::point_on_planet_m(const Vec2& cell) const {
   return radius_m_ * Vec3(around.x(), around.y(), std::sin(latitude_rad));
 }
 
-std::optional<Vec2> Georeference::measured_cell_m(const Vec2& cell) const {
+std::optional<Georeference::Sides> Georeference::sides_m(const Vec2& cell) const {
   // At least 10 m, because latitudes lose their digits by a pole; and towards the middle, which is never past one.
   Vec2 nudge = (10 / stated_cell_m().array()).max(0.01);
   if (2 * cell.y() > size_.y()) nudge.y() *= -1;
   const auto here = point_on_planet_m(cell);
   const auto across = point_on_planet_m(cell + Vec2(nudge.x(), 0)), down = point_on_planet_m(cell + Vec2(0, nudge.y()));
-  if (!here || !across || !down) return std::nullopt;
-  return Vec2((*across - *here).norm(), (*down - *here).norm()).cwiseQuotient(nudge.cwiseAbs());
+  if (given_cell_m_ || !here || !across || !down) return std::nullopt;
+  return Sides{*across - *here, *down - *here, nudge.cwiseAbs()};
+}
+
+double Georeference::skew_rad(const Vec2& cell) const {
+  const std::optional<Sides> sides = sides_m(cell);
+  return sides ? std::asin(std::abs(sides->across.normalized().dot(sides->down.normalized()))) : 0;
 }
 
 Vec2 Georeference::stated_cell_m() const {
@@ -126,7 +131,9 @@ Vec2 Georeference::stated_cell_m() const {
 
 Vec2 Georeference::ground_cell_m(const Vec2& cell) const {
   const Vec2 stated_m = stated_cell_m();
-  const Vec2 measured_m = given_cell_m_ ? stated_m : measured_cell_m(cell).value_or(stated_m);
+  const std::optional<Sides> sides = sides_m(cell);
+  const Vec2 measured_m =
+      sides ? Vec2(Vec2(sides->across.norm(), sides->down.norm()).cwiseQuotient(sides->cells)) : stated_m;
   const auto stretch = (measured_m.array() / stated_m.array() - 1).abs();
   return (stretch > kIgnoredStretch).select(measured_m, stated_m);
 }

@@ -23,6 +23,8 @@ class Georeference {
   Vec2 stated_cell_m() const;
   // The same on the ground at `cell`, where the projection stretches it by more than a hundredth.
   Vec2 ground_cell_m(const Vec2& cell) const;
+  // How far from a right angle rows and columns meet on the ground.
+  double skew_rad(const Vec2& cell) const;
   // 1 or -1: whether x rises with the column, and y with the row.
   Vec2 signs() const;
   // Whether the columns go right round the planet.
@@ -34,11 +36,17 @@ class Georeference {
   std::optional<Vec2> cell_at(const Vec2& lat_lon_deg) const;
 
  private:
+  // Short steps on the planet along a row and a column, and how many cells long they are.
+  struct Sides {
+    Vec3 across, down;
+    Vec2 cells;
+  };
+
   Vec2 coordinates(const Vec2& cell) const { return map_from_cell_ * cell; }
   void connect_to_planet();
   double north_rad(const Vec2& cell) const;
   std::optional<Vec3> point_on_planet_m(const Vec2& cell) const;
-  std::optional<Vec2> measured_cell_m(const Vec2& cell) const;
+  std::optional<Sides> sides_m(const Vec2& cell) const;
 
   Vec2 size_;
   Eigen::Affine2d map_from_cell_;

@@ -42,6 +42,18 @@ void require_modest_size(GDALDataset& dataset, Stride block, const std::string& 
   }
 }
 
+// An alpha band, or a mask in or beside the file. Null if there is neither.
+GDALRasterBand* mask_of(GDALDataset& dataset, const std::string& name) {
+  GDALRasterBand* last = dataset.GetRasterBand(dataset.GetRasterCount());
+  if (last->GetColorInterpretation() == GCI_AlphaBand) return last;
+  if (dataset.GetRasterBand(1)->GetMaskFlags() != GMF_PER_DATASET) return nullptr;
+  GDALRasterBand* mask = dataset.GetRasterBand(1)->GetMaskBand();
+  Stride block;
+  mask->GetBlockSize(&block.columns, &block.rows);
+  if (mask->GetDataset() != nullptr) require_modest_size(*mask->GetDataset(), block, name + "'s mask");
+  return mask;
+}
+
 }  // namespace
 
 Raster::Raster(const std::filesystem::path& path, const std::optional<std::array<double, 2>>& height_range_m)
@@ -50,17 +62,16 @@ Raster::Raster(const std::filesystem::path& path, const std::optional<std::array
   require_modest_size(*dataset_, block_, path.string());
   if (std::string_view(dataset_->GetDriverName()) == "AAIGrid")
     check_ascii_grid(path, std::int64_t{columns()} * rows());
-  const int last_band = dataset_->GetRasterCount();
-  if (dataset_->GetRasterBand(last_band)->GetColorInterpretation() == GCI_AlphaBand) alpha_band_ = last_band;
-  has_colours_ = last_band >= 3 && dataset_->GetRasterBand(1)->GetColorInterpretation() == GCI_RedBand;
+  mask_ = mask_of(*dataset_, path.string());
+  has_colours_ = dataset_->GetRasterCount() >= 3 && dataset_->GetRasterBand(1)->GetColorInterpretation() == GCI_RedBand;
 }
 
 // Always at full resolution, so that GDAL never looks for overviews in other files.
-std::vector<double> Raster::read_band(int band, int row, int first_column, int count) const {
+std::vector<double> Raster::read_band(GDALRasterBand& band, int row, int first_column, int count) const {
   std::vector<double> raw(count);
   const std::scoped_lock lock(mutex_);
-  if (dataset_->GetRasterBand(band)->RasterIO(GF_Read, first_column, row, count, 1, raw.data(), count, 1, GDT_Float64,
-                                              0, 0, nullptr) != CE_None) {
+  if (band.RasterIO(GF_Read, first_column, row, count, 1, raw.data(), count, 1, GDT_Float64, 0, 0, nullptr) !=
+      CE_None) {
     throw core::InputError("{}: row {} cannot be read ({}); the file is cut short or damaged, so copy it again",
                            path_.string(), row + 1, CPLGetLastErrorMsg());
   }
@@ -69,15 +80,17 @@ std::vector<double> Raster::read_band(int band, int row, int first_column, int c
 
 void Raster::read_cells(int row, int first_column, int step, std::span<double> heights_m) const {
   const int count = (static_cast<int>(heights_m.size()) - 1) * step + 1;
-  const std::vector<double> raw = read_band(1, row, first_column, count);
-  if (has_colours_ &&
-      (raw != read_band(2, row, first_column, count) || raw != read_band(3, row, first_column, count))) {
+  const auto read_numbered = [&](int band) {
+    return read_band(*dataset_->GetRasterBand(band), row, first_column, count);
+  };
+  const std::vector<double> raw = read_numbered(1);
+  if (has_colours_ && (raw != read_numbered(2) || raw != read_numbered(3))) {
     refuse_colours(path_.string());
   }
-  const std::vector<double> alpha =
-      alpha_band_ > 0 ? read_band(alpha_band_, row, first_column, count) : std::vector<double>();
+  const std::vector<double> valid =
+      mask_ != nullptr ? read_band(*mask_, row, first_column, count) : std::vector<double>();
   for (std::size_t i = 0; i < heights_m.size(); ++i) {
-    heights_m[i] = alpha_band_ > 0 && alpha[i * step] == 0 ? kVoid : meaning_.metres(raw[i * step]);
+    heights_m[i] = mask_ != nullptr && valid[i * step] == 0 ? kVoid : meaning_.metres(raw[i * step]);
   }
 }
 

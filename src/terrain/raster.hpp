@@ -34,13 +34,13 @@ class Raster {
 
  private:
   void read_cells(int row, int first_column, int step, std::span<double> heights_m) const;
-  std::vector<double> read_band(int band, int row, int first_column, int count) const;
+  std::vector<double> read_band(GDALRasterBand& band, int row, int first_column, int count) const;
 
   std::filesystem::path path_;
   GDALDatasetUniquePtr dataset_;
   CellMeaning meaning_;
   Stride block_;
-  int alpha_band_ = 0;
+  GDALRasterBand* mask_ = nullptr;  // zero at voids; the dataset owns it
   bool has_colours_ = false;
   mutable std::mutex mutex_;  // a dataset serves one thread at a time
 };

@@ -2,6 +2,7 @@
 
 #include "terrain/dem_info.hpp"
 #include "terrain/fixtures.hpp"
+#include "terrain/georeference.hpp"
 #include "terrain/tile.hpp"
 
 namespace hadley::terrain {
@@ -32,6 +33,32 @@ TEST_F(DemTest, SeventeenSamplesAtFiveMetresSpanEighty) {
   const Terrain terrain(written({.columns = 17, .rows = 17, .transform = {{0, 5, 0, 0, 0, -5}}}), 1);
   EXPECT_EQ(terrain.bounds().min(), Vec2(-40, -40));
   EXPECT_EQ(terrain.bounds().max(), Vec2(40, 40));
+}
+
+TEST_F(DemTest, AMaskInOrBesideTheFileMarksVoids) {
+  for (const char* internal : {"YES", "NO"}) {
+    const auto path = TestRaster().write(scratch_ / (std::string(internal) + ".tif"));
+    {
+      const CPLConfigOptionSetter option("GDAL_TIFF_INTERNAL_MASK", internal, false);
+      const GDALDatasetUniquePtr file(GDALDataset::Open(path.c_str(), GDAL_OF_RASTER | GDAL_OF_UPDATE));
+      ASSERT_EQ(file->CreateMaskBand(GMF_PER_DATASET), CE_None);
+      std::uint8_t valid = 255;
+      ASSERT_EQ(file->GetRasterBand(1)->GetMaskBand()->RasterIO(GF_Write, 0, 0, 40, 65, &valid, 1, 1, GDT_Byte, 0, 0,
+                                                                nullptr),
+                CE_None);
+    }
+    const Lattice<double> cells = Raster(path, {}).read({39, 40}, {7, 7});
+    EXPECT_EQ(cells.at(39, 7), 0) << internal;
+    EXPECT_TRUE(std::isnan(cells.at(40, 7))) << internal;
+  }
+}
+
+TEST_F(DemTest, ASinusoidalMapIsSkewedByItsLongitudeTimesTheSineOfItsLatitude) {
+  const double latitude_rad = core::radians(30), longitude_rad = 1;
+  const Vec2 corner_m = core::kMoonRadius_m * Vec2(longitude_rad * std::cos(latitude_rad), latitude_rad);
+  const TestRaster file{.transform = {{corner_m.x(), 2, 0, corner_m.y(), 0, -2}}, .system = "+proj=sinu +R=1737400"};
+  const Raster raster(file.write(scratch_ / "site.tif"), {});
+  EXPECT_NEAR(Georeference(raster, {}).skew_rad({0, 0}), std::atan(longitude_rad * std::sin(latitude_rad)), 1e-4);
 }
 
 TEST_F(DemTest, ADegreeIsTheMoons) {
