@@ -10,6 +10,16 @@
 #include "core/log.hpp"
 
 namespace hadley::soil {
+namespace {
+
+// The percent sign may stand in the header, in the cell, or in both.
+double slip_in(const core::Csv& table, std::size_t row) {
+  const std::size_t column = table.key_column();
+  const bool percent = table.names()[column].find('%') != std::string::npos && !table.text(row, column).ends_with('%');
+  return table.number(row, column) / (percent ? 100 : 1);
+}
+
+}  // namespace
 
 Measurement measurement_of(const Trial& trial) {
   return {trial.wheel, trial.slip, [trial](const Soil& soil) {
@@ -31,7 +41,7 @@ Measurement measurement_of(const Trial& trial) {
 }
 
 std::vector<Trial> read_trials(const std::filesystem::path& path, const Wheel& wheel, double load_n) {
-  const core::Csv table(path, {"slip", "slip_ratio"}, {.bytes = 4 << 20, .rows = 1000});
+  const core::Csv table(path, {"slip", "slip_ratio", "slip %", "slip_ratio %"}, {.bytes = 4 << 20, .rows = 1000});
   std::set<std::size_t> used = {table.key_column()};
   std::vector<Trial> trials;
   for (std::size_t row = 0; row < table.rows(); ++row) {
@@ -47,12 +57,14 @@ std::vector<Trial> read_trials(const std::filesystem::path& path, const Wheel& w
       return value ? std::optional(checked(*column, *value, low, high, cure)) : std::nullopt;
     };
     Trial trial{wheel, read("load_n", 0.01, 1e6, "give the load in newtons").value_or(load_n)};
-    trial.slip = checked(table.key_column(), table.number(row, table.key_column()), -1, 1, "write 20 % as 0.2");
+    trial.slip = checked(table.key_column(), slip_in(table, row), -1, 1, "write 20 % as 0.2");
     const double angle_deg = read("slip_angle_deg", -89, 89, "leave out runs that are fully sideways").value_or(0);
     trial.travel = travel_at(trial.slip, core::radians(angle_deg));
 
     const double most_n = 5 * trial.load_n, radius_m = wheel.radius_m;
     trial.sinkage_m = read("sinkage_m", 0, 2 * radius_m, "give metres, positive downwards, and check the radius");
+    if (const auto sinkage_mm = read("sinkage_mm", 0, 2000 * radius_m, "count downwards, and check the radius"))
+      trial.sinkage_m = *sinkage_mm / 1000;
     trial.drawbar_pull_n = read("drawbar_pull_n", -most_n, most_n, "give newtons, and check the load");
     trial.side_force_n = read("side_force_n", -most_n, most_n, "give newtons, and check the load");
     if (trial.side_force_n) trial.side_force_n = std::abs(*trial.side_force_n);

@@ -76,6 +76,13 @@ TEST(Trials, ComeFromColumnsByName) {
             std::tuple(120, 0.01, std::nullopt));
 }
 
+TEST(Trials, MayBeInPercentAndMillimetres) {
+  const test::Scratch scratch;
+  const auto trials = read_trials(scratch.write("t.csv", "Slip (%),Sinkage (mm)\n20,12\n20%,12\n"), kTestWheel, 80);
+  ASSERT_EQ(trials.size(), 2);
+  for (const Trial& trial : trials) EXPECT_EQ(std::tuple(trial.slip, trial.sinkage_m), std::tuple(0.2, 0.012));
+}
+
 TEST(Trials, InTheWrongUnitAreRefused) {
   const test::Scratch scratch;
   const auto reading = [&](const char* text) {
@@ -83,7 +90,7 @@ TEST(Trials, InTheWrongUnitAreRefused) {
   };
   EXPECT_THAT(reading("slip,sinkage_m\n20,0.01"), test::refuses("t.csv:2", "slip is 20", "0.2"));
   EXPECT_THAT(reading("slip,sinkage_m\n0.2,12"), test::refuses("t.csv:2", "metres"));
-  EXPECT_THAT(reading("slip,sinkage_mm\n0.2,12"), test::refuses("nothing to fit", "sinkage_m"));
+  EXPECT_THAT(reading("slip,sinkage_in\n0.2,1"), test::refuses("nothing to fit", "sinkage_m"));
 }
 
 }  // namespace
