@@ -46,4 +46,26 @@ GridPath find_grid_path(const Chart& chart, const Vec2& from_m, const Vec2& to_m
   return path;
 }
 
+SteepPlace steepest_along(const Chart& chart, const std::vector<Vec2>& path_m) {
+  constexpr double kMapReach_m = 8;
+  const Mobility& mobility = chart.mobility();
+  SteepPlace steepest;
+  Box2 mapped_m;
+  CostMap map;
+  for (std::size_t i = 1; i < path_m.size(); ++i) {
+    const Vec2 leg_m = path_m[i] - path_m[i - 1];
+    const int steps = 1 + static_cast<int>(leg_m.norm() / mobility.cell_m());
+    for (int step = 1; step <= steps; ++step) {
+      const Vec2 place_m = path_m[i - 1] + leg_m * step / steps;
+      if (!mapped_m.contains(place_m)) {
+        mapped_m = core::box_around(place_m + 0.9 * kMapReach_m * leg_m.normalized(), kMapReach_m);
+        map = chart.cost_map(grown(mapped_m, edge_effect_m(mobility)), mobility.cell_m(), mobility);
+      }
+      const double slope_rad = std::atan(map.footing[map.node_at(place_m)].slope);
+      if (slope_rad > steepest.slope_rad) steepest = {place_m, slope_rad};
+    }
+  }
+  return steepest;
+}
+
 }  // namespace hadley::autonomy

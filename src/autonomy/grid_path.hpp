@@ -20,4 +20,12 @@ struct GridPath {
 // Without `cell_m` it takes the rover's own, or a coarser one for a long way.
 GridPath find_grid_path(const Chart& chart, const Vec2& from_m, const Vec2& to_m, std::optional<double> cell_m = {});
 
+struct SteepPlace {
+  Vec2 place_m = Vec2::Zero();
+  double slope_rad = 0;
+};
+
+// On a map of the rover's own cell, which shows what a coarser one may have stepped over.
+SteepPlace steepest_along(const Chart& chart, const std::vector<Vec2>& path_m);
+
 }  // namespace hadley::autonomy

@@ -9,6 +9,7 @@
 #include "cli/subcommand.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/log.hpp"
 #include "report/map.hpp"
 #include "scenario/setup.hpp"
 
@@ -37,6 +38,20 @@ void draw_path(const autonomy::GridPath& path, const Vec2& from_m, const Vec2& t
   core::write_text(file, report::to_svg({.routes_m = {route_m}, .goal_m = to_m, .forbidden = forbidden}, &terrain));
 }
 
+void warn_of_what_coarse_cells_hide(const autonomy::Chart& chart, const autonomy::GridPath& path) {
+  constexpr double kLongestChecked_m = 20'000;
+  const double cell_m = path.map.grid.cell_m;
+  if (cell_m <= chart.mobility().cell_m()) return;
+  if (autonomy::length_of(path.points_m) > kLongestChecked_m)
+    return core::warn(fmt::format("cells of {:g} m may hide narrower hazards; plan shorter legs", cell_m));
+  const auto [place_m, slope_rad] = autonomy::steepest_along(chart, path.points_m);
+  if (slope_rad <= 1.5 * chart.mobility().max_slope_rad) return;
+  core::warn(
+      fmt::format("cells of {:g} m hide a slope of {:.0f} degrees on the path at [{:.0f}, {:.0f}]; plan shorter "
+                  "legs, or give a finer --cell-m",
+                  cell_m, core::degrees(slope_rad), place_m.x(), place_m.y()));
+}
+
 Json plan_path(const PlanOptions& options, bool with_points) {
   if (!options.map.empty() && core::lower_case(options.map.extension().string()) != ".svg") {
     throw core::InputError("--out {}: the map is an SVG picture; end its name with .svg", options.map.string());
@@ -51,6 +66,7 @@ Json plan_path(const PlanOptions& options, bool with_points) {
 
   const autonomy::Chart chart(*plan.terrain, plan.mobility(0));
   const autonomy::GridPath path = autonomy::find_grid_path(chart, from_m, to_m, options.cell_m);
+  warn_of_what_coarse_cells_hide(chart, path);
   if (!options.map.empty()) draw_path(path, from_m, to_m, *plan.terrain, options.map);
   if (!options.obstacles.empty()) {
     const std::vector<Vec2> beside_m = path.points_m.empty() ? std::vector{from_m, to_m} : path.points_m;

@@ -3,6 +3,7 @@
 
 #include "cli/scenario_options.hpp"
 #include "cli/subcommand.hpp"
+#include "core/log.hpp"
 #include "report/slope_report.hpp"
 #include "soil/accuracy.hpp"
 
@@ -52,6 +53,13 @@ Json survey_rover(const SlopeOptions& options) {
   std::vector<drive::SlopeSurvey> surveys;
   surveys.reserve(pending.size());
   for (auto& survey : pending) surveys.push_back(survey.get());
+  for (const drive::SlopeSurvey& survey : surveys) {
+    if (!survey.trials.empty() || survey.course != drive::Course::kUphill) continue;
+    core::warn(
+        fmt::format("on {} the rover fails even on the level: it stalls, slips over 60 % or tips over; "
+                    "`hadley run flat` with it shows which",
+                    survey.soil));
+  }
   if (!options.out.empty())
     report::write_slope_report(std::filesystem::path(options.model).stem(), surveys, options.out);
   return slope_json(surveys);

@@ -44,7 +44,7 @@ void Logbook::watch_progress(const vehicle::Rover& rover, const messages::Vehicl
   const bool stopping = wrong_way_m_s > kCreeping_m_s && wrong_way_m_s < wrong_way_m_s_;
   wrong_way_m_s_ = wrong_way_m_s;
   if (!stopping) stalled_s_ += messages::kTick_s;
-  const double asked_m = kStuckAfter_s * std::abs(state.demanded_speed_m_s);
+  const double asked_m = kStuckAfter_s * std::min(std::abs(state.demanded_speed_m_s), rover.file.motors.top_speed_m_s);
   if (asked_m == 0 || progress_m_.maxCoeff() >= std::min(kEnoughProgress_m, 0.1 * asked_m)) {
     progress_m_.setZero();
     stalled_s_ = 0;

@@ -12,7 +12,7 @@ bool Errand::is_kept_at(double time_s) {
 void Errand::heed(const messages::Command& command) {
   constexpr double kTapError_m = 2;  // of a finger on the map
   const bool home = command.kind == messages::CommandKind::kReturnToBase;
-  if (command.vehicle != 0 || !(home || command.kind == messages::CommandKind::kGoTo)) return;
+  if (command.vehicle != 0 || (!home && command.kind != messages::CommandKind::kGoTo)) return;
   const Vec2 place_m(command.values[0], command.values[1]);
   if (command.source == messages::Source::kEvent) {
     has_goal_ = true;

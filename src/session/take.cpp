@@ -170,6 +170,7 @@ Summary Take::summary() const {
   summary.tick = stopwatch_.times().summary();
   if (options_.paced) summary.lateness = lateness_.summary();
   if (summary.outcome == Outcome::kNoRoute && route_ != nullptr) summary.reason = route_->reason;
+  if (summary.outcome == Outcome::kStuck && summary.final.battery_share == 0) summary.reason = "the battery is empty";
   if (summary.outcome == Outcome::kFault) summary.reason = simulation_->fault();
   return summary;
 }

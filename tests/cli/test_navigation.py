@@ -41,6 +41,13 @@ class Plan(ProgramTest):
         self.assertEqual((steep["found"], steep["outcome"], steep["path_m"]), (False, "no_route", []))
         self.assertIn("slopes over 19 degrees", steep["reason"])
 
+    def test_a_trench_between_coarse_cells_gets_a_warning(self):
+        row = " ".join("-5" if column in (42, 43) else "0" for column in range(65))
+        dem = self.write("trench.asc", "ncols 65\nnrows 65\nxllcorner 0\nyllcorner 0\ncellsize 2\n" + f"{row}\n" * 65)
+        coarse = ["plan", "flat", "--dem", dem, "--cell-m", 8, "--from", "-40,0", "--to"]
+        self.assertRegex(self.call(*coarse, "40,0").stderr, r"hide a slope of \d+ degrees on the path at \[(19|2\d),")
+        self.assertNotIn("hide", self.call(*coarse, "8,0").stderr)
+
     def test_bad_usage(self):
         ends = ["plan", "--from", "0,0", "--to"]
         self.assert_refused([*ends, "900,0"], "--to", "off the map")

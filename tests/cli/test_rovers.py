@@ -113,6 +113,18 @@ class Conventions(RoverTest):
         self.assert_drives(self.write("sideways.urdf", robots.sideways()), 40, 4)
         self.assert_drives(self.write("down.urdf", robots.upside_down()), 90, 6)
 
+    def test_a_raised_drum_gets_a_warning_whose_cure_works(self):
+        self.write("digger.urdf", cart(more=part("drum", "body", "continuous", disc(2, 0.15, 0.1), (0.7, 0, 0.08))))
+        self.assertRegex(self.warnings("digger.urdf"), "well above the others.*: drum_joint")
+        self.write("digger.toml", 'urdf = "digger.urdf"\njoints = [{ name = "drum_joint", role = "fixed" }]')
+        self.assertNotIn("well above", self.warnings("digger.toml"))
+        self.assertEqual(self.hadley("rover", "info", "digger.toml")["wheels"], 4)
+
+    def test_slope_says_if_a_rover_fails_on_the_level(self):
+        self.write("cart.urdf", cart())
+        weak = self.write("weak.toml", 'urdf = "cart.urdf"\nmotors.torque_n_m = 0.01')
+        self.assertIn("even on the level", self.call("slope", weak, "--soil", "lunar").stderr)
+
     def test_two_wheels_and_a_caster(self):
         for caster in ("ball", "swivel", "absent"):
             with self.subTest(caster):

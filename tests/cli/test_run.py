@@ -1,12 +1,13 @@
 import json
 import math
 import os
+import re
 import signal
 import socket
 import subprocess
 import time
 
-from support import HADLEY, ProgramTest, overrides
+from support import HADLEY, ROOT, ProgramTest, overrides
 
 
 def distance(first, second=None):
@@ -94,6 +95,14 @@ class Plane(ProgramTest):
         self.assertEqual(walled["outcome"], "no_route")
         self.assertIn("slopes over", walled["reason"])
         self.assertLess(walled["distance_m"], 0.01)
+
+    def test_a_slow_rover_is_not_stuck_but_one_with_no_charge_is(self):
+        lrv = (ROOT / "assets/rovers/lrv.toml").read_text()
+        slow = self.write("slow.toml", re.sub(r"top_speed_m_s = \S+", "top_speed_m_s = 0.03", lrv))
+        self.assertEqual(self.flat(rover__model=slow, duration_s=15)["outcome"], "time")
+        weak = self.write("weak.toml", re.sub(r"capacity_wh = \S+", "capacity_wh = 0.1", lrv))
+        drained = self.flat(rover__model=weak)
+        self.assertEqual((drained["outcome"], drained["reason"]), ("stuck", "the battery is empty"))
 
     def test_levelling_steadies_the_ride(self):
         on, off = (self.hadley("run", "bumps", *overrides(rover__levelling=flag)) for flag in ("true", "false"))

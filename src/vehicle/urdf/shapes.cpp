@@ -97,7 +97,9 @@ class ShapeFinisher {
         robot_.note("casters slide instead of rolling", part.name);
       } else if (gap_m < 0.05 * radius_m_) {
         shape.collides = false;
-        robot_.note("shapes that would drag on the ground do not collide", part.name);
+        robot_.note(
+            "shapes that would drag on the ground do not collide; if the robot is upside down, set up in a rover file",
+            part.name);
       }
     }
   }

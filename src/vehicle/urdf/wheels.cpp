@@ -163,6 +163,12 @@ class WheelFinder {
     return lies_towards(1) && lies_towards(-1);
   }
 
+  bool hangs_among(const std::vector<Roller>& wheels, const Roller& wheel) const {
+    return !is_given(wheel) && std::ranges::any_of(wheels, [&](const Roller& other) {
+      return bottom_m(wheel) - bottom_m(other) > 0.25 * other.tyre.radius_m;
+    });
+  }
+
   Undercarriage sort_out_casters() {
     Undercarriage found{up_};
     for (Roller& roller : round_) {
@@ -178,6 +184,11 @@ class WheelFinder {
                              messages::kMaxWheels);
     }
     for (const Roller& wheel : found.wheels) {
+      if (hangs_among(found.wheels, wheel)) {
+        robot_.note(
+            R"(wheels that start well above the others are driven too; if one is a tool, give it role = "fixed" in a rover file)",
+            robot_.parts[wheel.part].joint.name);
+      }
       if (!wheel.tyre.is_guess) continue;
       robot_.note("wheels have no shape, so their size is a guess; set wheels.radius_m and width_m in a rover file",
                   fmt::format("radius {:.3g} m", wheel.tyre.radius_m));
