@@ -107,12 +107,13 @@ std::optional<Vec3> Georeference::point_on_planet_m(const Vec2& cell) const {
 }
 
 std::optional<Georeference::Sides> Georeference::sides_m(const Vec2& cell) const {
+  if (given_cell_m_) return std::nullopt;
   // At least 10 m, because latitudes lose their digits by a pole; and towards the middle, which is never past one.
   Vec2 nudge = (10 / stated_cell_m().array()).max(0.01);
   if (2 * cell.y() > size_.y()) nudge.y() *= -1;
   const auto here = point_on_planet_m(cell);
   const auto across = point_on_planet_m(cell + Vec2(nudge.x(), 0)), down = point_on_planet_m(cell + Vec2(0, nudge.y()));
-  if (given_cell_m_ || !here || !across || !down) return std::nullopt;
+  if (!here || !across || !down) return std::nullopt;
   return Sides{*across - *here, *down - *here, nudge.cwiseAbs()};
 }
 
