@@ -262,14 +262,22 @@ HeightGrid Terrain::with_features(HeightGrid ground, bool with_detail) const {
   for (const Valley& valley : parts_->tree.valleys) valley.add_to(ground);
 
   const double smallest_m = std::max(kCellsPerHeldCrater * grid.cell_m, with_detail ? 0 : parts_->resolved_crater_m());
-  std::vector<Crater> craters = parts_->craters_by_law(area_of(grid), smallest_m);
-  parts_->listed_craters.find(area_of(grid), smallest_m, kCraterReach, craters);
+  for (const Crater& crater : craters(area_of(grid), smallest_m)) crater.add_to(ground);
+  return ground;
+}
+
+std::vector<Crater> Terrain::craters(const Box2& area, double min_diameter_m) const {
+  std::vector<Crater> craters = parts_->craters_by_law(area, min_diameter_m);
+  parts_->listed_craters.find(area, min_diameter_m, kCraterReach, craters);
   // The same order gives the same bits, whether a crater is listed or comes from the law.
   std::ranges::sort(craters, {}, [](const Crater& crater) {
     return std::tuple(crater.diameter_m, crater.centre_m.x(), crater.centre_m.y(), crater.freshness);
   });
-  for (const Crater& crater : craters) crater.add_to(ground);
-  return ground;
+  return craters;
+}
+
+double Terrain::rock_scale() const {
+  return parts_->tree.rocks_by_law == ByLaw::kNowhere ? 0 : parts_->settings.rock_scale;
 }
 
 std::shared_ptr<const TileSurface> Terrain::tile(int column, int row) const {

@@ -104,6 +104,7 @@ struct Census {
 };
 
 class Dem;
+struct Crater;
 struct FeatureTree;
 struct SoilPatch;
 struct TileSurface;
@@ -144,6 +145,10 @@ class Terrain {
   std::vector<Rock> rocks(const Box2& area, double min_diameter_m = 0) const;
   // The same as on level ground at height 0, which is all that a map needs, and far cheaper.
   std::vector<Rock> rocks_in_plan(const Box2& area, double min_diameter_m) const;
+  // How many times the size law's number of rocks lie about.
+  double rock_scale() const;
+  // Those that reach into `area`, from the smallest up. What only a DEM shows is not among them.
+  std::vector<Crater> craters(const Box2& area, double min_diameter_m) const;
 
   // Those of the settings and of the feature tree. Later ones lie on top.
   const std::vector<SoilPatch>& patches() const;
