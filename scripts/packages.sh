@@ -8,7 +8,7 @@ BUILD_PACKAGES=(
   libgdal-dev libproj-dev libpugixml-dev libcurl4-openssl-dev
   libmujoco-dev libhwy-dev liburdfdom-dev libsdformat-dev libassimp-dev libmeshoptimizer-dev
   libzstd-dev liblz4-dev libzip-dev libsqlite3-dev libdeflate-dev libpng-dev libfastcdr-dev
-  libboost-dev
+  libboost-dev libfastrtps-dev libssl-dev
   libnlopt-dev libembree-dev liberfa-dev libopencv-calib3d-dev
   libsdl2-dev libsndfile1-dev libsoxr-dev libpocketsphinx-dev libsphinxbase-dev pocketsphinx-en-us
   pybind11-dev python3-dev python3-numpy
@@ -17,7 +17,7 @@ BUILD_PACKAGES=(
 TEST_PACKAGES=(
   libgtest-dev libgmock-dev librapidcheck-dev python3 git
   clang-tidy-22 clang-format-19 flake8 mypy shellcheck
-  chromium flite python3-distributed python3-websocket python3-cloudpickle python3-typing-extensions
+  cyclonedds-dev cyclonedds-tools chromium flite python3-distributed python3-websocket python3-cloudpickle python3-typing-extensions
 )
 
 is_debian_12() {

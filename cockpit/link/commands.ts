@@ -3,6 +3,8 @@
 export type Command = { vehicle?: number } & (
   | { name: "drive"; speed_m_s: number; steer: number }
   | { name: "cmd_vel"; speed_m_s: number; yaw_rate_rad_s: number; left_m_s?: number }
+  | { name: "wheel_speed"; wheel: number | string; rate_rad_s: number }
+  | { name: "wheel_angle"; wheel: number | string; angle_deg: number }
   | { name: "steering"; mode: "arc" | "crab" | "turn-in-place" }
   | { name: "coast"; steer: number }
   | { name: "speed_up" }
@@ -34,6 +36,7 @@ export type Command = { vehicle?: number } & (
   | { name: "lock_wheel"; wheel: number | string }
   | { name: "fail_sensor"; sensor: "lidar" | "cameras" | "imu" | "odometer" }
   | { name: "repair" }
+  | { name: "place"; x_m: number; y_m: number; heading_deg: number }
   | { name: "set_sun"; elevation_deg: number; azimuth_deg: number }
   | { name: "set_fog"; visibility_m: number }
   | { name: "message"; text?: string }
@@ -49,6 +52,8 @@ export type Command = { vehicle?: number } & (
   | { name: "pause" }
   | { name: "resume" }
   | { name: "advance"; duration_s: number }
+  | { name: "step"; ticks: number }
+  | { name: "reset" }
   | { name: "seek"; time_s: number }
   | { name: "take_over" }
 );

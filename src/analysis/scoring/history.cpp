@@ -255,7 +255,7 @@ void read_events(History& history, const ros::Recording& recording, const Scorer
 void read_commands(History& history, const ros::Recording& recording, const Scorer& scorer,
                    std::vector<Action>& actions) {
   for (const auto& [tick, command] : recording.commands()) {
-    if (command.is<cmd::Recover>() && command.vehicle == 0)
+    if (command.is<cmd::Recover, cmd::Place>() && command.vehicle == 0)
       add_event(history, {messages::time_at(tick), "recover", "person"});
     // A joystick at rest also sends `drive`, which starts no task.
     const bool idle = command.is<cmd::Drive>() && command.as<cmd::Drive>()->speed_m_s == 0;

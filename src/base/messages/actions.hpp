@@ -34,6 +34,7 @@ enum Trait : unsigned {
   kEvent = 1U << 6,          // may be the `do` of a scenario's event
   kOrder = 1U << 7,          // may be one of `driver.orders`
   kInternal = 1U << 8,       // only Hadley gives it
+  kProgram = 1U << 9,        // a controller's, which a person who steers overrules; in lockstep it makes a step
 };
 
 struct Spec {
@@ -70,12 +71,32 @@ struct Drive {
   }
 };
 struct CmdVel {
-  static constexpr Spec kSpec{"cmd_vel", kVehicle, kSteers | kMoves, "Drives as a twist on /cmd_vel does"};
+  static constexpr Spec kSpec{"cmd_vel", kVehicle, kSteers | kMoves | kProgram, "Drives as a twist on /cmd_vel does"};
   double speed_m_s = 0, yaw_rate_rad_s = 0, left_m_s = 0;
   void fields(auto& io) {
     io(speed_m_s, {"speed_m_s", kAnyRate});
     io(yaw_rate_rad_s, {"yaw_rate_rad_s", kAnyRate});
     io(left_m_s, {.key = "left_m_s", .range = kAnyRate, .help = "for a rover that can crab", .optional = true});
+  }
+};
+struct WheelSpeed {
+  static constexpr Spec kSpec{"wheel_speed", kVehicle, kSteers | kMoves | kProgram,
+                              "Turns one wheel, for 0.45 s; those that are given no speed roll free"};
+  int wheel = 0;
+  double rate_rad_s = 0;
+  void fields(auto& io) {
+    io(wheel, kWheelField);
+    io(rate_rad_s, {"rate_rad_s", {-1e4, 1e4}, "positive rolls forwards"});
+  }
+};
+struct WheelAngle {
+  static constexpr Spec kSpec{"wheel_angle", kVehicle, kSteers | kMoves | kProgram,
+                              "Sets the joint that steers a wheel, for 0.45 s"};
+  int wheel = 0;
+  double angle_rad = 0;
+  void fields(auto& io) {
+    io(wheel, kWheelField);
+    io(angle_rad, {"angle_deg", {-360, 360}, "positive is left"});
   }
 };
 struct Steering {
@@ -219,6 +240,15 @@ struct FailSensor {
 struct Repair {
   static constexpr Spec kSpec{"repair", kWorld, kEvent, "Ends the vehicle's faults"};
 };
+struct Place {
+  static constexpr Spec kSpec{"place", kWorld, kPlain, "Sets the vehicle on the ground there, at rest"};
+  double x_m = 0, y_m = 0, heading_rad = 0;
+  void fields(auto& io) {
+    io(x_m, {"x_m", kAnyPlace_m});
+    io(y_m, {"y_m", kAnyPlace_m});
+    io(heading_rad, {"heading_deg", {-360, 360}, "anticlockwise from the map's x"});
+  }
+};
 struct SetSun {
   static constexpr Spec kSpec{"set_sun", kWorld, kEvent, "Moves the Sun"};
   double elevation_rad = 0, azimuth_rad = 0;
@@ -292,6 +322,14 @@ struct Advance {
   double duration_s = messages::kTick_s;
   void fields(auto& io) { io(duration_s, {"duration_s", {messages::kTick_s, 1e7}}); }
 };
+struct Step {
+  static constexpr Spec kSpec{"step", kClock, kPlain, "Runs a paused drive for exactly that many ticks of 1 ms"};
+  int ticks = 1;
+  void fields(auto& io) { io(ticks, {"ticks", {1, 1e9}}); }
+};
+struct Reset {
+  static constexpr Spec kSpec{"reset", kClock, kPlain, "Begins the drive again from time 0, as a new take"};
+};
 struct Seek {
   static constexpr Spec kSpec{"seek", kClock, kPlain, "Shows that moment of the drive"};
   double time_s = 0;
@@ -301,11 +339,12 @@ struct TakeOver {
   static constexpr Spec kSpec{"take_over", kClock, kPlain, "Drives on from the moment shown"};
 };
 
-using Action = std::variant<Drive, CmdVel, Steering, Coast, SpeedUp, SlowDown, EndCruise, Recover, AutopilotOn,
-                            AutopilotOff, GoTo, MoveGoal, ReturnToBase, FollowRoute, PowerOn, PowerOff, StartRover,
-                            StopRover, EmergencyStop, HeadlightsOn, HeadlightsOff, LidarOn, LidarOff, LevellingOn,
-                            LevellingOff, TuneLevelling, Pose, InchwormOn, InchwormOff, Couple, Uncouple, FailMotor,
-                            LockWheel, FailSensor, Repair, SetSun, SetFog, Message, Mark, RigEngage, RigPark, RigHold,
-                            RigStop, TuneCueing, Manoeuvre, MoveTip, Snare, Pause, Resume, Advance, Seek, TakeOver>;
+using Action =
+    std::variant<Drive, CmdVel, WheelSpeed, WheelAngle, Steering, Coast, SpeedUp, SlowDown, EndCruise, Recover,
+                 AutopilotOn, AutopilotOff, GoTo, MoveGoal, ReturnToBase, FollowRoute, PowerOn, PowerOff, StartRover,
+                 StopRover, EmergencyStop, HeadlightsOn, HeadlightsOff, LidarOn, LidarOff, LevellingOn, LevellingOff,
+                 TuneLevelling, Pose, InchwormOn, InchwormOff, Couple, Uncouple, FailMotor, LockWheel, FailSensor,
+                 Repair, Place, SetSun, SetFog, Message, Mark, RigEngage, RigPark, RigHold, RigStop, TuneCueing,
+                 Manoeuvre, MoveTip, Snare, Pause, Resume, Advance, Step, Reset, Seek, TakeOver>;
 
 }  // namespace hadley::cmd

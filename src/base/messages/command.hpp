@@ -48,6 +48,7 @@ struct Command {
   Source source = Source::kPerson;
   int vehicle = 0;
   Note note;
+  bool continued = false;  // in lockstep, more commands follow for the same step
 
   Command() = default;
   // From a struct of `cmd`, or an Action.

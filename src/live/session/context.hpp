@@ -48,7 +48,8 @@ struct Context {
   const engine::Options engine_options{realtime::Threading::kBackground, options.paced, options.hardware,
                                        !options.links.empty()};
   const std::shared_ptr<engine::MotionSystem> motion = std::make_shared<engine::MotionSystem>(setup, engine_options);
-  std::uint32_t jumps = 0;  // how often time has jumped
+  std::uint32_t jumps = 0;       // how often time has jumped
+  bool paused = options.paused;  // as the next drive is to start
   // Last, since its links command the rig.
   Inbox inbox{options, [this](const messages::Command& command) { give_to_rig(command); }};
 };

@@ -35,7 +35,8 @@ class DriveRun final : public World {
         options_(context.options),
         ruts_(first_of(options_, &Link::ruts)),
         engine_(context.setup, context.engine_options, context.motion),
-        runner_(*this, context.inbox, options_, {.pausable = true, .lockstep = lockstep_ticks()}) {
+        runner_(*this, context.inbox, options_,
+                {.pausable = true, .lockstep = lockstep_ticks(), .paused = context.paused}) {
     if (const publish::Destinations destinations = options_.destinations(); !destinations.empty()) {
       const auto on_frame = [&options = options_, tracks = first_of(options_, &Link::tracks)](const auto& frame) {
         if (tracks != nullptr) tracks->add(frame);
@@ -63,7 +64,8 @@ class DriveRun final : public World {
       core::warn(error.what());  // a full disk must not cost the summary too
       if (summary.unwritten.empty()) summary.unwritten = error.what();
     }
-    return {summary, runner_.sought_s()};
+    context_.paused = runner_.was_reset() && runner_.paused();
+    return {summary, runner_.sought_s(), runner_.was_reset()};
   }
 
   messages::Tick tick() const noexcept override { return engine_.simulation().tick(); }
@@ -85,7 +87,21 @@ class DriveRun final : public World {
   void apply_while_paused(const messages::Command& command) noexcept override {
     if (command.vehicle < 0 || command.vehicle >= std::ssize(engine_.simulation().state())) return;
     engine_.apply_between_steps(command);
-    if (publisher_ != nullptr) publisher_->show_world(engine_.frame(command.vehicle));
+    if (publisher_ == nullptr) return;
+    publisher_->show_world(engine_.frame(command.vehicle));
+    if (command.is<cmd::Place>()) publisher_->show_frame(engine_.frame(command.vehicle));
+  }
+
+  // The viewers get all that there is of this moment, and then its timeline.
+  void end_step(bool paused) noexcept override {
+    if (publisher_ == nullptr) return;
+    if (options_.paced) engine_.motion().suspend();
+    engine_.await_sensors();
+    const bool has_frame = tick() % messages::kTicksPerOdometry == 0;
+    for (int vehicle = 0; vehicle < std::ssize(engine_.simulation().state()) && !has_frame; ++vehicle) {
+      publisher_->show_frame(engine_.frame(vehicle));
+    }
+    show_timeline(paused ? ros::Timeline::State::kPaused : ros::Timeline::State::kStepped);
   }
 
   void stand_by(messages::Tick beat) noexcept override {
@@ -93,9 +109,8 @@ class DriveRun final : public World {
     if (beat % kBeatsPerEcho == 0) show_timeline(ros::Timeline::State::kPaused);
   }
   void go_on() noexcept override { show_timeline(ros::Timeline::State::kLive); }
-  bool can_rewind() const noexcept override {
-    return options_.paced && recorded_ && !context_.motion->hardware_moving();
-  }
+  bool can_rewind() const noexcept override { return options_.paced && recorded_ && can_reset(); }
+  bool can_reset() const noexcept override { return !context_.motion->hardware_moving(); }
 
  private:
   messages::Tick lockstep_ticks() const {

@@ -23,6 +23,7 @@ struct Options {
   std::function<void(const messages::Frame&)> on_frame;  // on a worker, for each frame of a drive
   // The links are for a program that drives, so the run ends at its outcome even though that is watching.
   bool controlled = false;
+  bool paused = false;  // from the start, until a link lets it go
 
   // Whether the run waits for that program's every command.
   bool lockstep() const { return controlled && !paced; }

@@ -64,13 +64,14 @@ class Playback {
     if (command.is<cmd::Message>()) return encoder_.encode_event({tick_, command}, send_);
     if (command.target() == cmd::kRig || command.has(cmd::kInternal)) return;
     // At an emergency stop the rover that is shown stops too, and any take-over that is being prepared is called off.
-    if (command.target() != cmd::kClock && !command.is<cmd::EmergencyStop>()) {
+    if ((command.target() != cmd::kClock && !command.is<cmd::EmergencyStop>()) || command.is<cmd::Reset>()) {
       return context_.refuse(command, ends_live_ ? "this is a replay; take over, or go back to live, first"
                                                  : "this is a replay; take over first");
     }
     if (command.is<cmd::Seek>()) sought_ = messages::tick_at(command.as<cmd::Seek>()->time_s);
     if (command.is<cmd::Advance>())
       sought_ = sought_.value_or(tick_) + messages::tick_at(command.as<cmd::Advance>()->duration_s);
+    if (const auto* step = command.as<cmd::Step>()) sought_ = sought_.value_or(tick_) + step->ticks;
     if (command.is<cmd::Resume>() && !sought_ && tick_ >= end_) sought_ = 0;
     state_ = command.is<cmd::Resume>()     ? TimelineState::kPlaying
              : command.is<cmd::TakeOver>() ? TimelineState::kPreparing

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <future>
 #include <thread>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -22,7 +23,7 @@ Runner::Runner(World& world, Inbox& inbox, const Options& options, const Rules& 
       inbox_(inbox),
       options_(options),
       rules_(rules),
-      gate_(rules.lockstep),
+      gate_(rules.lockstep, rules.paused),
       pacer_(realtime::catch_up_for(options.hardware != nullptr)) {}
 
 void Runner::run() {
@@ -54,6 +55,7 @@ void Runner::await_viewer() noexcept {
 void Runner::loop(core::Progress* progress) noexcept {
   realtime::Clock::time_point start = realtime::Clock::now();
   for (bool first = true;; first = false) {
+    if (gate_.ends_step(world_.tick())) world_.end_step(gate_.paused());
     take_commands();
     const bool paused = wait_while_paused();
     if (!step()) break;
@@ -71,7 +73,7 @@ void Runner::take_commands() noexcept {
   for (messages::Command command; attentive() && inbox_.dequeue(command);) {
     if (rules_.pausable && !gate_.apply(command, world_.tick())) continue;
     if (shut()) commands_.drop_overruled(command);
-    if (shut() && !gate_.lockstep() && command.target() == cmd::kWorld) {
+    if (shut() && command.target() == cmd::kWorld && (gate_.paused() || command.is<cmd::Place>())) {
       world_.apply_while_paused(command);
     } else if (!commands_.add(command)) {
       ++lost_commands_;
@@ -84,17 +86,20 @@ void Runner::take_commands() noexcept {
 bool Runner::wait_while_paused() noexcept {
   if (!shut()) return false;
   realtime::Pacer beats;
-  for (messages::Tick beat = 0; shut() && !must_stop(); ++beat, take_commands()) {
-    rewinding_ = gate_.sought_s() && world_.can_rewind();
+  messages::Tick beat = 0;
+  for (; shut() && !must_stop(); take_commands()) {
+    rewinding_ = (gate_.sought_s() && world_.can_rewind()) || (gate_.resetting() && world_.can_reset());
     if (rewinding_) return true;
-    if (gate_.lockstep()) {
-      realtime::sleep_briefly();
-    } else {
-      world_.stand_by(beat);
+    if (gate_.paused() || !gate_.lockstep()) {
+      if (beat == 0) beats.restart();
+      world_.stand_by(beat++);
       beats.wait();
+    } else {
+      if (std::exchange(beat, 0) > 0) world_.go_on();
+      realtime::sleep_briefly();
     }
   }
-  if (!gate_.lockstep()) world_.go_on();
+  if (beat > 0) world_.go_on();
   return true;
 }
 

@@ -26,12 +26,15 @@ class World {
   // For a world whose hardware keeps the time: waits for its next step, and gives false if that had passed already.
   virtual bool await_hardware() noexcept { return true; }
 
+  // The clock has stopped, after a `step` or to wait for a controller in lockstep.
+  virtual void end_step(bool /*paused*/) noexcept {}
   // For a world that can pause: once a millisecond while it stands, with a count of them, and then once as it goes on.
   virtual void stand_by(messages::Tick /*beat*/) noexcept {}
   virtual void go_on() noexcept {}
   // While it stands: an instructor's command, which shows at once.
   virtual void apply_while_paused(const messages::Command& /*command*/) noexcept {}
   virtual bool can_rewind() const noexcept { return false; }
+  virtual bool can_reset() const noexcept { return false; }
 };
 
 // Puts a world on the wall clock, and gives it the inbox's commands.
@@ -42,16 +45,19 @@ class Runner {
     messages::Tick lockstep = 0;  // ticks for each cmd_vel, or 0 to run freely
     bool awaits_viewer = false;   // it starts only when a link has a client
     bool hardware_clock = false;  // see World::await_hardware
+    bool paused = false;          // from the start
   };
 
   Runner(World& world, Inbox& inbox, const Options& options, const Rules& rules);
 
   // For the first step.
   void give(const messages::Command& command) noexcept { commands_.add(command); }
-  // On a thread of its own, until the run is over or someone seeks another moment.
+  // On a thread of its own, until the run is over or reset, or someone seeks another moment.
   void run();
   // That moment.
   std::optional<double> sought_s() const { return rewinding_ ? gate_.sought_s() : std::nullopt; }
+  bool was_reset() const { return rewinding_ && gate_.resetting(); }
+  bool paused() const { return gate_.paused(); }
   // Adds its timing and its losses to a summary that has `sim_s` and `tick`, and warns of what was bad.
   void summarize(engine::RunSummary& summary) const;
 

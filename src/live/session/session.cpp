@@ -35,17 +35,22 @@ class Session {
 
  private:
   void drive_from(const Moment* moment) {
-    DriveResult result = run_drive(context_, moment);
-    if (summary_ && result.summary.unwritten.empty()) result.summary.unwritten = summary_->unwritten;
-    summary_ = std::move(result.summary);
-    sought_s_ = result.sought_s;
+    for (;; moment = nullptr, ++context_.jumps) {
+      DriveResult result = run_drive(context_, moment);
+      if (summary_ && result.summary.unwritten.empty()) result.summary.unwritten = summary_->unwritten;
+      summary_ = std::move(result.summary);
+      sought_s_ = result.sought_s;
+      if (!result.reset) return;
+      shared_ = 0;
+      if (std::error_code ignored; exists(options_.recording, ignored)) set_aside(options_.recording);
+    }
   }
 
   std::optional<Summary> go_on(std::filesystem::path recording) {
-    for (messages::Tick shared = 0; sought_s_; recording = options_.recording) {
+    for (; sought_s_; recording = options_.recording) {
       // A drive of this session has logged its own tracks.
       const bool driven = summary_.has_value();
-      rewinder_.load(recording, shared, driven ? nullptr : first_of(options_, &Link::tracks));
+      rewinder_.load(recording, shared_, driven ? nullptr : first_of(options_, &Link::tracks));
       const std::shared_ptr<const Moment> reached = play_back(context_, recording, rewinder_, *sought_s_, driven);
       rewinder_.rest();
       if (!reached) {
@@ -56,7 +61,7 @@ class Session {
       if (!moment.faithful) core::warn("this build simulates the recording differently, so the rover may jump");
       if (driven) moment.path = set_aside(recording);
       moment.live = driven && moment.tick == messages::tick_at(summary_->sim_s);
-      shared = moment.tick;
+      shared_ = moment.tick;
       ++context_.jumps;
       drive_from(&moment);
       // The new recording holds all of it.
@@ -88,6 +93,7 @@ class Session {
   Context context_;
   std::optional<Summary> summary_;
   std::optional<double> sought_s_;
+  messages::Tick shared_ = 0;  // up to which the recording is the same as the one that the rewinder had last
 };
 
 }  // namespace

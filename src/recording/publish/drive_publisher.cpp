@@ -96,7 +96,10 @@ void DrivePublisher::start() {
 }
 
 void DrivePublisher::show_timeline(const ros::Timeline& timeline, const messages::RigState& rig) noexcept {
-  if (has_viewers()) publisher_.try_post(Standing{timeline, rig});
+  if (!has_viewers()) return;
+  // Unless the run is in real time, a viewer may be waiting for this one.
+  const auto posted = [&] { return publisher_.try_post(Standing{timeline, rig}) || outlet_.destinations().paced; };
+  realtime::wait_until(posted);
 }
 
 void DrivePublisher::show_refusal(const drive::Refusal& refusal) noexcept {
@@ -199,6 +202,7 @@ void DrivePublisher::send(const messages::TimedCommand& command) {
 void DrivePublisher::send(const Parking& parking) { encoder_.encode_rig(parking.time_s, parking.rig, sink_); }
 
 void DrivePublisher::send(const Standing& standing) {
+  send_parcels();
   encoder_.encode_timeline(standing.timeline, outlet_.to_viewers);
   if (standing.timeline.state != ros::Timeline::State::kPaused) return;
   const messages::Frame still{.time_s = standing.timeline.time_s, .rig = standing.rig};
@@ -210,6 +214,12 @@ void DrivePublisher::send(const Standing& standing) {
 }
 
 void DrivePublisher::send(const PausedWorld& world) { encoder_.encode_world(world.frame, sink_); }
+
+void DrivePublisher::send(const PausedFrame& paused) {
+  send_parcels();
+  last_frames_[paused.frame.vehicle] = paused.frame;
+  encoder_.encode(paused.frame, true, outlet_.to_viewers);
+}
 
 void DrivePublisher::send(const drive::Refusal& refusal) const {
   for (Viewer* viewer : outlet_.destinations().viewers) viewer->refuse(refusal.command, refusal.reason);

@@ -40,6 +40,8 @@ class DrivePublisher final : public engine::Observer {
   void show_refusal(const drive::Refusal& refusal) noexcept;
   // From the tick, while the run is paused: any change in the frame's faults or sky.
   void show_world(const messages::Frame& frame) noexcept { publisher_.post(PausedWorld{frame}, false); }
+  // The same, for the viewers alone: a state that none of the run's frames shows.
+  void show_frame(const messages::Frame& frame) noexcept { publisher_.post(PausedFrame{frame}, false); }
 
   void on_command(const messages::TimedCommand& command) noexcept override { publisher_.post(command, false); }
   void on_frame(const engine::Sample& sample) noexcept override;
@@ -69,7 +71,11 @@ class DrivePublisher final : public engine::Observer {
   struct PausedWorld {
     messages::Frame frame;
   };
-  using Item = std::variant<engine::Sample, messages::TimedCommand, Parking, Standing, PausedWorld, drive::Refusal>;
+  struct PausedFrame {
+    messages::Frame frame;
+  };
+  using Item =
+      std::variant<engine::Sample, messages::TimedCommand, Parking, Standing, PausedWorld, PausedFrame, drive::Refusal>;
   // A message that another worker has encoded.
   struct Parcel {
     int topic = 0;
@@ -86,6 +92,7 @@ class DrivePublisher final : public engine::Observer {
   void send(const Parking& parking);
   void send(const Standing& standing);
   void send(const PausedWorld& world);
+  void send(const PausedFrame& paused);
   void send(const drive::Refusal& refusal) const;
 
   const scenario::Setup& setup_;

@@ -12,7 +12,7 @@ namespace {
 constexpr messages::Tick kTicksPerRigStatus = 20;
 // Heights are whole multiples of about 4 mm, which leaves zeros for the compressor.
 constexpr float kHeightUnits_per_m = 256;
-constexpr std::array<std::string_view, 5> kTimelineStates = {"live", "paused", "playing", "still", "preparing"};
+constexpr std::array kTimelineStates = {"live", "paused", "playing", "still", "preparing", "stepped"};
 
 std::vector<double> coordinates(const std::vector<Vec2>& points, int axis) {
   std::vector<double> values(points.size());

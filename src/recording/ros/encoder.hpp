@@ -26,7 +26,7 @@ struct Switches {
 
 // Where a live link's viewers are in time.
 struct Timeline {
-  enum class State { kLive, kPaused, kPlaying, kStill, kPreparing };
+  enum class State { kLive, kPaused, kPlaying, kStill, kPreparing, kStepped };
 
   State state = State::kLive;
   double time_s = 0;

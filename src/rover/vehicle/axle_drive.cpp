@@ -155,6 +155,7 @@ void AxleDrive::step(const Chassis& chassis, const DriveInput& in, DriveOutput& 
   for (const int end : {kFrontEnd, kRearEnd}) {
     const FreeAxle& axle = frame.axles[end];
     const double correction_rad_s = settings_.yaw_gain_per_s * (references_rad_[end] - report.yaw_rad[end]);
+    if (demand.wheels != nullptr) continue;
     for (const int side : {0, 1}) {
       const double radius_m = soil::rolling_radius_m(rover.wheels[axle.wheels[side]].tyre);
       const double apart_m_s = axle.half_track_m * turning_rad_s + radius_m * correction_rad_s;
@@ -162,6 +163,7 @@ void AxleDrive::step(const Chassis& chassis, const DriveInput& in, DriveOutput& 
       motor = {along_m_s[end] - kOutward[side] * apart_m_s, along_m_s[end] == 0, motor.integral_n_m};
     }
   }
+  if (demand.wheels != nullptr) follow_wheel_demands(chassis, *demand.wheels, motors_);
   report.stance = stance_;
   report.yaw_reference_rad = references_rad_;
   report.speed_m_s = speed_m_s_;

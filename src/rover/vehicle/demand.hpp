@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <bitset>
 #include <optional>
 
 #include "core/keys.hpp"
@@ -30,6 +32,13 @@ struct Tow {
   double slant = 0;      // its speed along y, over that along x
 };
 
+// From a controller that sets each wheel and steering joint itself.
+struct WheelDemands {
+  std::bitset<messages::kMaxWheels> driven;  // if any is, the others roll free; if none, all brake
+  std::array<double, messages::kMaxWheels> rims_m_s{};
+  std::array<double, messages::kMaxWheels> angles_rad{};  // leftward, by Rover::steering_joints
+};
+
 struct Demand {
   double speed_m_s = 0;  // of the rims; 0 brakes
   double steer = 0;
@@ -37,6 +46,8 @@ struct Demand {
   std::optional<Tow> tow;                  // overrides the rest
   double slant_rad = 0;                    // it crabs this far to the left while it turns
   bool coasting = false;                   // the speed is the rover's own, and wheels that need not steer it roll free
+  const WheelDemands* wheels =
+      nullptr;  // for this step; the speed is then their mean, which is all that an engine follows
 };
 
 }  // namespace hadley::vehicle

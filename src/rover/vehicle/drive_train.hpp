@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -44,23 +45,29 @@ double step_wheel_motors(const Chassis& chassis, const messages::Faults& faults,
 // A commanded speed, one step nearer to the demand within the motors' limits.
 double ramp_speed_m_s(const Chassis& chassis, double speed_m_s, double demanded_m_s) noexcept;
 
+// Sets each motor one step nearer to its own demand.
+void follow_wheel_demands(const Chassis& chassis, const WheelDemands& demands, std::span<WheelMotor> motors) noexcept;
+
 // A motor in each hub, each set to the speed at which its wheel rolls round the turn.
 class HubDrive {
  public:
   explicit HubDrive(const Rover& rover) : motors_(rover.wheels.size()), shares_(rover.wheels.size(), 1) {}
 
   // From now on each rim is set to its own speed, whatever speed is demanded.
-  void drive_wheels(std::span<const double> rims_m_s) { own_rims_m_s_.assign(rims_m_s.begin(), rims_m_s.end()); }
+  void drive_wheels(std::span<const double> rims_m_s) {
+    std::ranges::copy(rims_m_s, own_.rims_m_s.begin());
+    own_.driven.set();
+  }
   void step(const Chassis& chassis, const DriveInput& in, DriveOutput& out) noexcept;
 
  private:
   double heading_trim_per_m(const Chassis& chassis, const DriveInput& in) noexcept;
   void set_for_turn(const Chassis& chassis, const DriveInput& in) noexcept;
-  void set_each(const Chassis& chassis, const DriveInput& in) noexcept;
+  void set_each(const Chassis& chassis, const WheelDemands& demands) noexcept;
 
   std::vector<WheelMotor> motors_;
-  std::vector<double> shares_;        // of the commanded speed, at each rim
-  std::vector<double> own_rims_m_s_;  // empty unless each wheel is driven by itself
+  std::vector<double> shares_;  // of the commanded speed, at each rim
+  WheelDemands own_;            // none is driven, unless by `drive_wheels`
   double speed_m_s_ = 0;
   double heading_error_rad_ = 0;  // since the rover was last steered or stopped
   double extra_scrub_ = 0;        // that the ground has been found to need, as a share of the manoeuvre's

@@ -80,19 +80,32 @@ void HubDrive::set_for_turn(const Chassis& chassis, const DriveInput& in) noexce
   }
 }
 
-void HubDrive::set_each(const Chassis& chassis, const DriveInput& in) noexcept {
-  for (std::size_t i = 0; i < motors_.size(); ++i) {
-    const double asked_m_s = in.state.battery_share > 0 ? own_rims_m_s_[i] : 0;
-    motors_[i].rim_m_s = ramp_speed_m_s(chassis, motors_[i].rim_m_s, asked_m_s);
-    motors_[i].holding = motors_[i].rim_m_s == 0;
+void follow_wheel_demands(const Chassis& chassis, const WheelDemands& demands, std::span<WheelMotor> motors) noexcept {
+  for (std::size_t i = 0; i < motors.size(); ++i) {
+    WheelMotor& motor = motors[i];
+    const RoverWheel& wheel = chassis.rover.wheels[i];
+    motor.rolling_free = demands.driven.any() && !demands.driven[i];
+    motor.rim_m_s = motor.rolling_free
+                        ? wheel.forward_sign * chassis.velocity(wheel.link) * soil::rolling_radius_m(wheel.tyre)
+                        : ramp_speed_m_s(chassis, motor.rim_m_s, demands.driven[i] ? demands.rims_m_s[i] : 0);
+    motor.holding = motor.rim_m_s == 0;
   }
 }
 
+// It also keeps the commanded speed and its shares, from which the rover brakes if the demands lapse.
+void HubDrive::set_each(const Chassis& chassis, const WheelDemands& demands) noexcept {
+  follow_wheel_demands(chassis, demands, motors_);
+  speed_m_s_ = std::ranges::max(motors_, {}, [](const WheelMotor& motor) { return std::abs(motor.rim_m_s); }).rim_m_s;
+  for (std::size_t i = 0; i < motors_.size(); ++i) shares_[i] = speed_m_s_ == 0 ? 1 : motors_[i].rim_m_s / speed_m_s_;
+}
+
 void HubDrive::step(const Chassis& chassis, const DriveInput& in, DriveOutput& out) noexcept {
-  if (own_rims_m_s_.empty()) {
-    set_for_turn(chassis, in);
+  if (in.demand.wheels != nullptr) {
+    set_each(chassis, *in.demand.wheels);
+  } else if (own_.driven.any()) {
+    set_each(chassis, in.state.battery_share > 0 ? own_ : WheelDemands{});
   } else {
-    set_each(chassis, in);
+    set_for_turn(chassis, in);
   }
   out.power_w = step_wheel_motors(chassis, in.state.faults, motors_, out.efforts);
 }

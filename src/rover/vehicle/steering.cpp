@@ -162,17 +162,21 @@ void SteeringServos::aim(const Rover& rover, const Demand& demand) noexcept {
   if (demand.slant_rad != 0) manoeuvre_.velocity = manoeuvre_.velocity.x() * core::direction_of(demand.slant_rad);
   for (std::size_t i = 0; i < servos_.size(); ++i) {
     const SteeringJoint& joint = rover.steering_joints[i];
-    double angle_rad = joint.leftward_sign * steering_angle_rad(manoeuvre_, joint.place_m);
+    const double leftward_rad = demand.wheels != nullptr      ? demand.wheels->angles_rad.at(i)
+                                : mode == SteeringMode::kSkid ? 0
+                                                              : steering_angle_rad(manoeuvre_, joint.place_m);
+    double angle_rad = joint.leftward_sign * leftward_rad;
     if (const auto& range = rover.mechanism[joint.link].joint.range) {
       angle_rad = std::clamp(angle_rad, (*range)[0], (*range)[1]);
     }
-    servos_[i].goal_rad = mode == SteeringMode::kSkid ? 0 : angle_rad;
+    servos_[i].goal_rad = angle_rad;
   }
 }
 
 // A critically damped position loop: torque = I w (w error - 2 rate).
 double SteeringServos::step(const Chassis& chassis, const Demand& demand, JointEfforts& efforts) noexcept {
-  if (demand.steer != aimed_.steer || demand.mode != aimed_.mode || demand.slant_rad != aimed_.slant_rad) {
+  if (demand.steer != aimed_.steer || demand.mode != aimed_.mode || demand.slant_rad != aimed_.slant_rad ||
+      demand.wheels != nullptr || aimed_.wheels != nullptr) {
     aim(chassis.rover, demand);
   }
   const Steering& steering = chassis.rover.file.steering;

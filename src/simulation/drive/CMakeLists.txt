@@ -1,1 +1,1 @@
-hadley_library(IN_TICK PUBLIC hadley_autonomy hadley_core hadley_light hadley_messages hadley_multibody hadley_soil hadley_terrain hadley_vehicle)
+hadley_library(IN_TICK PUBLIC hadley_autonomy hadley_core hadley_light hadley_messages hadley_multibody hadley_realtime hadley_soil hadley_terrain hadley_vehicle)

@@ -39,7 +39,7 @@ void Caravans::apply(const messages::Command& command) noexcept {
   Member& member = members_[command.vehicle];
   if (!member.hitches) return;
   if (command.is<cmd::Couple>()) member.coupling = true;
-  if (!command.is<cmd::Uncouple>() && !command.is<cmd::Recover>()) return;
+  if (!command.is<cmd::Uncouple, cmd::Recover>()) return;
   member.coupling = false;
   for (const int end : {kFrontEnd, kRearEnd}) {
     const int mate = std::exchange((*member.hitches)[end].mate, -1);
@@ -61,6 +61,7 @@ vehicle::Demand Caravans::demand_of(int vehicle, std::span<const messages::Vehic
   }
   vehicle::Demand demand = members_[commander].asked;
   demand.mode = messages::Steering::kArc;
+  demand.wheels = nullptr;
   // The chain stops before its other end takes the lead.
   int& leading = members_[commander].leading;
   if (demand.speed_m_s * vehicle::kOutward[leading] < 0) {

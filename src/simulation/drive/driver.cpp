@@ -92,6 +92,46 @@ void Driver::steer(const vehicle::Demand& demand, messages::Source source, messa
   controls_.expires = tick + messages::kLinkTimeoutTicks;
 }
 
+void Driver::obey_program(const messages::Command& command, messages::Tick tick) noexcept {
+  // A person who is steering overrules a program.
+  if (controls_.mode == Mode::kHuman && tick < controls_.expires) return;
+  vehicle::WheelDemands wheels = std::exchange(controls_.wheels, std::nullopt).value_or(vehicle::WheelDemands{});
+  set_mode(Mode::kExternal);
+  controls_.expires = tick + twist_timeout_;
+  const auto set_each = [&](int chosen, const auto& set) {
+    for (int index = 0; index < std::ssize(rover_->wheels); ++index) {
+      if (chosen == index || chosen == cmd::kAllWheels) set(index, rover_->wheels[index]);
+    }
+    controls_.wheels = wheels;
+  };
+  command.dispatch(
+      [&](const cmd::CmdVel& twist) {
+        controls_.demand = vehicle::demand_for(*rover_, twist.speed_m_s, twist.yaw_rate_rad_s, twist.left_m_s);
+      },
+      [&](const cmd::WheelSpeed& speed) {
+        controls_.wheel_speeds_expire = controls_.expires;
+        set_each(speed.wheel, [&](int index, const vehicle::RoverWheel& wheel) {
+          wheels.driven[index] = true;
+          wheels.rims_m_s[index] = speed.rate_rad_s * soil::rolling_radius_m(wheel.tyre);
+        });
+      },
+      [&](const cmd::WheelAngle& angle) {
+        set_each(angle.wheel, [&](int /*index*/, const vehicle::RoverWheel& wheel) {
+          if (wheel.steering >= 0) wheels.angles_rad[wheel.steering] = angle.angle_rad;
+        });
+      });
+}
+
+vehicle::Demand Driver::wheel_demand(messages::Tick tick, const messages::VehicleState& state) noexcept {
+  vehicle::WheelDemands& wheels = *controls_.wheels;
+  if (tick >= controls_.wheel_speeds_expire || state.console.power != Power::kStarted) wheels.driven.reset();
+  vehicle::Demand demand{.wheels = &wheels};
+  for (std::size_t index = 0; index < rover_->wheels.size(); ++index) {
+    if (wheels.driven[index]) demand.speed_m_s += wheels.rims_m_s[index] / static_cast<double>(wheels.driven.count());
+  }
+  return demand;
+}
+
 void Driver::set_mode(Mode mode) noexcept {
   controls_.mode = mode;
   controls_.demand = {};
@@ -180,16 +220,10 @@ void Driver::apply(const messages::Command& command, messages::Tick tick, messag
 
 void Driver::apply_to_controls(const messages::Command& command, messages::Tick tick,
                                messages::VehicleState& state) noexcept {
+  if (command.has(cmd::kProgram)) return obey_program(command, tick);
   command.dispatch(
       [&](const cmd::Drive& drive) { steer({drive.speed_m_s, drive.steer}, command.source, tick); },
       [&](const cmd::Coast& coast) { steer({.steer = coast.steer, .coasting = true}, command.source, tick); },
-      [&](const cmd::CmdVel& twist) {
-        // A person who is steering overrules a program.
-        if (controls_.mode == Mode::kHuman && tick < controls_.expires) return;
-        set_mode(Mode::kExternal);
-        controls_.demand = vehicle::demand_for(*rover_, twist.speed_m_s, twist.yaw_rate_rad_s, twist.left_m_s);
-        controls_.expires = tick + twist_timeout_;
-      },
       [&](const cmd::Steering& steering) { choose_steering(steering.mode, state); },
       [&](cmd::AutopilotOn) { set_mode(Mode::kAutopilot); }, [&](cmd::AutopilotOff) { set_mode(Mode::kHuman); },
       [&](cmd::Recover) {
@@ -215,7 +249,10 @@ vehicle::Demand Driver::demand(messages::Tick tick, const messages::VehicleState
   if (state.link_lost) controls_.cruising = false;
   if ((controls_.mode == Mode::kHuman || controls_.mode == Mode::kExternal) && tick >= controls_.expires)
     controls_.demand = {};
+  // A halted rover keeps the angles of its wheels.
+  if (!halted() && (controls_.mode != Mode::kExternal || tick >= controls_.expires)) controls_.wheels.reset();
   if (state.console.power == Power::kOff) return {};
+  if (controls_.wheels) return wheel_demand(tick, state);
   // It can still be steered while it brakes. Once a halted rover stands, nothing on it moves.
   if (!halted() || state.velocity_B_m_s.norm() > kStanding_m_s) controls_.steer = controls_.demand.steer;
   if (state.console.power != Power::kStarted) return {0, controls_.steer, controls_.demand.mode};

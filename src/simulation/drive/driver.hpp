@@ -57,6 +57,8 @@ class Driver {
   void apply_to_controls(const messages::Command& command, messages::Tick tick, messages::VehicleState& state) noexcept;
   void choose_steering(messages::Steering mode, messages::VehicleState& state) noexcept;
   void steer(const vehicle::Demand& demand, messages::Source source, messages::Tick tick) noexcept;
+  void obey_program(const messages::Command& command, messages::Tick tick) noexcept;
+  vehicle::Demand wheel_demand(messages::Tick tick, const messages::VehicleState& state) noexcept;
   void set_mode(messages::Mode mode) noexcept;
   void send_to(const Vec2& goal_m, messages::Mode mode) noexcept;
   void follow(const messages::Route& route, const messages::VehicleState& state) noexcept;
@@ -70,10 +72,12 @@ class Driver {
   struct Controls {
     messages::Mode mode = messages::Mode::kHuman;
     vehicle::Demand demand;
-    messages::Tick expires = 0;                  // when a person's or a program's demand lapses
-    double steer = 0;                            // that is kept while the rover is not started
-    std::optional<messages::Steering> steering;  // in place of the rover's own
-    bool cruising = false;                       // straight ahead at the cruise speed, with nobody steering
+    messages::Tick expires = 0;                   // when a person's or a program's demand lapses
+    std::optional<vehicle::WheelDemands> wheels;  // in place of `demand`
+    messages::Tick wheel_speeds_expire = 0;       // which angles alone do not renew
+    double steer = 0;                             // that is kept while the rover is not started
+    std::optional<messages::Steering> steering;   // in place of the rover's own
+    bool cruising = false;                        // straight ahead at the cruise speed, with nobody steering
     bool forced_manual = false;  // a stop has taken over from any autopilot or script, until the rover is started
   };
   // Where the autopilot is going.

@@ -21,6 +21,11 @@ bool waits_for_start_up(const messages::Command& command, Power power) noexcept 
          power == Power::kOff;
 }
 
+bool steers_wheel(const vehicle::Rover& rover, int wheel) noexcept {
+  if (wheel == cmd::kAllWheels) return !rover.steering_joints.empty();
+  return wheel < std::ssize(rover.wheels) && rover.wheels[wheel].steering >= 0;
+}
+
 }  // namespace
 
 std::string_view refusal_of(const messages::Command& command, const vehicle::Rover& rover, const Driver& driver,
@@ -30,6 +35,8 @@ std::string_view refusal_of(const messages::Command& command, const vehicle::Rov
   if (command.is<cmd::Pose, cmd::InchwormOn, cmd::Couple>() && !rover.frame) return "this rover has no free axles";
   if (const auto* steering = command.as<cmd::Steering>(); steering && !vehicle::can_steer(rover, steering->mode))
     return "this rover cannot steer in that way";
+  if (const auto* angle = command.as<cmd::WheelAngle>(); angle != nullptr && !steers_wheel(rover, angle->wheel))
+    return "no joint steers that wheel";
   const bool ignored = driver.refuses(command, state);
   if (ignored && state.link_lost) return "the rover has no radio link, and hears only a stop";
   const Power power = state.console.power;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "realtime/clock.hpp"
 
 namespace hadley::drive {
 namespace {
@@ -163,6 +164,30 @@ void Simulation::recover(std::size_t index) noexcept {
   if (!member.bound_for) place(index, stand_of(states_[index]));
 }
 
+// Its ground must be ready.
+void Simulation::move_to(int index, const Stand& stand) noexcept {
+  place(index, stand);
+  members_[index].vehicle.observe(surroundings(index), states_[index]);
+  // An autopilot plans again from here.
+  members_[index].driver.apply({cmd::Recover{}, messages::Source::kPerson, index}, tick_, states_[index]);
+}
+
+// At once, so that a paused drive shows it. Simulated time waits for the ground there.
+void Simulation::place_by_order(const messages::Command& command) noexcept {
+  const auto [x_m, y_m, heading_rad] = *command.as<cmd::Place>();
+  const Stand stand{{x_m, y_m}, heading_rad};
+  if (!plan_.terrain->bounds().contains(stand.place_m)) {
+    if (refusals_.size() < kMostRefusals) refusals_.push_back({command, "that place is off the map"});
+    return;
+  }
+  members_[command.vehicle].bound_for = stand;
+  realtime::wait_until([&] { return ready(); });
+  members_[command.vehicle].bound_for.reset();
+  if (!fault_.empty()) return;
+  caravans_.apply({cmd::Uncouple{}, command.source, command.vehicle});
+  move_to(command.vehicle, stand);
+}
+
 bool Simulation::ready() {
   bool all = true;
   for (std::size_t index = 0; index < grounds_.size(); ++index) {
@@ -178,6 +203,7 @@ void Simulation::apply(const messages::Command& command) noexcept {
   wake();
   if (command.target() == cmd::kVehicle || command.target() == cmd::kEverything) apply_to_vehicle(command);
   if (command.target() != cmd::kWorld) return;
+  if (command.is<cmd::Place>()) place_by_order(command);
   inject_fault(command, states_[command.vehicle]);
   for (messages::VehicleState& state : states_) change_sky(command, state.conditions);
 }
@@ -238,12 +264,7 @@ void Simulation::step(std::span<const messages::Command> commands) noexcept {
   refusals_.clear();
   if (!fault_.empty()) return;
   for (int index = 0; index < std::ssize(members_); ++index) {
-    const std::optional<Stand> stand = std::exchange(members_[index].bound_for, std::nullopt);
-    if (!stand) continue;
-    place(index, *stand);
-    members_[index].vehicle.observe(surroundings(index), states_[index]);
-    // An autopilot plans again from here.
-    members_[index].driver.apply({cmd::Recover{}, messages::Source::kPerson, index}, tick_, states_[index]);
+    if (const auto stand = std::exchange(members_[index].bound_for, std::nullopt)) move_to(index, *stand);
   }
   for (const messages::Command& command : commands) {
     if (command.source != messages::Source::kEvent) apply(command);

@@ -91,6 +91,8 @@ class Simulation final : public messages::Simulation {
   void settle(std::span<const Stand> stands, const Settling& settling);
   void recover(std::size_t index) noexcept;
   void place(std::size_t index, const Stand& stand) noexcept;
+  void move_to(int index, const Stand& stand) noexcept;
+  void place_by_order(const messages::Command& command) noexcept;
   void apply_to_vehicle(const messages::Command& command) noexcept;
   void look_at_sky() noexcept;
   bool step_physics() noexcept;

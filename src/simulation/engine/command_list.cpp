@@ -3,6 +3,16 @@
 #include <algorithm>
 
 namespace hadley::engine {
+namespace {
+
+int wheel_of(const messages::Command& command) noexcept {
+  int wheel = cmd::kAllWheels;
+  command.dispatch([&](const cmd::WheelSpeed& speed) { wheel = speed.wheel; },
+                   [&](const cmd::WheelAngle& angle) { wheel = angle.wheel; });
+  return wheel;
+}
+
+}  // namespace
 
 bool is_new_stop(const messages::Command& command, std::span<const messages::Command> last) noexcept {
   return command.has(cmd::kStop) && std::ranges::none_of(last, [&](const messages::Command& waiting) {
@@ -18,8 +28,9 @@ bool CommandList::add(const messages::Command& command) noexcept {
 
 void CommandList::drop_overruled(const messages::Command& command) noexcept {
   if (!command.has(cmd::kSteers) || commands_.size() > kCapacity) return;
-  std::erase_if(commands_,
-                [&](const auto& old) { return old.name() == command.name() && old.vehicle == command.vehicle; });
+  std::erase_if(commands_, [&](const auto& old) {
+    return old.name() == command.name() && old.vehicle == command.vehicle && wheel_of(old) == wheel_of(command);
+  });
 }
 
 }  // namespace hadley::engine

@@ -44,6 +44,8 @@ class Engine {
   bool step(std::span<const messages::Command> commands = {}, const Supervision& supervision = {}) noexcept;
   // For a command to the world while the clock stands: it shows at once, and counts as given to the next step.
   void apply_between_steps(const messages::Command& command) noexcept;
+  // Until the observer has every scan and picture that has been ordered.
+  void await_sensors() const noexcept { sensors_.wait(); }
   // Parks the rig, and closes the observer. `amend` adds the caller's figures before the summary is recorded.
   Summary finish(const std::function<void(Summary&)>& amend = {});
 

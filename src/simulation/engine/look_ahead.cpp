@@ -30,7 +30,7 @@ void LookAhead::catch_up(Tick now) {
   for (Tick tick = checkpoints_.front().tick; tick < now; ++tick) {
     for (commands.clear(); !pending_.empty() && pending_.front().tick <= tick; pending_.pop_front()) {
       const messages::Command& command = commands.emplace_back(pending_.front().command);
-      if ((command.has(cmd::kSteers) && command.source == messages::Source::kPerson) || command.is<cmd::CmdVel>()) {
+      if ((command.has(cmd::kSteers) && command.source == messages::Source::kPerson) || command.has(cmd::kProgram)) {
         last_drives_.at(command.vehicle) = pending_.front();
       }
     }
@@ -45,7 +45,7 @@ void LookAhead::catch_up(Tick now) {
   held_.clear();
   for (const auto& [tick, command] : last_drives_) {
     const messages::Mode mode = simulation_->state()[command.vehicle].mode;
-    const bool steering = mode == (command.is<cmd::CmdVel>() ? messages::Mode::kExternal : messages::Mode::kHuman);
+    const bool steering = mode == (command.has(cmd::kProgram) ? messages::Mode::kExternal : messages::Mode::kHuman);
     if (steering && now - tick < messages::kLinkTimeoutTicks) held_.push_back(command);
   }
 }

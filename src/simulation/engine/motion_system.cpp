@@ -49,7 +49,7 @@ void MotionSystem::connect(const messages::Simulation* simulation) {
 
 void MotionSystem::note(const messages::TimedCommand& timed) noexcept {
   const messages::Command& command = timed.command;
-  if (command.is<cmd::Recover>() && command.vehicle == 0) recovered_ = timed.tick;
+  if (command.is<cmd::Recover, cmd::Place>() && command.vehicle == 0) recovered_ = timed.tick;
   // The look ahead fires the scenario's events for itself.
   if (preview_ && command.source != messages::Source::kEvent) preview_->note(timed);
 }

@@ -98,6 +98,26 @@ TEST(Rewind, TakingOverAndGivingTheSameCommandsGivesTheSameBits) {
   }
 }
 
+TEST(Rewind, APausedDriveIsSteppedByTicksAndResetToItsFirstBits) {
+  const test::Scratch scratch;
+  const scenario::Setup setup = scenario::set_up(scenario::load("flat", {"duration_s=1", "motion.algorithm=off"}));
+  Viewer viewer;
+  const Options options{.recording = scratch / "run.mcap", .links = {&viewer}, .paused = true};
+  auto driven = std::async(std::launch::async, [&] { return run(setup, options); });
+  viewer.give(cmd::Step{3});
+  viewer.await("paused", 0.003);
+  viewer.give(cmd::Place{5, 7, 0});
+  viewer.await("paused",
+               [](const auto& frame) { return frame.time_s == 0.003 && frame.state.pose.position_m.y() == 7; });
+  viewer.give(cmd::Step{204});
+  viewer.await("paused", 0.207);
+  viewer.give(cmd::Reset{});
+  viewer.await("paused", 0);
+  viewer.give(cmd::Resume{});
+  EXPECT_EQ(driven.get().state_hash, run(setup).state_hash);
+  EXPECT_FALSE(publish::replay(ros::Recording(scratch / "take-1.mcap")).parts_at_s);
+}
+
 TEST(Rewind, ALiveDriveIsPausedRewoundAndDrivenOnWithTheRigAtNeutralBetween) {
   const test::Scratch scratch;
   const scenario::Setup setup =
