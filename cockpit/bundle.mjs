@@ -32,7 +32,7 @@ await build({
   minify: true,
   format: "esm",
   target: "es2022",
-  loader: { ".svg": "copy" },
+  loader: { ".svg": "copy", ".json": "copy" },
   plugins: [{ name: "pages", setup: ({ onLoad }) => onLoad({ filter: /\.html$/ }, wholePage) }],
   logLevel: "warning",
 });

@@ -18,6 +18,7 @@ TEST_PACKAGES=(
   libgtest-dev libgmock-dev librapidcheck-dev python3 git
   clang-tidy-22 clang-format-19 flake8 mypy shellcheck
   cyclonedds-dev cyclonedds-tools chromium flite python3-distributed python3-websocket python3-cloudpickle python3-typing-extensions
+  python3-ruamel.yaml python3-lz4 python3-zstandard
 )
 
 is_debian_12() {
@@ -56,19 +57,19 @@ install_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
-# Debian 12 has no Gymnasium, so it comes from conda-forge into $1/packages. It is pure Python, and takes NumPy and
-# the rest from Debian.
+# Debian 12 has no Gymnasium or rosbags, so they come from conda-forge into $1/packages. They are pure Python, and take
+# NumPy and the rest from Debian.
 install_gymnasium() {
-  [[ -d $1/packages/gymnasium ]] && return 0
+  [[ -d $1/packages/gymnasium && -d $1/packages/rosbags ]] && return 0
   if ! command -v micromamba >/dev/null; then
-    echo "There is no micromamba, so the Gymnasium tests run only if /usr/bin/python3 has the package."
+    echo "There is no micromamba, so the tests that need Gymnasium or rosbags run only if /usr/bin/python3 has it."
     return 0
   fi
-  echo "Installing Gymnasium from conda-forge into $1"
+  echo "Installing Gymnasium and rosbags from conda-forge into $1"
   rm -rf "$1"
   micromamba create --yes --quiet --prefix "$PWD/$1/prefix" --override-channels --channel conda-forge --no-deps --no-pyc \
-    python=3.11 "gymnasium>=1.1,<2" farama-notifications
+    python=3.11 "gymnasium>=1.1,<2" farama-notifications "rosbags>=0.11,<0.12"
   mkdir "$1/packages"
-  mv "$1"/prefix/lib/python3.11/site-packages/{farama_notifications,gymnasium} "$1/packages"
+  mv "$1"/prefix/lib/python3.11/site-packages/{farama_notifications,gymnasium,rosbags} "$1/packages"
   rm -rf "$1/prefix"
 }

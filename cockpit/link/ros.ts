@@ -342,6 +342,18 @@ export interface Messages {
     velocity: Float64Array;
     effort: Float64Array;
   };
+  "sensor_msgs/LaserScan": {
+    header: Messages["std_msgs/Header"];
+    angle_min: number;
+    angle_max: number;
+    angle_increment: number;
+    time_increment: number;
+    scan_time: number;
+    range_min: number;
+    range_max: number;
+    ranges: Float32Array;
+    intensities: Float32Array;
+  };
   "sensor_msgs/PointCloud2": {
     header: Messages["std_msgs/Header"];
     height: number;
@@ -381,6 +393,7 @@ export interface Messages {
 export interface RosTopics {
   "/clock": Messages["rosgraph_msgs/Clock"];
   "/cmd_vel": Messages["geometry_msgs/Twist"];
+  "/ground_truth": Messages["nav_msgs/Odometry"];
   "/hadley/articulation": Messages["hadley_msgs/Articulation"];
   "/hadley/capture": Messages["hadley_msgs/Capture"];
   "/hadley/clock": Messages["hadley_msgs/Clock"];
@@ -409,6 +422,8 @@ export interface RosTopics {
   "/odom": Messages["nav_msgs/Odometry"];
   "/points": Messages["sensor_msgs/PointCloud2"];
   "/robot_description": Messages["std_msgs/String"];
+  "/scan": Messages["sensor_msgs/LaserScan"];
+  "/stereo/camera_info": Messages["sensor_msgs/CameraInfo"];
   "/stereo/depth": Messages["sensor_msgs/Image"];
   "/stereo/labels": Messages["sensor_msgs/Image"];
   "/stereo/left/camera_info": Messages["sensor_msgs/CameraInfo"];

@@ -38,7 +38,7 @@ TEXTS = {
 }
 GROUND = ["site.toml", "dem.asc", "rocks.xml"]
 SITE = [*GROUND, "soil.toml", "rover.toml", "route.csv", "rig.toml"]
-RUN = ["o/summary.json", "o/report.html"]
+RUN = ["o/summary.json", "o/report.html", "o/metadata.yaml"]
 CUEING = ["trace.csv", "--rig", "rig.toml", "--settings", "cueing.toml"]
 CUEING_FILES = ["trace.csv", "rig.toml", "cueing.toml"]
 

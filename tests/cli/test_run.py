@@ -196,7 +196,8 @@ class Drive(ProgramTest):
         self.assertEqual((drive.returncode, summary["outcome"]), (0, "goal"))
         self.assertGreater(summary["wall_s"], 0.99 * summary["sim_s"])
         (run,) = (self.folder / "runs").iterdir()
-        self.assertEqual({file.name for file in run.iterdir()}, {"run.mcap", "summary.json", "report.html"})
+        self.assertEqual({file.name for file in run.iterdir()},
+                         {"run.mcap", "metadata.yaml", "summary.json", "report.html"})
 
     def test_opens_a_browser_and_ctrl_c_leaves_a_recording(self):
         self.write("xdg-open", f'#!/bin/sh\necho "$1" > {self.folder}/opened\n').chmod(0o755)

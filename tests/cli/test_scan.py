@@ -27,8 +27,14 @@ class ScanTest(ProgramTest):
         self.assertIn(f"POINTS {len(rows)}\n", header.decode())
         for (x, y, z, _, beam, _), row in zip(struct.iter_unpack("<4f2I", data), rows, strict=True):
             self.assertLess(math.dist((x, y, z, beam), row.values()), 0.001)
-        self.hadley("scan", *scene, "--out", "scan.pcap")
-        self.assertEqual((self.folder / "scan.pcap").stat().st_size, 24 + 150 * 1264)
+
+    def test_a_capture_holds_a_whole_scan_for_the_ros_driver(self):
+        self.hadley("scan", "flat", "--out", "scan.pcap")
+        packets = (self.folder / "scan.pcap").read_bytes()[24:]
+        # The driver takes the payload 42 bytes into each packet, and the azimuth of its first block.
+        azimuths = [azimuth for azimuth, in struct.iter_unpack("<16x42x2xH1202x", packets)]
+        self.assertEqual(len(azimuths), math.ceil(1507 / 10))
+        self.assertEqual(azimuths, [*range(0, 36000, 240), 0])
 
     def test_depth_is_that_of_a_plane_from_the_stated_camera(self):
         self.hadley("scan", "flat", *overrides(stereo__width=101, stereo__height=51), "--images", "pair")

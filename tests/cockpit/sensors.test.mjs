@@ -37,7 +37,9 @@ test("an outside reader gets scans, pictures and noisy motion over the live link
   near(imu.linear_acceleration.z, 1.62, 0.08);
   near(imu.linear_acceleration_covariance[4], 1e-4, 1e-9);
   assert.equal(imu.orientation_covariance[0], -1);
-  assert.equal((await heard("/tf_static")).transforms[0].child_frame_id, "imu");
+  const fixed = (await heard("/tf_static")).transforms.map(({ child_frame_id }) => child_frame_id);
+  for (const frame of ["imu", "lidar", "scan", "stereo_optical"]) assert.ok(fixed.includes(frame), frame);
+  assert.equal((await heard("/scan")).ranges.length, 720);
   near((await heard("/wheel/odom")).pose.pose.position.x, 0, 0.01);
   const { to_sun } = JSON.parse(link.last("/hadley/scene").data);
   near(to_sun[0], Math.sqrt(0.75), 1e-9);

@@ -14,7 +14,7 @@ import WebSocket from "ws";
 export const HADLEY = process.env.HADLEY ?? fileURLToPath(new URL("../../build/bin/hadley", import.meta.url));
 export const PATIENCE_MS = 120_000;
 // The engine makes these only while someone listens.
-const COSTLY_TOPICS = /^\/(points$|stereo\/)/;
+const COSTLY_TOPICS = /^\/(points$|scan$|stereo\/)/;
 
 export const near = (value, truth, within = 1e-9) =>
   assert.ok(Math.abs(value - truth) <= within, `${value} is not near ${truth}`);

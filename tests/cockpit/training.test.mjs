@@ -209,5 +209,5 @@ test("a capture is ended, restarted and reported from its page, which then joins
 test("with nobody connected, a lesson is not held for its briefing, and Hadley ends with it", async (t) => {
   const hadley = await startDrive(t, "course-1-stopping", ...settings("duration_s=0.2"));
   assert.deepEqual(await hadley.closed, [0, null]);
-  assert.deepEqual(readdirSync(hadley.out).sort(), ["report.html", "run.mcap", "summary.json"]);
+  assert.deepEqual(readdirSync(hadley.out).sort(), ["metadata.yaml", "report.html", "run.mcap", "summary.json"]);
 });

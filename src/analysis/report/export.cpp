@@ -156,7 +156,8 @@ Json export_track(const ros::Recording& recording, const std::filesystem::path& 
 }  // namespace
 
 Json export_recording(const ExportRequest& request) {
-  const bool as_track = core::lower_case(request.out.extension().string()).ends_with("json");
+  const std::string format = core::lower_case(request.out.extension().string());
+  const bool as_track = format.ends_with("json");
   if (as_track && request.topic != "/odom" && request.topic != "odom") {
     throw core::InputError("GeoJSON holds the track, not {:.80}; leave out --topic, or name a .csv file",
                            request.topic);
@@ -164,7 +165,7 @@ Json export_recording(const ExportRequest& request) {
   const ros::Bag bag(request.recording);
   core::will_write({request.out});
   if (as_track) return export_track(ros::open_recording(request.recording), request.out);
-  return {{"rows", ros::export_topic(bag, request.topic, request.out)}};
+  return {{"rows", (format == ".tum" ? ros::export_trajectory : ros::export_topic)(bag, request.topic, request.out)}};
 }
 
 }  // namespace hadley::report

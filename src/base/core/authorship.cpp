@@ -55,6 +55,7 @@ constexpr auto kForms = std::to_array<Form>({
     {"\xd4\xc3\xb2\xa1*\x45\0\x04\xd2\0\0\x40\0\x01\x11\x77\x19\x7f\0\0\x01\x7f\0\0\x01\x09\x40\x09\x40*"sv},
     {"x,y,z,beam\n*"},
     {"# Written by hadley mission.\n*"},
+    {"# Written by Hadley, for ros2 bag.\n*"},
     {"what,start_utc,start_h,duration_h,x_m,y_m,distance_m,battery_share\n*"},
     {"draw,rock_seed,friction_deg,*,failure\n*"},
     {"run,*outcome,sim_s,wall_s,distance_m,final.x_m,*"},
@@ -68,6 +69,7 @@ constexpr auto kForms = std::to_array<Form>({
 // How the table of a topic goes on after its first column. Left out are those that a person's own table might share,
 // such as that of /imu, which is a trace.
 constexpr auto kTopicHeadings = std::to_array<std::string_view>({
+    ",angle_min,angle_max,",
     ",child_frame_id,pose.",
     ",clock.sec,",
     ",failed_motors.0",

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <ranges>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -16,6 +17,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "binary messages are little-endian");
 
 constexpr std::uint8_t kMessageData = 1, kServiceCall = 2, kServiceResponse = 3;
+constexpr std::uint8_t kTime = 2;  // from the server
 constexpr int kWarningLevel = 1, kErrorLevel = 2;
 constexpr std::chrono::milliseconds kLowRatePeriod{95};
 
@@ -54,9 +56,10 @@ bool can_be_thinned(const mcap::Topic& topic) {
 
 Json describe_topics(const std::vector<Channel>& offered) {
   Json channels = Json::array();
-  for (const Channel& channel : offered) {
-    const mcap::Topic& topic = channel.topic;
-    channels.push_back({{"id", id_of(channels.size())},
+  for (std::size_t index = 0; index < offered.size(); ++index) {
+    const mcap::Topic& topic = offered[index].topic;
+    if (topic.audience == mcap::Audience::kNode) continue;
+    channels.push_back({{"id", id_of(index)},
                         {"topic", topic.name},
                         {"encoding", "cdr"},
                         {"schemaName", topic.schema_name},
@@ -118,10 +121,16 @@ Packet ServiceCall::failure(std::string_view message) const {
 
 Client::Client(const Broadcast& broadcast, Caller caller) : broadcast_(broadcast), caller_(std::move(caller)) {
   const bool withheld = broadcast.control.withholds(cmd::AutopilotOn{});
+  Json capabilities = Json::array({"clientPublish", "services"});
+  // Without it an app stamps messages with the wall clock. A script need not expect the further opcode.
+  if (caller_.app && broadcast.clock_topic) {
+    capabilities.push_back("time");
+    clock_share_ = broadcast.channels.at(*broadcast.clock_topic).subscribers;
+  }
   outbox_.add_reply(text_packet(
       {{"op", "serverInfo"},
        {"name", "hadley"},
-       {"capabilities", Json::array({"clientPublish", "services"})},
+       {"capabilities", capabilities},
        {"supportedEncodings", Json::array({"json", "cdr"})},
        {"metadata", {{"autopilot", withheld ? "withheld" : "offered"}, {"state", broadcast.idle ? "idle" : "running"}}},
        {"sessionId", broadcast.session_id}}));
@@ -145,7 +154,23 @@ Client::Incoming Client::receive(bool text, std::string_view bytes) {
   }
 }
 
+// When time goes back, an app forgets all that it has been sent.
+void Client::tell_time(std::uint64_t time_ns) {
+  const std::optional<std::uint64_t> before_ns = std::exchange(time_ns_, time_ns);
+  if (before_ns == time_ns) return;
+  if (before_ns < time_ns) return outbox_.add_frame(binary_packet(kTime, time_ns));
+  outbox_.drop_frames();
+  outbox_.add_reply(binary_packet(kTime, time_ns));
+  for (const auto& [topic, subscription] : subscriptions_) offer_last(topic);
+}
+
+void Client::offer_last(int topic) {
+  const Channel& channel = broadcast_.channels[topic];
+  if (const auto& last = caller_.delayed ? channel.last_delayed : channel.last) offer(*last);
+}
+
 void Client::offer(const Publication& publication) {
+  if (clock_share_ && publication.topic == broadcast_.clock_topic) tell_time(publication.time_ns);
   const auto found = subscriptions_.find(publication.topic);
   if (found == subscriptions_.end()) return;
   Subscription& subscription = found->second;
@@ -212,10 +237,23 @@ Client::Incoming Client::receive_message(std::string_view bytes) {
   const auto id = take_number<std::uint32_t>(bytes);
   const auto found = inputs_.find(id);
   if (found == inputs_.end()) throw core::InputError("advertise channel {} before using it", id);
-  const Input& input = found->second;
+  Input& input = found->second;
   if (input.topic == kCommandTopic) return parse_command(bytes, broadcast_.vehicles);
   if (input.topic == kControlTopic) return ControlRequest{};
+  if (caller_.app) note_twist(input);
   return parse_twist(input.encoding, bytes, input.vehicle);
+}
+
+// A teleoperation panel sends once a second by default, and nothing when its button is let go. A longer lapse would
+// suit the first, but make the rover run on after the second.
+void Client::note_twist(Input& input) {
+  constexpr double kLapse_s = messages::time_at(messages::kLinkTimeoutTicks), kLongestPeriod_s = 1.5;
+  const auto now = std::chrono::steady_clock::now();
+  const double gap_s = std::chrono::duration<double>(now - std::exchange(input.last_twist, now)).count();
+  input.late_twists = gap_s > kLapse_s && gap_s < kLongestPeriod_s ? input.late_twists + 1 : 0;
+  if (input.late_twists != 2) return;
+  warn(fmt::format("the rover brakes {} s after each message on {}; set the panel's publish rate to 10", kLapse_s,
+                   input.topic));
 }
 
 void Client::subscribe(const Json& subscription) {
@@ -227,7 +265,7 @@ void Client::subscribe(const Json& subscription) {
     throw core::InputError("subscription {} is in use; choose another id", id);
   }
   subscriptions_[topic] = {id, channel.subscribers};
-  if (const auto& last = caller_.delayed ? channel.last_delayed : channel.last) offer(*last);
+  offer_last(topic);
   if (channel.topic.name != kControlTopic) return;
   control_topic_ = topic;
   control_state_.reset();

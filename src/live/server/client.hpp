@@ -48,6 +48,7 @@ struct Broadcast {
   std::vector<Channel> channels;
   std::vector<Service> services;
   std::vector<messages::VehicleInfo> vehicles;
+  std::optional<int> clock_topic;  // whose messages mark the passing of time
   bool takes_twists = false;
   bool idle = false;  // between drives
   Control control;
@@ -91,11 +92,16 @@ class Client {
   struct Input {
     std::string topic, encoding;
     int vehicle = 0;  // of a twist
+    std::chrono::steady_clock::time_point last_twist;
+    int late_twists = 0;  // in a row
   };
 
   void receive_operation(const Json& operation);
   Incoming receive_message(std::string_view bytes);
   Incoming receive_call(std::string_view bytes);
+  void tell_time(std::uint64_t time_ns);
+  void offer_last(int topic);
+  void note_twist(Input& input);
   void subscribe(const Json& subscription);
   void advertise(const Json& channel);
 
@@ -103,6 +109,8 @@ class Client {
   Caller caller_;
   std::optional<int> control_topic_;  // once it has subscribed
   std::optional<ControlState> control_state_;
+  std::shared_ptr<void> clock_share_;     // an app's, of the clock topic's subscribers
+  std::optional<std::uint64_t> time_ns_;  // as last told
   Outbox outbox_;
   std::map<int, Subscription> subscriptions_;  // by topic
   std::map<std::uint32_t, Input> inputs_;      // by the client's channel number

@@ -5,6 +5,7 @@
 #include <cctype>
 #include <cerrno>
 #include <system_error>
+#include <utility>
 
 #include <arpa/inet.h>
 #include <ifaddrs.h>
@@ -37,7 +38,7 @@ Listener::Sockets::~Sockets() {
   for (const int socket : open) close(socket);
 }
 
-Listener::Listener(int port, const std::optional<Network>& network) : port_(port) {
+Listener::Listener(int port, const std::optional<Network>& network, Apps apps) : port_(port), apps_(std::move(apps)) {
   if (port < 0 || port > 65535) throw core::InputError("there is no port {}; give --port from 0 to 65535", port);
   if (network) {
     address_ = network->address;

@@ -19,11 +19,12 @@ struct Network {
 class Listener {
  public:
   // On loopback, and on a network only if one is given. Port 0 is any free one.
-  explicit Listener(int port, const std::optional<Network>& network = {});
+  explicit Listener(int port, const std::optional<Network>& network = {}, Apps apps = Apps());
 
   int port() const { return port_; }
   std::span<const int> sockets() const { return sockets_.open; }
   const std::optional<Tokens>& tokens() const { return tokens_; }
+  const Apps& apps() const { return apps_; }
   std::string url(const std::string& host = "127.0.0.1") const;
   // By which other computers reach it.
   std::vector<std::string> network_hosts() const;
@@ -42,6 +43,7 @@ class Listener {
   int port_;
   std::string address_;
   std::optional<Tokens> tokens_;
+  Apps apps_;
   Sockets sockets_;
 };
 

@@ -33,6 +33,11 @@ class Outbox {
     stale->packet = std::move(packet);
   }
 
+  void drop_frames() {
+    frames_ = {};
+    large_frames_.clear();
+  }
+
   // A reply is never dropped, and goes before any frame.
   void add_reply(Packet packet) { replies_.push(std::move(packet)); }
 

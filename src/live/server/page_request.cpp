@@ -48,19 +48,31 @@ class PageRequest : public std::enable_shared_from_this<PageRequest> {
     const std::string_view host = request[http::field::host];
     ErrorCode gone;
     const bool from_loopback = socket_.remote_endpoint(gone).address().is_loopback();
-    const std::optional<Admission> admission =
-        admit({from_loopback, host, request.target(), request[http::field::cookie]}, hub_.listener->tokens(),
-              hub_.listener->port());
-    if (!admission) {
-      return refuse(http::status::forbidden, hub_.listener->tokens()
-                                                 ? "Open the link that Hadley printed, with its token.\n"
-                                                 : "Use the host 127.0.0.1 or localhost.\n");
-    }
+    RequestHeaders headers{from_loopback, host, request.target(), request[http::field::cookie]};
     if (request.count(http::field::origin) > 0 && !is_own_origin(request[http::field::origin], host)) {
-      return refuse(http::status::forbidden, "Pages from other origins may not use this server.\n");
+      headers.foreign_origin = request[http::field::origin];
+    }
+    const Listener& listener = *hub_.listener;
+    const bool is_upgrade = boost::beast::websocket::is_upgrade(request);
+    const std::optional<Caller> app = admit_app(headers, listener.tokens(), listener.apps());
+    if (app && is_upgrade) return upgrade(request, *app);
+    const bool of_known_app = headers.foreign_origin && listener.apps().knows(*headers.foreign_origin);
+    const bool for_layout = request.target().substr(0, request.target().find('?')) == kLayoutPath && !is_upgrade;
+    // The layout holds no secret, so it is given as if to a program at the app's computer.
+    if (of_known_app && for_layout) {
+      response_.set(http::field::access_control_allow_origin, *std::exchange(headers.foreign_origin, std::nullopt));
+      headers.cookies = {};
+    }
+    const std::optional<Admission> admission = admit(headers, listener.tokens(), listener.port());
+    if (!admission) {
+      return refuse(http::status::forbidden,
+                    headers.foreign_origin && !of_known_app ? "Pages from other origins need --allow-origin.\n"
+                    : of_known_app || listener.tokens()     ? "Open the link that Hadley printed, with its token.\n"
+                                                            : "Use the host 127.0.0.1 or localhost.\n");
     }
     if (request.method() != http::verb::get) return refuse(http::status::method_not_allowed, "Use GET.\n");
-    if (boost::beast::websocket::is_upgrade(request)) return upgrade(request, admission->caller);
+    if (is_upgrade) return upgrade(request, admission->caller);
+    if (for_layout) return send({"application/json", layout_for(hub_.broadcast.vehicles)});
     if (request.target().starts_with(kReportsPath) && hub_.reports) return make_report(request, admission->caller);
     const std::optional<Page> page = find_page(request.target(), hub_.home);
     if (!page) return refuse(http::status::not_found, "There is no such page. The cockpit is at /.\n");

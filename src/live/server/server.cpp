@@ -1,5 +1,6 @@
 #include "server/server.hpp"
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <thread>
@@ -92,6 +93,11 @@ Server::Server(std::shared_ptr<const Listener> listener, const messages::RunInfo
                    .vehicles = run.vehicles,
                    .takes_twists = terrain != nullptr,
                    .idle = topics.empty()};
+  // A capture has only the slower clock.
+  for (const char* clock : {"/hadley/clock", "/clock"}) {
+    const auto found = std::ranges::find(topics, clock, &mcap::Topic::name);
+    if (found != topics.end()) hub.broadcast.clock_topic = static_cast<int>(found - topics.begin());
+  }
   for (mcap::Topic& topic : topics) hub.broadcast.channels.push_back({std::move(topic)});
   add_text_topic(std::string(kControlTopic), true);
   if (terrain == nullptr) return;

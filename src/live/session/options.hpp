@@ -13,6 +13,7 @@ namespace hadley::session {
 struct Options {
   bool paced = false;               // in real time, rather than as fast as it can
   std::filesystem::path recording;  // empty for none
+  bool as_bag = false;              // its folder gets a metadata.yaml
   std::filesystem::path obstacles;  // for the list of them, if a sensor was on
   std::filesystem::path played;     // for `watch`: a recording of the same setup
   std::vector<Link*> links;
@@ -28,7 +29,9 @@ struct Options {
   // Whether the run waits for that program's every command.
   bool lockstep() const { return controlled && !paced; }
   bool stopped() const noexcept { return stop != nullptr && *stop; }
-  publish::Destinations destinations() const { return {recording, {links.begin(), links.end()}, paced, lockstep()}; }
+  publish::Destinations destinations() const {
+    return {recording, {links.begin(), links.end()}, paced, lockstep(), as_bag};
+  }
 };
 
 }  // namespace hadley::session

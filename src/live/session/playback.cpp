@@ -1,6 +1,7 @@
 #include "session/playback.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "core/log.hpp"
@@ -19,6 +20,8 @@ using TimelineState = ros::Timeline::State;
 constexpr std::uint64_t kTick_ns = 1'000'000;
 // A still picture is sent again, for whoever has just joined.
 constexpr messages::Tick kTicksPerStill = 200;
+constexpr std::array kStillStreams{Stream::kOdom,  Stream::kJointStates, Stream::kVehicle,
+                                   Stream::kClock, Stream::kRosClock,    Stream::kTf};
 constexpr messages::Tick kTicksPerRigReport = 20;
 
 class Playback {
@@ -108,8 +111,7 @@ class Playback {
       return;
     }
     send_(message);
-    if (place.stream == Stream::kOdom || place.stream == Stream::kJointStates || place.stream == Stream::kVehicle ||
-        place.stream == Stream::kClock) {
+    if (std::ranges::count(kStillStreams, place.stream) > 0) {
       stills_[message.topic] = {message.time_ns, {message.payload.begin(), message.payload.end()}};
     }
     if (place.vehicle != 0) return;

@@ -17,11 +17,11 @@ namespace {
 
 // Each of these returns 0 or the errno.
 
-int write_all(int descriptor, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
+int write_all(int descriptor, std::string_view bytes, std::uint64_t offset = 0) {
+  for (std::size_t done = 0; done < bytes.size();) {
+    const ssize_t written = pwrite(descriptor, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
     if (written < 0 && errno != EINTR) return errno;
-    if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
+    if (written > 0) done += static_cast<std::size_t>(written);
   }
   return 0;
 }
@@ -58,11 +58,11 @@ int create_atomically(const std::filesystem::path& path, std::string_view bytes)
 
 }  // namespace
 
-AppendFile::AppendFile(const std::filesystem::path& path, std::string_view start)
-    : name_(path.string()), size_(start.size()), crc_(crc_of(start)) {
-  int failure = create_atomically(path, start);
+AppendFile::AppendFile(const std::filesystem::path& path, std::string_view start, std::string stopgap)
+    : name_(path.string()), stopgap_(std::move(stopgap)), size_(start.size()), crc_(crc_of(start)) {
+  int failure = create_atomically(path, std::string(start) + stopgap_);
   if (failure == 0) {
-    descriptor_ = ::open(path.c_str(), O_WRONLY | O_APPEND | O_NOFOLLOW | O_CLOEXEC);
+    descriptor_ = ::open(path.c_str(), O_WRONLY | O_NOFOLLOW | O_CLOEXEC);
     if (descriptor_ >= 0) return;
     failure = errno;
   }
@@ -77,9 +77,17 @@ AppendFile::AppendFile(const std::filesystem::path& path, std::string_view start
 
 void AppendFile::append(std::string_view bytes) {
   if (!writable()) return;
+  // In one call, so that a kill does not come between the two.
+  const int failure = write_all(descriptor_, std::string(bytes) + stopgap_, size_);
+  if (failure != 0) return fail(std::strerror(failure));
   size_ += bytes.size();
   crc_ = crc_of(bytes, crc_);
-  if (const int failure = write_all(descriptor_, bytes); failure != 0) fail(std::strerror(failure));
+}
+
+void AppendFile::finish(std::string_view bytes) {
+  if (!writable()) return;
+  const int failure = write_all(descriptor_, bytes, size_);
+  failure == 0 ? close() : fail(std::strerror(failure));
 }
 
 void AppendFile::close() {
@@ -87,6 +95,10 @@ void AppendFile::close() {
 }
 
 void AppendFile::fail(const char* cause) {
+  // Even a full disk has room for the stopgap, where it was.
+  if (writable() && ftruncate(descriptor_, static_cast<off_t>(size_ + stopgap_.size())) == 0) {
+    write_all(descriptor_, stopgap_, size_);
+  }
   give_up(fmt::format("the recording {} stops here: {}. What it holds so far can be read", name_, cause));
 }
 

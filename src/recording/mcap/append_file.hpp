@@ -12,14 +12,15 @@ namespace hadley::mcap {
 class AppendFile {
  public:
   // The file appears with all of `start` in it, or not at all. Throws an InputError if it exists, or cannot be made for
-  // another reason than a full disk.
-  AppendFile(const std::filesystem::path& path, std::string_view start);
+  // another reason than a full disk. Until `finish`, the `stopgap` follows whatever has been appended.
+  AppendFile(const std::filesystem::path& path, std::string_view start, std::string stopgap);
   AppendFile(const AppendFile&) = delete;
   AppendFile& operator=(const AppendFile&) = delete;
   ~AppendFile() { close(); }
 
   void append(std::string_view bytes);
-  void close();
+  // Ends the file with these bytes, which must be no fewer than the stopgap's, and closes it.
+  void finish(std::string_view bytes);
   void fail(const char* cause);
 
   bool writable() const { return descriptor_ >= 0; }
@@ -29,9 +30,10 @@ class AppendFile {
   std::uint32_t crc() const { return crc_; }
 
  private:
+  void close();
   void give_up(const std::string& why);
 
-  std::string name_, failure_;
+  std::string name_, stopgap_, failure_;
   int descriptor_ = -1;
   std::uint64_t size_;
   std::uint32_t crc_;

@@ -7,12 +7,17 @@
 
 namespace hadley::mcap {
 
-// A stream of ROS 2 messages in CDR. The recording and the live link offer the same ones.
+// Who is offered a topic. The recording and the live link have the true pose on /tf, and the ROS node has odometry
+// there.
+enum class Audience { kAll, kHadley, kNode };
+
+// A stream of ROS 2 messages in CDR.
 struct Topic {
   std::string name;
   std::string schema_name;
   std::string schema;    // ros2msg, with its dependencies
   bool latched = false;  // the last message stays true, so a late subscriber is sent it
+  Audience audience = Audience::kAll;
 };
 
 // A view that lasts for the call that it is passed to.

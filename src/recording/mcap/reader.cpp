@@ -183,6 +183,8 @@ std::string McapReader::scan(const Visit& visit) {
       const std::uint32_t crc_before = crc_;
       const Op op = read_record();
       if (op == Op::kDataEnd) {
+        // A run has no summary until it is finished.
+        if (is_run() && file_->sgetc() == static_cast<int>(Op::kFooter)) throw Broken("is cut off");
         if (!agrees(Cursor(buffer_).get<std::uint32_t>(), crc_before)) throw Broken("fails its checksum");
         break;
       }

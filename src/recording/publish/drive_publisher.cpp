@@ -11,7 +11,6 @@
 #include "publish/recorded_topics.hpp"
 #include "ros/player.hpp"
 #include "ros/recording.hpp"
-#include "urdf/export.hpp"
 
 namespace hadley::publish {
 namespace {
@@ -22,8 +21,8 @@ constexpr std::size_t kQueuedItems = 2000;
 // Frames are turned away first, since replay needs every command.
 constexpr std::size_t kRoomForCommands = 500;
 constexpr std::size_t kQueuedParcelBytes = 32 << 20;
-constexpr std::array kStereoStreams{Stream::kLeftImage, Stream::kRightImage, Stream::kLeftInfo,
-                                    Stream::kRightInfo, Stream::kDepth,      Stream::kLabels};
+constexpr std::array kStereoStreams{Stream::kLeftImage, Stream::kRightImage, Stream::kLeftInfo, Stream::kRightInfo,
+                                    Stream::kDepth,     Stream::kDepthInfo,  Stream::kLabels};
 
 std::uint64_t nanoseconds_at(messages::Tick tick) { return std::llround(messages::time_at(tick) * 1e9); }
 
@@ -36,17 +35,19 @@ void encode_rig_status(ros::Encoder& encoder, const messages::Frame& frame, cons
                             sink);
 }
 
-DrivePublisher::DrivePublisher(const scenario::Setup& setup, const Options& options)
-    : setup_(setup),
+DrivePublisher::DrivePublisher(const engine::Engine& engine, const Options& options)
+    : setup_(engine.setup()),
       hardware_(options.hardware),
-      every_tick_(setup.info.every_tick && !options.destinations.recording.empty()),
+      every_tick_(setup_.info.every_tick && !options.destinations.recording.empty()),
       on_frame_(options.on_frame),
-      scans_(setup.info, setup.sensors),
-      navigation_(setup.info),
-      encoder_(setup.info),
-      readings_(setup.info, setup.sensors),
-      last_frames_(setup.info.vehicles.size()),
-      outlet_(setup.info, encoder_.topics(), recorded_topics(setup), options.destinations),
+      description_(setup_),
+      scans_(description_.trees, setup_.sensors),
+      navigation_(setup_.info),
+      encoder_(setup_.info, description_.trees),
+      readings_(description_.trees, setup_.sensors),
+      node_(description_.trees, setup_.sensors.settings.odometry.enabled),
+      last_samples_(setup_.info.vehicles.size()),
+      outlet_(setup_.info, encoder_.topics(), recorded_topics(setup_), options.destinations),
       sink_([this](const mcap::Message& message) {
         outlet_.to_all(message);
         event_log_.add(message);
@@ -57,10 +58,13 @@ DrivePublisher::DrivePublisher(const scenario::Setup& setup, const Options& opti
           [this](bool flushing) {
             send_parcels();
             if (flushing) event_log_.send(nanoseconds_at(sent_tick_), outlet_.to_viewers);
-          }) {}
+          }) {
+  for (const ros::ScanRules& rules : description_.scan_rules) scanners_.emplace_back(setup_.sensors, rules);
+  send_description(engine);
+}
 
 DrivePublisher& DrivePublisher::attach(engine::Engine& engine, const Options& options) {
-  auto publisher = std::make_unique<DrivePublisher>(engine.setup(), options);
+  auto publisher = std::make_unique<DrivePublisher>(engine, options);
   DrivePublisher& attached = *publisher;
   engine.attach(std::move(publisher));
   return attached;
@@ -68,17 +72,18 @@ DrivePublisher& DrivePublisher::attach(engine::Engine& engine, const Options& op
 
 void DrivePublisher::copy_past(const std::filesystem::path& path, messages::Tick tick,
                                const std::function<void(const messages::Frame&)>& visit) {
-  has_past_ = tick > 0;
-  if (!has_past_ || outlet_.destinations().recording.empty()) return;
+  if (tick == 0 || outlet_.destinations().recording.empty()) return;
   const auto end_ns = nanoseconds_at(tick);
   ros::Player(path).play_to(end_ns, [&](const mcap::Message& message) {
     const auto [stream, vehicle] = ros::place_of(message.topic);
     const bool of_next_step = stream == Stream::kCommand || stream == Stream::kRoute || stream == Stream::kEvent;
     const bool of_end = stream == Stream::kSummary || stream == Stream::kTickTimes;
-    if (of_end || message.time_ns + (of_next_step ? 1 : 0) > end_ns) return;
+    const bool described =
+        stream == Stream::kScene || stream == Stream::kRobotDescription || stream == Stream::kTfStatic;
+    if (described || of_end || message.time_ns + (of_next_step ? 1 : 0) > end_ns) return;
     outlet_.to_file(message);
     event_log_.add(message);
-    messages::Frame& frame = last_frames_.at(vehicle);
+    messages::Frame& frame = last_samples_.at(vehicle).frame;
     if (!ros::update(frame, stream, message) || stream != Stream::kOdom) return;
     frame.vehicle = vehicle;
     frame.tick = messages::tick_at(frame.time_s);
@@ -86,13 +91,19 @@ void DrivePublisher::copy_past(const std::filesystem::path& path, messages::Tick
   });
 }
 
-void DrivePublisher::start() {
-  if (!has_past_) encoder_.encode_scene(sink_);
-  for (int vehicle = 0; vehicle < std::ssize(setup_.plan.vehicles) && !has_past_; ++vehicle) {
-    const drive::VehiclePlan& plan = setup_.plan.vehicles[vehicle];
-    encoder_.encode_robot(vehicle, urdf::robot_description(plan.rover->file, plan.settings.name), sink_);
+// It goes to the file at once, ahead of any past, and to the viewers once they are open.
+void DrivePublisher::send_description(const engine::Engine& engine) {
+  const mcap::Sink sink = [this](const mcap::Message& message) {
+    outlet_.to_file(message);
+    parcels_.push_back({message.topic, message.time_ns, {message.payload.begin(), message.payload.end()}});
+  };
+  encoder_.encode_scene(sink);
+  std::vector<core::Pose> starts;
+  for (int vehicle = 0; vehicle < std::ssize(description_.urdfs); ++vehicle) {
+    encoder_.encode_robot(vehicle, description_.urdfs[vehicle], sink);
+    starts.push_back(engine.frame(vehicle).state.pose);
   }
-  publisher_.start();
+  encoder_.encode_fixed_frames(starts, sink);
 }
 
 void DrivePublisher::show_timeline(const ros::Timeline& timeline, const messages::RigState& rig) noexcept {
@@ -123,17 +134,21 @@ void DrivePublisher::on_way_home(int vehicle, messages::Tick tick, const message
 }
 
 // Of the lidar's turns, those that complete a period of lidar.record_hz.
-bool DrivePublisher::records_scan(int vehicle, messages::Tick tick) const noexcept {
+bool DrivePublisher::records_turn(ros::TopicPlace place, messages::Tick tick) const noexcept {
   const sensors::Plan& plan = setup_.sensors;
   const auto periods_by = [&](messages::Tick end) {
     return std::floor(messages::time_at(end) * plan.settings.lidar.record_hz + 1e-9);
   };
-  return outlet_.records(ros::index_of({Stream::kPoints, vehicle})) &&
+  return outlet_.records(ros::index_of(place)) &&
          periods_by(tick) > periods_by(tick - sensors::period_of(plan.lidar.rate_hz));
 }
 
+bool DrivePublisher::wants_turn(ros::TopicPlace place, messages::Tick tick) const noexcept {
+  return records_turn(place, tick) || outlet_.shows(ros::index_of(place));
+}
+
 bool DrivePublisher::wants_scan(int vehicle, messages::Tick tick) const noexcept {
-  return records_scan(vehicle, tick) || outlet_.shows(ros::index_of({Stream::kPoints, vehicle}));
+  return wants_turn({Stream::kPoints, vehicle}, tick) || wants_turn({Stream::kScan, vehicle}, tick);
 }
 
 bool DrivePublisher::wants_stereo(int vehicle, messages::Tick /*tick*/) const noexcept {
@@ -144,8 +159,12 @@ bool DrivePublisher::wants_stereo(int vehicle, messages::Tick /*tick*/) const no
 }
 
 void DrivePublisher::take(const sensors::Scan& scan) {
-  const bool recorded = records_scan(scan.vehicle, scan.tick);
-  scans_.encode(scan, [&](const mcap::Message& message) { hand_over(message, recorded); });
+  const mcap::Sink sink = [&](const mcap::Message& message) {
+    hand_over(message, records_turn(ros::place_of(message.topic), scan.tick));
+  };
+  if (wants_turn({Stream::kPoints, scan.vehicle}, scan.tick)) scans_.encode(scan, sink);
+  if (wants_turn({Stream::kScan, scan.vehicle}, scan.tick))
+    scans_.encode(scan, scanners_[scan.vehicle].scan_of(scan), sink);
 }
 
 void DrivePublisher::take(const sensors::StereoFrame& frame) {
@@ -190,8 +209,15 @@ void DrivePublisher::send(const engine::Sample& sample) {
   if (setup_.rig) encode_rig_status(encoder_, frame, hardware_, sink_);
   encoder_.encode_changes(frame, {sample.lidar_on, sample.cueing_gain, setup_.scenario.world.delay_s}, sink_);
   encoder_.encode(frame, sample.last, sink_);
-  last_frames_[frame.vehicle] = frame;
+  if (sample.last || frame.tick % messages::kTicksPerOdometry == 0) send_to_node(sample);
+  last_samples_[frame.vehicle] = sample;
   sent_tick_ = frame.tick;
+}
+
+void DrivePublisher::send_to_node(const engine::Sample& sample) {
+  const auto wanted = [&](Stream stream) { return outlet_.shows(ros::index_of({stream, sample.frame.vehicle})); };
+  if (std::ranges::any_of(ros::NodeEncoder::kStreams, wanted))
+    node_.encode(sample.frame, sample.odometry, outlet_.to_viewers);
 }
 
 void DrivePublisher::send(const messages::TimedCommand& command) {
@@ -207,9 +233,10 @@ void DrivePublisher::send(const Standing& standing) {
   if (standing.timeline.state != ros::Timeline::State::kPaused) return;
   const messages::Frame still{.time_s = standing.timeline.time_s, .rig = standing.rig};
   if (setup_.rig) encode_rig_status(encoder_, still, hardware_, outlet_.to_viewers);
-  for (messages::Frame& frame : last_frames_) {
-    frame.rig = standing.rig;
-    encoder_.encode(frame, true, outlet_.to_viewers);
+  for (engine::Sample& sample : last_samples_) {
+    sample.frame.rig = standing.rig;
+    encoder_.encode(sample.frame, true, outlet_.to_viewers);
+    send_to_node(sample);
   }
 }
 
@@ -217,8 +244,10 @@ void DrivePublisher::send(const PausedWorld& world) { encoder_.encode_world(worl
 
 void DrivePublisher::send(const PausedFrame& paused) {
   send_parcels();
-  last_frames_[paused.frame.vehicle] = paused.frame;
-  encoder_.encode(paused.frame, true, outlet_.to_viewers);
+  engine::Sample& sample = last_samples_[paused.frame.vehicle];
+  sample.frame = paused.frame;
+  encoder_.encode(sample.frame, true, outlet_.to_viewers);
+  send_to_node(sample);
 }
 
 void DrivePublisher::send(const drive::Refusal& refusal) const {

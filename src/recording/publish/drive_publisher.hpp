@@ -8,9 +8,12 @@
 #include <vector>
 
 #include "engine/engine.hpp"
+#include "publish/description.hpp"
 #include "publish/publisher.hpp"
 #include "ros/encoder.hpp"
 #include "ros/event_log.hpp"
+#include "ros/laser_scanner.hpp"
+#include "ros/node_encoder.hpp"
 #include "ros/sensor_encoder.hpp"
 
 namespace hadley::publish {
@@ -25,16 +28,15 @@ class DrivePublisher final : public engine::Observer {
     std::function<void(const messages::Frame&)> on_frame;  // on the publisher's thread
   };
 
-  // Throws an InputError if the recording exists.
-  DrivePublisher(const scenario::Setup& setup, const Options& options);
+  // For an engine that has yet to step. Throws an InputError if the recording exists.
+  DrivePublisher(const engine::Engine& engine, const Options& options);
   // Makes one, which the engine then owns.
   static DrivePublisher& attach(engine::Engine& engine, const Options& options);
 
   // Records what another recording holds from before the step at `tick`, and shows `visit` each of its frames.
   void copy_past(const std::filesystem::path& path, messages::Tick tick,
                  const std::function<void(const messages::Frame&)>& visit);
-  // Unless it has a past, it first sends the scene and each vehicle's URDF.
-  void start();
+  void start() { publisher_.start(); }
   // From the tick, for the viewers alone. While the run is paused, the last frames go with it.
   void show_timeline(const ros::Timeline& timeline, const messages::RigState& rig) noexcept;
   void show_refusal(const drive::Refusal& refusal) noexcept;
@@ -84,7 +86,10 @@ class DrivePublisher final : public engine::Observer {
     bool recorded = false;
   };
 
-  bool records_scan(int vehicle, messages::Tick tick) const noexcept;
+  void send_description(const engine::Engine& engine);
+  void send_to_node(const engine::Sample& sample);
+  bool records_turn(ros::TopicPlace place, messages::Tick tick) const noexcept;
+  bool wants_turn(ros::TopicPlace place, messages::Tick tick) const noexcept;
   void hand_over(const mcap::Message& message, bool recorded);
   void send_parcels();
   void send(const engine::Sample& sample);
@@ -99,18 +104,20 @@ class DrivePublisher final : public engine::Observer {
   const devices::Hardware* const hardware_;
   const bool every_tick_;
   const std::function<void(const messages::Frame&)> on_frame_;
-  bool has_past_ = false;
+  const Description description_;
 
-  ros::SensorEncoder scans_;  // on the sensors' worker
-  ros::Encoder navigation_;   // on the planners'
+  ros::SensorEncoder scans_;                 // on the sensors' worker
+  std::vector<ros::LaserScanner> scanners_;  // likewise; by vehicle
+  ros::Encoder navigation_;                  // on the planners'
   std::mutex parcels_mutex_;
   std::vector<Parcel> parcels_;
   std::atomic<std::size_t> parcel_bytes_ = 0;
 
   ros::Encoder encoder_;
   ros::SensorEncoder readings_;
+  ros::NodeEncoder node_;
   ros::EventLog event_log_;
-  std::vector<messages::Frame> last_frames_;
+  std::vector<engine::Sample> last_samples_;
   std::atomic<messages::Tick> sent_tick_ = 0;
   Outlet outlet_;
   const mcap::Sink sink_;

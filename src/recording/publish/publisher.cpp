@@ -20,7 +20,7 @@ Outlet::Outlet(const messages::RunInfo& info, const std::vector<mcap::Topic>& to
       }),
       destinations_(std::move(destinations)),
       recorded_(std::move(recorded)) {
-  if (!destinations_.recording.empty()) recorder_.emplace(destinations_.recording, info, topics);
+  if (!destinations_.recording.empty()) recorder_.emplace(destinations_.recording, info, topics, destinations_.as_bag);
 }
 
 bool Outlet::shows(int topic) const noexcept {

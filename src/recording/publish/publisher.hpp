@@ -38,6 +38,7 @@ struct Destinations {
   std::vector<Viewer*> viewers;
   bool paced = false;    // the run does not wait for a slow disk: it loses messages, and counts them
   bool awaited = false;  // the run stands still until a viewer has its frames
+  bool as_bag = false;   // the recording's folder is its own, and gets a metadata.yaml
 
   bool empty() const { return recording.empty() && viewers.empty(); }
 };

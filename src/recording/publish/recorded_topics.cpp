@@ -48,12 +48,15 @@ std::vector<bool> topics_named(const std::vector<std::string>& names, const std:
 
 std::vector<bool> recorded_topics(const scenario::Setup& setup) {
   std::vector<std::string> topics;
-  for (const mcap::Topic& topic : ros::topics_of(setup.info)) topics.push_back(topic.name);
+  for (const mcap::Topic& topic : ros::topics_of(setup.info)) {
+    topics.push_back(topic.audience == mcap::Audience::kNode ? "" : topic.name);
+  }
   const scenario::Record& record = setup.scenario.record;
   const std::vector<bool> chosen = topics_named(record.only, topics, "only");
   const std::vector<bool> skipped = topics_named(record.skip, topics, "skip");
   std::vector<bool> recorded(topics.size());
   for (int topic = 0; topic < std::ssize(topics); ++topic) {
+    if (topics[topic].empty()) continue;
     recorded[topic] =
         always_recorded(ros::place_of(topic).stream) || ((record.only.empty() || chosen[topic]) && !skipped[topic]);
   }

@@ -7,12 +7,11 @@
 
 #include "core/error.hpp"
 #include "core/folder.hpp"
+#include "mcap/bag_index.hpp"
 #include "mcap/compression.hpp"
 
 namespace hadley::ros {
 namespace {
-
-constexpr std::string_view kBagIndex = "metadata.yaml";
 
 bool is_named_as_bag(const std::filesystem::path& file) {
   const std::filesystem::path type = (file.extension() == ".zstd" ? file.stem() : file).extension();
@@ -34,12 +33,12 @@ std::vector<std::filesystem::path> bag_files_in(const std::filesystem::path& fol
 
 std::vector<std::filesystem::path> files_of_bag(const std::filesystem::path& path) {
   std::error_code ignored;
-  const bool is_index = path.filename() == kBagIndex;
+  const bool is_index = path.filename() == mcap::kBagIndexName;
   if (!is_index && !is_directory(path, ignored)) return {path};
   const std::filesystem::path folder = is_index ? path.parent_path() : path;
   if (exists(folder / "run.mcap", ignored)) return {folder / "run.mcap"};
   std::vector<std::filesystem::path> files = bag_files_in(folder);
-  if (files.size() == 1 || (!files.empty() && exists(folder / kBagIndex, ignored))) return files;
+  if (files.size() == 1 || (!files.empty() && exists(folder / mcap::kBagIndexName, ignored))) return files;
   throw core::InputError("{} holds {} MCAP files, and is not one bag; name a file", path.string(), files.size());
 }
 
@@ -49,7 +48,7 @@ bool Bag::is_at(const std::filesystem::path& path) {
   if (std::error_code ignored; is_directory(path, ignored)) return !bag_files_in(path).empty();
   const std::string signature = core::signature_of(path);
   return signature.starts_with(mcap::kMagic) || mcap::is_zstd(signature) || is_named_as_bag(path) ||
-         path.filename() == kBagIndex;
+         path.filename() == mcap::kBagIndexName;
 }
 
 Bag::Bag(const std::filesystem::path& path)

@@ -69,9 +69,9 @@ std::string schema_of() {
 }
 
 template <class Type>
-mcap::Topic make_topic(std::string name, bool latched = false) {
+mcap::Topic make_topic(std::string name, bool latched = false, mcap::Audience audience = mcap::Audience::kAll) {
   const std::string_view type = Type::type_name;
-  return {std::move(name), std::string(type).insert(type.find('/'), "/msg"), schema_of<Type>(), latched};
+  return {std::move(name), std::string(type).insert(type.find('/'), "/msg"), schema_of<Type>(), latched, audience};
 }
 
 }  // namespace hadley::ros

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <iterator>
 
 #include "ros/commands.hpp"
+#include "ros/odometry.hpp"
 
 namespace hadley::ros {
 namespace {
@@ -36,14 +38,17 @@ msg::Faults faults_message(const messages::Faults& faults) {
 
 }  // namespace
 
-Encoder::Encoder(const messages::RunInfo& info) : info_(info), topics_(topics_of(info)) {
+Encoder::Encoder(const messages::RunInfo& info, std::vector<FrameTree> trees)
+    : info_(info), trees_(std::move(trees)), topics_(topics_of(info)) {
   for (const messages::VehicleInfo& vehicle : info.vehicles) {
-    const std::string body = vehicles_.empty() ? "base_link" : vehicle.name + "/base_link";
+    const FrameTree& tree = trees_.at(vehicles_.size());
     VehicleMessages& kept = vehicles_.emplace_back();
-    kept.odom.header.frame_id = "odom";
-    kept.odom.child_frame_id = kept.imu.header.frame_id = kept.status.header.frame_id = body;
+    kept.imu.header.frame_id = kept.status.header.frame_id = tree.body();
+    kept.imu.orientation_covariance = kept.imu.angular_velocity_covariance = kept.imu.linear_acceleration_covariance =
+        diagonal<3>(kExactVariance);
     kept.joints.name = vehicle.joint_names;
-    kept.tf.transforms = {{{.frame_id = "map"}, "odom"}, {{.frame_id = "odom"}, body}};
+    kept.tf.transforms = {transform_of("map", "odom"), transform_of("odom", tree.body())};
+    std::ranges::copy(tree.transforms(true), std::back_inserter(kept.tf.transforms));
   }
 }
 
@@ -51,6 +56,31 @@ void Encoder::encode_scene(const Sink& sink) { send({Stream::kScene}, 0, msg::St
 
 void Encoder::encode_robot(int vehicle, const std::string& urdf, const Sink& sink) {
   send({Stream::kRobotDescription, vehicle}, 0, msg::String{urdf}, sink);
+}
+
+// In one message, since a latched topic keeps only its last.
+void Encoder::encode_fixed_frames(std::span<const core::Pose> starts, const Sink& sink) {
+  msg::TfMessage all, without_truth;
+  for (int vehicle = 0; vehicle < std::ssize(trees_); ++vehicle) {
+    msg::TfMessage own{trees_[vehicle].transforms(false)};
+    std::ranges::copy(own.transforms, std::back_inserter(without_truth.transforms));
+    own.transforms.push_back(transform_of("odom", trees_[vehicle].prefix + "wheel_odom", starts[vehicle]));
+    std::ranges::copy(own.transforms, std::back_inserter(all.transforms));
+    if (vehicle > 0) send({Stream::kTfStatic, vehicle}, 0, own, sink);
+  }
+  send({Stream::kTfStatic}, 0, all, sink);
+  send({Stream::kFixedTf}, 0, without_truth, sink);
+}
+
+void Encoder::send_tf(const messages::Frame& frame, const Sink& sink) {
+  msg::TfMessage& tf = vehicles_.at(frame.vehicle).tf;
+  tf.transforms[1].transform = {frame.state.pose.position_m, frame.state.pose.orientation};
+  trees_[frame.vehicle].move(std::span(tf.transforms).subspan(2), frame.state);
+  send({Stream::kTf, frame.vehicle}, frame.time_s, tf, sink);
+  // tf2 listens only to /tf, where the first vehicle has given odom.
+  if (frame.vehicle > 0) {
+    send({Stream::kTf}, frame.time_s, msg::TfMessage{{tf.transforms.begin() + 1, tf.transforms.end()}}, sink);
+  }
 }
 
 void Encoder::send_status(const messages::Frame& frame, const Sink& sink) {
@@ -100,12 +130,8 @@ void Encoder::encode(const messages::Frame& frame, bool last, const Sink& sink) 
   emit(Stream::kImu, kept.imu);
   if (info_.every_tick || due(50)) send_joints(frame, sink);
   if (!due(50)) return;
-  for (msg::TransformStamped& link : kept.tf.transforms) link.header.stamp = msg::time_of(time_ns);
-  kept.tf.transforms.back().transform = {state.pose.position_m, state.pose.orientation};
-  emit(Stream::kTf, kept.tf);
-  kept.odom.pose.pose = state.pose;
-  kept.odom.twist.twist = {state.velocity_B_m_s, state.ride.angular_rate_B_rad_s};
-  emit(Stream::kOdom, kept.odom);
+  send_tf(frame, sink);
+  emit(Stream::kOdom, true_odometry(state, "odom", trees_[frame.vehicle].body()));
 }
 
 void Encoder::encode_between(const messages::Frame& frame, const Sink& sink) {

@@ -11,6 +11,7 @@
 #include "messages/run_info.hpp"
 #include "messages/state.hpp"
 #include "realtime/tick_times.hpp"
+#include "ros/frame_tree.hpp"
 #include "ros/stamped.hpp"
 
 namespace hadley::ros {
@@ -38,7 +39,8 @@ struct Timeline {
 // Turns all that a drive puts out, apart from its sensors' readings, into ROS 2 messages. For one thread.
 class Encoder {
  public:
-  explicit Encoder(const messages::RunInfo& info);
+  explicit Encoder(const messages::RunInfo& info) : Encoder(info, bare_trees(info)) {}
+  Encoder(const messages::RunInfo& info, std::vector<FrameTree> trees);
 
   const std::vector<Topic>& topics() const { return topics_; }
 
@@ -61,6 +63,8 @@ class Encoder {
   void encode(const messages::TimedCommand& timed, const Sink& sink);
   void encode_scene(const Sink& sink);
   void encode_robot(int vehicle, const std::string& urdf, const Sink& sink);
+  // Of all vehicles. `starts` are their first poses, from which their odometers count.
+  void encode_fixed_frames(std::span<const core::Pose> starts, const Sink& sink);
   void encode_route(int vehicle, messages::Tick tick, const messages::Route& route, const Sink& sink);
   void encode_hazards(int vehicle, messages::Tick tick, const messages::HazardMap& map, const Sink& sink);
   void encode_safe_return(int vehicle, messages::Tick tick, const messages::SafeReturn& way, const Sink& sink);
@@ -72,10 +76,9 @@ class Encoder {
  private:
   // A vehicle's messages are kept between frames, so that their names and arrays are allocated once.
   struct VehicleMessages {
-    msg::Odometry odom;
     msg::Imu imu;
     msg::JointState joints;
-    msg::TfMessage tf;
+    msg::TfMessage tf;  // odom, the body, and the links that move
     msg::Vehicle status;
     std::uint64_t next_ns = 0;               // just after the frame before
     std::optional<messages::Faults> faults;  // these three as last sent
@@ -88,8 +91,10 @@ class Encoder {
   }
   void send_status(const messages::Frame& frame, const Sink& sink);
   void send_joints(const messages::Frame& frame, const Sink& sink);
+  void send_tf(const messages::Frame& frame, const Sink& sink);
 
   messages::RunInfo info_;
+  std::vector<FrameTree> trees_;
   std::vector<Topic> topics_;
   std::vector<VehicleMessages> vehicles_;
   std::optional<messages::Conditions> conditions_;  // as last sent

@@ -1,6 +1,7 @@
 #include "ros/export.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <optional>
 #include <ostream>
@@ -59,6 +60,20 @@ class TopicTable {
                            topic.name, kMaxColumns);
   }
 
+  // Of the columns of a pose, with the time first. Empty if the topic has none.
+  std::vector<std::size_t> pose_columns() const {
+    for (const char* pose : {"pose.pose", "pose"}) {
+      std::vector<std::size_t> columns{0};
+      for (const char* part : {"position.x", "position.y", "position.z", "orientation.x", "orientation.y",
+                               "orientation.z", "orientation.w"}) {
+        const auto place = places_.find(fmt::format("{}.{}", pose, part));
+        if (place != places_.end()) columns.push_back(place->second);
+      }
+      if (columns.size() == 8) return columns;
+    }
+    return {};
+  }
+
   std::vector<std::string> row(const Message& message) const {
     const Schema::Values values = schema_->decode(message.payload, kMaxColumns);
     std::vector<std::string> cells(headings_.size());
@@ -97,16 +112,13 @@ class TopicTable {
   double last_stamp_s_ = 0;
 };
 
-}  // namespace
-
-std::size_t export_topic(const Bag& bag, const std::string& topic, const std::filesystem::path& out) {
-  const std::string name = full_name(topic);
-  const auto is_chosen = [&](const Topic& each) { return full_name(each.name) == name; };
+// Reads the bag once, for the table's columns.
+TopicTable table_of(const Bag& bag, const std::string& name) {
   TopicTable table(bag);
   std::set<std::string> recorded;
   const auto flaws = bag.for_each_message([&](const mcap::RecordedTopic& each, const Message& message) {
     recorded.insert(each.name);
-    if (is_chosen(each)) table.make_room_for(each, message);
+    if (full_name(each.name) == name) table.make_room_for(each, message);
   });
   if (recorded.empty() && !bag.is_run()) {
     throw core::InputError("{}; use another copy", flaws.empty() ? bag.name() + " holds no messages" : flaws.front());
@@ -117,12 +129,45 @@ std::size_t export_topic(const Bag& bag, const std::string& topic, const std::fi
     throw core::InputError("{} has no messages on {:.80}; with --topic, choose {:.2000}", bag.name(), name,
                            core::list_choices(std::vector(recorded.begin(), recorded.end())));
   }
+  return table;
+}
+
+}  // namespace
+
+std::size_t export_topic(const Bag& bag, const std::string& topic, const std::filesystem::path& out) {
+  const std::string name = full_name(topic);
+  const TopicTable table = table_of(bag, name);
   std::size_t rows = 0;
   core::write_stream(out, [&](std::ostream& file) {
     file << fmt::format("{}\n", fmt::join(table.headings(), ","));
     bag.for_each_message([&](const Topic& each, const Message& message) {
-      if (!is_chosen(each)) return;
+      if (full_name(each.name) != name) return;
       file << fmt::format("{}\n", fmt::join(table.row(message), ","));
+      ++rows;
+    });
+  });
+  return rows;
+}
+
+std::size_t export_trajectory(const Bag& bag, const std::string& topic, const std::filesystem::path& out) {
+  const std::string name = full_name(topic);
+  const TopicTable table = table_of(bag, name);
+  const std::vector<std::size_t> columns = table.pose_columns();
+  if (columns.empty() && !table.empty()) {
+    throw core::InputError(
+        "{:.80} holds no pose for a TUM file; choose a topic of Odometry or PoseStamped, or name a .csv file", name);
+  }
+  std::size_t rows = 0;
+  core::write_stream(out, [&](std::ostream& file) {
+    double last_s = -HUGE_VAL;
+    bag.for_each_message([&](const Topic& each, const Message& message) {
+      if (full_name(each.name) != name) return;
+      const std::vector<std::string> cells = table.row(message);
+      // evo refuses stamps that do not ascend.
+      const double time_s = core::to_number(cells.front()).value_or(0);
+      if (time_s <= last_s) return;
+      last_s = time_s;
+      for (const std::size_t column : columns) file << cells[column] << (column == columns.back() ? '\n' : ' ');
       ++rows;
     });
   });

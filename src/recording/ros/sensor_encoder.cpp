@@ -1,8 +1,12 @@
 #include "ros/sensor_encoder.hpp"
 
-#include <cmath>
+#include <algorithm>
 #include <cstddef>
 #include <cstring>
+#include <limits>
+#include <string>
+
+#include "ros/odometry.hpp"
 
 namespace hadley::ros {
 namespace {
@@ -19,7 +23,15 @@ struct PackedPoint {
 };
 #pragma pack(pop)
 
-std::array<double, 9> diagonal(double variance) { return {variance, 0, 0, 0, variance, 0, 0, 0, variance}; }
+std::array<double, 9> noise_covariance(double variance) {
+  return diagonal<3>(variance > 0 ? variance : kExactVariance);
+}
+
+// REP 118: where a ray meets nothing, the depth is infinite.
+std::vector<float> with_infinite_sky(std::vector<float> depth_m) {
+  std::ranges::replace(depth_m, 0.0F, std::numeric_limits<float>::infinity());
+  return depth_m;
+}
 
 template <class Pixel>
 msg::Image image_of(const std::vector<Pixel>& pixels, const sensors::Intrinsics& lens, const msg::Header& header) {
@@ -42,18 +54,6 @@ msg::CameraInfo camera_info_of(const sensors::Intrinsics& lens, double offset_m,
           .p = {f, 0, x, -f * offset_m, 0, f, y, 0, 0, 0, 1, 0}};
 }
 
-// The 6 x 6 covariance from that of x, y and yaw. ROS marks an unmeasured axis with a huge variance.
-std::array<double, 36> in_six_axes(const Mat3& covariance) {
-  constexpr double kUnmeasured = 1e6;
-  constexpr std::array<std::size_t, 3> kAxes{0, 1, 5};
-  std::array<double, 36> whole{};
-  for (std::size_t axis = 0; axis < 6; ++axis) whole[7 * axis] = kUnmeasured;
-  for (int row = 0; row < 3; ++row) {
-    for (int column = 0; column < 3; ++column) whole[6 * kAxes[row] + kAxes[column]] = covariance(row, column);
-  }
-  return whole;
-}
-
 }  // namespace
 
 // The messages of one vehicle at one tick.
@@ -63,21 +63,14 @@ struct SensorEncoder::Batch {
   messages::Tick tick;
   const Sink& sink;
 
-  msg::Header header(const char* frame) const {
-    return {msg::time_of(nanoseconds(messages::time_at(tick))), encoder.prefixes_[vehicle] + frame};
-  }
+  msg::Header header(const std::string& frame) const { return {.frame_id = encoder.trees_[vehicle].prefix + frame}; }
   void send(Stream stream, auto&& message) const {
     sink(stamped(encoder.writer_, index_of({stream, vehicle}), messages::time_at(tick), message));
   }
-  void send_mount(Stream stream, const char* frame, const core::Pose& pose) const {
-    send(stream, msg::TfMessage{{{header("base_link"), header(frame).frame_id, {pose.position_m, pose.orientation}}}});
-  }
 };
 
-SensorEncoder::SensorEncoder(const messages::RunInfo& info, const sensors::Plan& plan)
-    : plan_(plan), rings_(plan.lidar.rings()) {
-  for (const auto& vehicle : info.vehicles) prefixes_.push_back(prefixes_.empty() ? "" : vehicle.name + "/");
-}
+SensorEncoder::SensorEncoder(const std::vector<FrameTree>& trees, const sensors::Plan& plan)
+    : trees_(trees), plan_(plan), rings_(plan.lidar.rings()) {}
 
 // As a real lidar gives them: each point is in the frame that the lidar had when it fired.
 void SensorEncoder::encode(const sensors::Scan& scan, const Sink& sink) {
@@ -107,8 +100,13 @@ void SensorEncoder::encode(const sensors::Scan& scan, const Sink& sink) {
   }
   cloud.row_step = cloud.width * cloud.point_step;
   cloud.data.resize(cloud.row_step);
-  batch.send_mount(Stream::kTf, "lidar", scan.mount);
   batch.send(Stream::kPoints, cloud);
+}
+
+void SensorEncoder::encode(const sensors::Scan& scan, msg::LaserScan planar, const Sink& sink) {
+  const Batch batch{*this, scan.vehicle, scan.tick, sink};
+  planar.header = batch.header(planar.header.frame_id);
+  batch.send(Stream::kScan, planar);
 }
 
 void SensorEncoder::encode(const sensors::StereoFrame& frame, const Sink& sink) {
@@ -116,12 +114,13 @@ void SensorEncoder::encode(const sensors::StereoFrame& frame, const Sink& sink) 
   // ROS gives both cameras of a rectified pair the left one's frame.
   const msg::Header header = batch.header("stereo_optical");
   const sensors::Intrinsics& lens = frame.intrinsics;
-  batch.send_mount(Stream::kTf, "stereo_optical", sensors::seen_from(frame.vehicle_pose, frame.pose));
+  // ROS looks for an image's camera_info beside it.
+  batch.send(Stream::kDepthInfo, camera_info_of(lens, 0, header));
   batch.send(Stream::kLeftInfo, camera_info_of(lens, 0, header));
   batch.send(Stream::kRightInfo, camera_info_of(lens, frame.baseline_m, header));
   batch.send(Stream::kLeftImage, image_of(frame.left, lens, header));
   batch.send(Stream::kRightImage, image_of(frame.right, lens, header));
-  batch.send(Stream::kDepth, image_of(frame.depth_m, lens, header));
+  batch.send(Stream::kDepth, image_of(with_infinite_sky(frame.depth_m), lens, header));
   batch.send(Stream::kLabels, image_of(frame.labels, lens, header));
 }
 
@@ -130,27 +129,18 @@ void SensorEncoder::encode(const messages::Frame& frame, const sensors::ImuReadi
   const Batch batch{*this, frame.vehicle, frame.tick, sink};
   const sensors::Settings& settings = plan_.settings;
   const messages::Faults& faults = frame.state.faults;
-  if (settings.imu.enabled && frame.tick == 0) {
-    batch.send_mount(Stream::kTfStatic, "imu", sensors::imu_mount(plan_.vehicles[frame.vehicle]));
-  }
   if (settings.imu.enabled && !faults.failed(messages::Sensor::kImu)) {
     batch.send(Stream::kRawImu, msg::Imu{.header = batch.header("imu"),
                                          .angular_velocity = imu.angular_rate_rad_s,
                                          .linear_acceleration = imu.specific_force_m_s2,
                                          .orientation_covariance = {-1},  // in ROS: it has no orientation
-                                         .angular_velocity_covariance = diagonal(imu.rate_variance),
-                                         .linear_acceleration_covariance = diagonal(imu.force_variance)});
+                                         .angular_velocity_covariance = noise_covariance(imu.rate_variance),
+                                         .linear_acceleration_covariance = noise_covariance(imu.force_variance)});
   }
   if (!settings.odometry.enabled || faults.failed(messages::Sensor::kOdometer)) return;
   if (frame.tick % messages::kTicksPerOdometry != 0) return;
-  const auto& [place_m, heading_rad, velocity_m_s, yaw_rate_rad_s, pose_covariance, twist_covariance] = odometry;
-  const core::Pose pose{{place_m.x(), place_m.y(), 0},
-                        Quat(std::cos(heading_rad / 2), 0, 0, std::sin(heading_rad / 2))};
-  const msg::Twist twist{{velocity_m_s.x(), velocity_m_s.y(), 0}, {0, 0, yaw_rate_rad_s}};
-  batch.send(Stream::kWheelOdom, msg::Odometry{batch.header("wheel_odom"),
-                                               batch.header("base_link").frame_id,
-                                               {pose, in_six_axes(pose_covariance)},
-                                               {twist, in_six_axes(twist_covariance)}});
+  const FrameTree& tree = trees_[frame.vehicle];
+  batch.send(Stream::kWheelOdom, wheel_odometry(odometry, tree.prefix + "wheel_odom", tree.body()));
 }
 
 }  // namespace hadley::ros

@@ -128,6 +128,15 @@ struct PointCloud {
                  is_dense)
 };
 
+struct LaserScan {
+  Header header;
+  float angle_min = 0, angle_max = 0, angle_increment = 0, time_increment = 0, scan_time = 0;
+  float range_min = 0, range_max = 0;
+  std::vector<float> ranges, intensities;
+  HADLEY_MESSAGE("sensor_msgs/LaserScan", header, angle_min, angle_max, angle_increment, time_increment, scan_time,
+                 range_min, range_max, ranges, intensities)
+};
+
 struct Image {
   Header header;
   std::uint32_t height = 0, width = 0, step = 0;

@@ -21,7 +21,8 @@ TopicPlace place_of(int index) {
   return {static_cast<Stream>(index - vehicle * kVehicleStreams), vehicle};
 }
 
-#define HADLEY_STREAM_TOPIC(stream, topic, type, latched) make_topic<msg::type>(topic, latched),
+#define HADLEY_STREAM_TOPIC(stream, topic, type, latched, audience) \
+  make_topic<msg::type>(topic, latched, Audience::audience),
 const Topic& topic_of(Stream stream) {
   static const std::array topics = {HADLEY_STREAMS(HADLEY_STREAM_TOPIC)};
   return topics.at(static_cast<std::size_t>(stream));
@@ -32,7 +33,9 @@ std::vector<Topic> topics_of(const messages::RunInfo& info) {
   for (int index = 0; index < std::ssize(topics); ++index) {
     const auto [stream, vehicle] = place_of(index);
     topics[index] = topic_of(stream);
-    if (vehicle > 0) topics[index].name.insert(0, "/" + info.vehicles[vehicle].name);
+    // tf2 listens only to /tf.
+    const bool shared = topics[index].audience == Audience::kNode && topics[index].name == "/tf";
+    if (vehicle > 0 && !shared) topics[index].name.insert(0, "/" + info.vehicles[vehicle].name);
   }
   return topics;
 }

@@ -55,7 +55,7 @@ constexpr std::size_t kBlocks = 12, kPayloadBytes = 1206;
 constexpr uint16_t kBlockFlag = 0xeeff, kPort = 2368;
 constexpr uint8_t kStrongestReturn = 0x37, kProduct = 0x28;
 constexpr int kAzimuthUnits = 36'000;
-constexpr double kRangeUnit_m = 0.004;
+constexpr double kRangeUnit_m = 0.004, kPackets_hz = 1507;
 constexpr std::int64_t kSecond_us = 1'000'000, kHour_us = 3600 * kSecond_us;
 
 constexpr uint32_t kMicrosecondMagic = 0xa1b2c3d4;
@@ -86,11 +86,10 @@ std::string network_headers() {
 }
 
 void append_block(std::string& bytes, const Scan& scan, int firing) {
-  const auto azimuth = std::lround(static_cast<double>(kAzimuthUnits) * firing / scan.firings()) % kAzimuthUnits;
+  const auto azimuth = std::lround(static_cast<double>(kAzimuthUnits) * firing / scan.firings());
   append_bytes(bytes, kBlockFlag, static_cast<uint16_t>(azimuth));
   for (int beam = 0; beam < scan.beams; ++beam) {
-    // Blocks past the end of the turn fill its last packet.
-    const Ray ray = firing < scan.firings() ? scan.ray(firing, beam) : Ray{};
+    const Ray& ray = scan.ray(firing, beam);
     append_bytes(bytes, static_cast<uint16_t>(std::min(std::round(ray.range_m / kRangeUnit_m), 65'535.0)),
                  ray.intensity);
   }
@@ -154,12 +153,17 @@ std::string pcap_of(const Scan& scan, const LidarModel& model, std::int64_t star
   std::string bytes;
   append_bytes(bytes, kMicrosecondMagic, uint16_t{2}, uint16_t{4}, uint32_t{0}, uint32_t{0}, kMaxRecordBytes,
                kEthernet);
-  for (int first = 0; first < scan.firings(); first += kBlocks) {
+  // ROS's driver ends a scan after its own count of packets, or with the first that starts in the next turn. That turn
+  // is the same again.
+  const double packets =
+      std::max(std::ceil(kPackets_hz * scan.duration_s - 1e-9), std::ceil(1.0 * scan.firings() / kBlocks) + 1);
+  for (int first = 0; first < packets * kBlocks; first += kBlocks) {
     const std::int64_t time_us = start_us + std::llround(scan.duration_s * kSecond_us * first / scan.firings());
     append_bytes(bytes, static_cast<uint32_t>(time_us / kSecond_us), static_cast<uint32_t>(time_us % kSecond_us),
                  record_bytes, record_bytes);
     bytes += headers;
-    for (int block = 0; block < static_cast<int>(kBlocks); ++block) append_block(bytes, scan, first + block);
+    for (int block = 0; block < static_cast<int>(kBlocks); ++block)
+      append_block(bytes, scan, (first + block) % scan.firings());
     append_bytes(bytes, static_cast<uint32_t>(time_us % kHour_us), kStrongestReturn, kProduct);
   }
   return bytes;

@@ -1,5 +1,6 @@
 #include "urdf/export.hpp"
 
+#include <algorithm>
 #include <map>
 #include <set>
 #include <sstream>
@@ -11,7 +12,6 @@
 #include "core/files.hpp"
 #include "core/log.hpp"
 #include "mesh/mesh.hpp"
-#include "vehicle/link_tree.hpp"
 
 namespace hadley::urdf {
 namespace {
@@ -47,13 +47,29 @@ std::string stl_of(const multibody::Shape& shape) {
   return bytes.str();
 }
 
+// The box round a mesh, or the cylinder if it is round about one of its axes, as a wheel is.
+multibody::Shape stand_in_for(const multibody::Shape& mesh) {
+  constexpr double kRoundWithin = 1.1;
+  Eigen::AlignedBox3d box_m;
+  for (const Vec3& vertex_m : mesh.vertices_m) box_m.extend(vertex_m);
+  const Vec3 half_m = box_m.sizes() / 2;
+  for (int axis = 0; axis < 3; ++axis) {
+    const Vec3 along = Vec3::Unit(axis);
+    double radius_m = 0;
+    for (const Vec3& vertex_m : mesh.vertices_m)
+      radius_m = std::max(radius_m, (vertex_m - box_m.center()).cross(along).norm());
+    if (radius_m > kRoundWithin * std::min(half_m[(axis + 1) % 3], half_m[(axis + 2) % 3])) continue;
+    return {.kind = multibody::ShapeKind::kCylinder,
+            .pose = mesh.pose * core::Pose{box_m.center(), Quat::FromTwoVectors(Vec3::UnitZ(), along)},
+            .half_size_m = {radius_m, radius_m, half_m[axis]}};
+  }
+  return {.pose = mesh.pose * core::Pose{box_m.center()}, .half_size_m = half_m};
+}
+
 class UrdfWriter {
  public:
-  UrdfWriter(const RoverFile& file, const std::string& origin, std::filesystem::path out)
-      : file_(file),
-        tree_(build_link_tree(file, origin)),
-        out_(std::move(out)),
-        robot_(document_.append_child("robot")) {}
+  UrdfWriter(const RoverFile& file, LinkTree tree, std::filesystem::path out)
+      : file_(file), tree_(std::move(tree)), out_(std::move(out)), robot_(document_.append_child("robot")) {}
 
   std::string text(const std::string& name) {
     robot_.append_attribute("name") = name.c_str();
@@ -68,26 +84,12 @@ class UrdfWriter {
   const std::map<std::filesystem::path, std::string>& meshes() const { return meshes_; }
   const std::set<std::string>& losses() const { return losses_; }
 
-  // On /tf the root link is base_link, whatever the file calls it.
-  void hang_from_base_link() {
-    const std::string& root = tree_.mechanism.front().name;
-    if (std::ranges::count(tree_.mechanism, "base_link", &multibody::Link::name) > 0) return;
-    robot_.append_child("link").append_attribute("name") = "base_link";
-    pugi::xml_node joint = robot_.append_child("joint");
-    joint.append_attribute("name") = "base_link_mount";
-    joint.append_attribute("type") = "fixed";
-    joint.append_child("parent").append_attribute("link") = "base_link";
-    joint.append_child("child").append_attribute("link") = root.c_str();
-  }
-
  private:
   void add_geometry(pugi::xml_node parent, multibody::Shape shape) {
     using enum multibody::ShapeKind;
     if (shape.kind == kMesh && (shape.faces.empty() || out_.empty())) {
-      losses_.insert("a mesh without faces is written as the box round it");
-      Eigen::AlignedBox3d box_m;
-      for (const Vec3& vertex_m : shape.vertices_m) box_m.extend(vertex_m);
-      shape = {.pose = shape.pose * core::Pose{box_m.center()}, .half_size_m = box_m.sizes() / 2};
+      losses_.insert("a mesh without faces is written as the box or the cylinder round it");
+      shape = stand_in_for(shape);
     }
     add_origin(parent, shape.pose);
     pugi::xml_node geometry = parent.append_child("geometry");
@@ -140,11 +142,19 @@ class UrdfWriter {
             tyre == link.shapes.end() ? kPassiveSpeed : file_.motors.top_speed_m_s / tyre->half_size_m.x()};
   }
 
+  // For the fixed joint of a link, and unlike that of any joint that moves.
+  std::string mount_name(const multibody::Link& link) const {
+    std::string name = link.name + "_mount";
+    while (std::ranges::any_of(tree_.mechanism, [&](const auto& other) { return other.joint.name == name; }))
+      name += '_';
+    return name;
+  }
+
   void add_joint(const multibody::Link& link, const LinkEntry& entry) {
     const multibody::Joint& joint = link.joint;
     const bool fixed = joint.kind == multibody::JointKind::kFixed, sliding = slides(entry.joint);
     pugi::xml_node node = robot_.append_child("joint");
-    node.append_attribute("name") = (fixed ? link.name + "_mount" : joint.name).c_str();
+    node.append_attribute("name") = (fixed ? mount_name(link) : joint.name).c_str();
     node.append_attribute("type") = fixed ? "fixed" : sliding ? "prismatic" : joint.range ? "revolute" : "continuous";
     node.append_child("parent").append_attribute("link") = tree_.mechanism[link.parent].name.c_str();
     node.append_child("child").append_attribute("link") = link.name.c_str();
@@ -178,7 +188,7 @@ class UrdfWriter {
 }  // namespace
 
 void export_urdf(const RoverFile& file, const std::string& origin, const std::filesystem::path& out) {
-  UrdfWriter writer(file, origin, out);
+  UrdfWriter writer(file, build_link_tree(file, origin), out);
   const std::string text = writer.text(out.stem());
   std::vector outputs{out};
   for (const auto& [path, stl] : writer.meshes()) outputs.push_back(path);
@@ -188,10 +198,8 @@ void export_urdf(const RoverFile& file, const std::string& origin, const std::fi
   for (const std::string& loss : writer.losses()) core::warn(fmt::format("{}: {}", out.string(), loss));
 }
 
-std::string robot_description(const RoverFile& file, const std::string& name) {
-  UrdfWriter writer(file, name, {});
-  writer.hang_from_base_link();
-  return writer.text(name);
+std::string robot_description(const RoverFile& file, const LinkTree& tree, const std::string& name) {
+  return UrdfWriter(file, tree, {}).text(name);
 }
 
 }  // namespace hadley::urdf

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "urdf/vehicle_names.hpp"
+#include "vehicle/link_tree.hpp"
 
 namespace hadley::urdf {
 
@@ -11,7 +12,7 @@ namespace hadley::urdf {
 // hold. `origin` names the rover's file in messages.
 void export_urdf(const RoverFile& file, const std::string& origin, const std::filesystem::path& out);
 
-// The same as one text, for ROS tools, with a box in place of each mesh.
-std::string robot_description(const RoverFile& file, const std::string& name);
+// These links of the rover as one text, for ROS tools, with a box or a cylinder in place of each mesh.
+std::string robot_description(const RoverFile& file, const vehicle::LinkTree& tree, const std::string& name);
 
 }  // namespace hadley::urdf

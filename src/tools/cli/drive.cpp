@@ -63,6 +63,7 @@ void add_drive(CLI::App& program) {
           ->type_name("[ADDRESS]")
           ->expected(0, 1);
   command.add_option("--token", network.token, "The driver's token, in place of a random one")->needs(listen);
+  add_origins(command, options.cockpit.origins);
   command.add_flag("--no-browser", options.cockpit.no_browser, "Only print the cockpit's address");
   options.rig.add_to(command);
   command.get_option("--engage")->excludes("--home");

@@ -41,7 +41,7 @@ class Drives {
   explicit Drives(CockpitOptions options)
       : options_(std::move(options)),
         trial_(options_.out.empty() ? std::nullopt : scoring::Trial::read(options_.out)),
-        listener_(std::make_shared<server::Listener>(options_.port, options_.network)),
+        listener_(std::make_shared<server::Listener>(options_.port, options_.network, server::Apps(options_.origins))),
         lobby_({options_.access, options_.device.address.empty() ? std::nullopt : std::optional(options_.device_keys),
                 drives_folder(), options_.lessons, end_activity}) {}
 
@@ -84,6 +84,7 @@ class Drives {
                                listener_->tokens()->driver));
       core::inform(fmt::format("Others, who watch: {}?token={}", listener_->url(host), listener_->tokens()->watcher));
     }
+    server::print_links(listener_->apps(), listener_->port());
     if (!options_.no_browser) open_browser(listener_->url());
   }
 

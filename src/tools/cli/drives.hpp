@@ -16,6 +16,7 @@ struct CockpitOptions {
   int port = 8765;
   bool no_browser = false;
   std::optional<server::Network> network;
+  std::vector<std::string> origins;  // of --allow-origin
   urdf::ModelAccess access;
   DeviceOptions device;
   std::vector<std::string> device_keys;  // the overrides that describe that device

@@ -22,10 +22,11 @@ void add_report(CLI::App& program) {
 void add_export(CLI::App& program) {
   static report::ExportRequest request;
   CLI::App& command =
-      *program.add_subcommand("export", "Write one topic of a recording as a table, or its track as GeoJSON");
+      *program.add_subcommand("export", "Write one topic of a recording as a table, or its track as GeoJSON or TUM");
   command.add_option("recording", request.recording, "A run.mcap or a ROS 2 bag in MCAP, or its folder")->required();
-  command.add_option("--topic", request.topic, "The topic to write as a table")->capture_default_str();
-  command.add_option("--out", request.out, "The .csv or .geojson file to write")->required();
+  command.add_option("--topic", request.topic, "The topic to write as a table, or whose poses to write")
+      ->capture_default_str();
+  command.add_option("--out", request.out, "The .csv, .geojson or .tum file to write")->required();
   on_run(command, [] { return report::export_recording(request); });
 }
 

@@ -10,6 +10,7 @@
 #include "core/file_guard.hpp"
 #include "core/files.hpp"
 #include "core/log.hpp"
+#include "mcap/bag_index.hpp"
 #include "report/reports.hpp"
 #include "sweep/results.hpp"
 
@@ -22,7 +23,7 @@ void check_run_folder(const std::filesystem::path& folder) {
                            folder.string());
   }
   session::require_new_recording(folder / "run.mcap");
-  core::will_write({folder / "summary.json", folder / "report.html"});
+  core::will_write({folder / "summary.json", folder / "report.html", folder / mcap::kBagIndexName});
 }
 
 void complete_run_folder(const std::filesystem::path& folder, Json& summary,
@@ -45,6 +46,7 @@ Json run_into(const std::filesystem::path& folder, const scenario::Setup& setup,
   options.stop = &catch_interrupts();
   if (!folder.empty()) {
     options.recording = folder / "run.mcap";
+    options.as_bag = true;
     options.obstacles = folder / "obstacles.xml";
     // If a sensor is switched on later, the check comes with the writing.
     const sensors::Settings& sensors = setup.scenario.sensors;
@@ -65,6 +67,7 @@ Json capture_into(const std::filesystem::path& folder, const capture::Settings& 
   check_run_folder(folder);
   options.session.stop = &catch_interrupts();
   if (!folder.empty()) options.session.recording = folder / "run.mcap";
+  options.session.as_bag = true;
   if (options.devices) core::inform("Keep clear: the table powers up, moves to the start and dips to show its delay.");
   Json summary = publish::to_json(session::run_capture(settings, options));
   if (folder.empty()) return summary;

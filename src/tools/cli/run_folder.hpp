@@ -8,8 +8,8 @@
 
 namespace hadley::cli {
 
-// Runs a session until it ends or Ctrl-C. Unless `folder` is empty, it receives run.mcap, summary.json and report.html.
-// `amend` may add to the summary, once the rig has stopped.
+// Runs a session until it ends or Ctrl-C. Unless `folder` is empty, it receives run.mcap, metadata.yaml, summary.json
+// and report.html. `amend` may add to the summary, once the rig has stopped.
 Json run_into(const std::filesystem::path& folder, const scenario::Setup& setup, session::Options options,
               const std::function<void(Json&)>& amend = {});
 

@@ -118,6 +118,13 @@ CLI::Option* add_port(CLI::App& command, int& port, const std::string& whose) {
   return add_number(command, "--port", port, 0, 65'535, (whose + "; 0 for any free one").c_str());
 }
 
+CLI::Option* add_origins(CLI::App& command, std::vector<std::string>& origins) {
+  return command
+      .add_option("--allow-origin", origins, "Let a page from there use the live link, as in http://localhost:8080")
+      ->type_name("ORIGIN")
+      ->allow_extra_args(false);
+}
+
 CLI::Validator within(double low, double high) {
   const auto check = [=](const std::string& text) {
     double value = 0;

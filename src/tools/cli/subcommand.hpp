@@ -33,6 +33,8 @@ void on_run(CLI::App& command, std::function<Json()> work);
 CLI::Option* add_overrides(CLI::App& command, std::vector<std::string>& overrides, const std::string& help);
 // [--port N], of a server. `whose` starts its help.
 CLI::Option* add_port(CLI::App& command, int& port, const std::string& whose);
+// [--allow-origin ORIGIN]...
+CLI::Option* add_origins(CLI::App& command, std::vector<std::string>& origins);
 
 // Accepts a finite number from `low` to `high`; CLI::Range lets NaN through.
 CLI::Validator within(double low, double high);

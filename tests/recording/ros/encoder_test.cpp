@@ -58,9 +58,9 @@ TEST(Encoder, PutsFurtherVehiclesUnderTheirNames) {
   info.vehicles.push_back({"scout"});
   Listener listener(info);
   listener.encoder.encode(test::circle_frame(0, 1), false, listener.sink);
-  EXPECT_THAT(listener.counts(),
-              ElementsAre(Pair("/scout/cmd_vel", 1), Pair("/scout/hadley/vehicle", 1), Pair("/scout/imu", 1),
-                          Pair("/scout/joint_states", 1), Pair("/scout/odom", 1), Pair("/scout/tf", 1)));
+  EXPECT_THAT(listener.counts(), ElementsAre(Pair("/scout/cmd_vel", 1), Pair("/scout/hadley/vehicle", 1),
+                                             Pair("/scout/imu", 1), Pair("/scout/joint_states", 1),
+                                             Pair("/scout/odom", 1), Pair("/scout/tf", 1), Pair("/tf", 1)));
 }
 
 TEST(Encoder, LaysOutOdometryAsCdrWithCleanPadding) {

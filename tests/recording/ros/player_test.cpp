@@ -27,7 +27,7 @@ TEST(Player, ASeekGivesEachTopicsLastMessageAndPlayingGivesTheRest) {
   const test::Scratch scratch;
   record_in_chunks(scratch / "run.mcap");
   Stamps all;
-  Recording(scratch / "run.mcap").for_each_message([&](const Topic&, const Message& message) {
+  Recording(scratch / "run.mcap").for_each_message(topics_of(test::circle_info()), [&](const Message& message) {
     all.emplace_back(message.topic, message.time_ns);
   });
   Player player(scratch / "run.mcap");
@@ -79,10 +79,14 @@ TEST(Player, ReadsAChunkOnceHoweverOftenItIsIndexed) {
   const test::Scratch scratch;
   const int pose = index_of({Stream::kOdom});
   test::Tape tape(scratch / "run.mcap");
-  tape.drive(0, 0);
+  tape.drive(20, 20);
   tape.recorder.flush();
+  std::uint16_t channel = 0;  // the pose comes last
+  mcap::McapReader(scratch / "run.mcap").scan([&](const Topic&, const Message& message) { channel = message.topic; });
   std::string index;
-  mcap::put_record(index, mcap::Op::kMessageIndex, static_cast<std::uint16_t>(pose), std::string(16, '\0'));
+  mcap::put_record(index, mcap::Op::kMessageIndex, channel, std::string(16, '\0'));
+  constexpr std::size_t kEndingBytes = 50;
+  std::filesystem::resize_file(scratch / "run.mcap", file_size(scratch / "run.mcap") - kEndingBytes);
   std::ofstream(scratch / "run.mcap", std::ios::binary | std::ios::app) << index << index;
 
   int poses = 0;

@@ -162,7 +162,7 @@ RC_GTEST_PROP(Recording, StopsAtAMalformedMessage, (const std::vector<std::uint8
 TEST(Recording, DoesNotUnpackABomb) {
   const test::Scratch scratch;
   test::Tape tape(scratch / "run.mcap");
-  tape.encoder.encode_summary(0, std::string(20 << 20, ' '), tape.sink);
+  tape.encoder.encode_summary(1, std::string(60 << 20, ' '), tape.sink);
   EXPECT_THAT(Recording(scratch / "run.mcap").flaw(), testing::HasSubstr("1000 times"));
 }
 

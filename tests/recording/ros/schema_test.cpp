@@ -84,6 +84,33 @@ TEST(Schema, TheCockpitsTypesAreMadeFromTheMessages) {
   EXPECT_EQ(core::read_text(file, 1 << 20), cockpit_types());
 }
 
+// The files of the package hadley_msgs that follow from the messages, by their paths.
+std::map<std::string, std::string> package_files() {
+  std::map<std::string, std::string> files;
+  for (const auto& [name, topic] : present_topics()) {
+    const std::string separator = fmt::format("{:=<80}\nMSG: ", "");
+    const std::string text = fmt::format("{}\n{}{}", type_name_of(topic), topic.schema, separator);
+    for (std::size_t start = 0, end = 0; (end = text.find(separator, start)) != std::string::npos;
+         start = end + separator.size()) {
+      const std::size_t slash = text.find('/', start), body = text.find('\n', start) + 1;
+      if (text.substr(start, slash - start) != "hadley_msgs") continue;
+      files[fmt::format("msg{}.msg", text.substr(slash, body - 1 - slash))] = text.substr(body, end - body);
+    }
+  }
+  return files;
+}
+
+// With HADLEY_UPDATE_DOCS set, this rewrites the files.
+TEST(Schema, ThePackageIsMadeFromTheMessages) {
+  const std::filesystem::path package = HADLEY_SOURCE_DIR "/examples/ros/hadley_msgs";
+  const std::map<std::string, std::string> files = package_files();
+  for (const auto& [name, text] : files) {
+    if (std::getenv("HADLEY_UPDATE_DOCS") != nullptr) core::write_text(package / name, text);
+    EXPECT_EQ(core::read_text(package / name, 1 << 20), text);
+  }
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(package / "msg"), {}), files.size());
+}
+
 TEST(Schema, EveryReleasedFieldKeepsItsNameTypeAndPlace) {
   std::map<std::string, Topic> released;
   for (const char* name : {"sensors.mcap", "caravan.mcap", "capture.mcap"}) {

@@ -120,14 +120,16 @@ TEST(Velodyne, OurPacketsReadBackAsTheScan) {
   const auto path = scratch.write("scan.pcap", pcap_of(scan, vlp32c(), 3601));
   const std::vector<velodyne::Point> points = velodyne::read_pcap(path, vlp32c());
   std::size_t next = 0;
-  for (int firing = 0; firing < scan.firings(); ++firing) {
+  // The last packet starts the next turn.
+  for (int block = 0; block < 151 * 12; ++block) {
+    const int firing = block % scan.firings();
     for (int beam = 0; beam < scan.beams; ++beam) {
       const Ray& ray = scan.ray(firing, beam);
       if (!ray.returned()) continue;
       const velodyne::Point& point = points.at(next++);
       ASSERT_EQ(point.beam, beam);
       ASSERT_EQ(point.intensity, ray.intensity);
-      ASSERT_NEAR(point.time_s, 1 + 0.1 * firing / 1800, 4e-5);
+      ASSERT_NEAR(point.time_s, 1 + 0.1 * block / 1800, 4e-5);
       ASSERT_LT((scan.poses[firing] * point.in_lidar_m - scan.point_W_m(firing, beam)).norm(),
                 0.0021 + 2e-5 * ray.range_m);
     }
@@ -141,7 +143,7 @@ TEST(Velodyne, MatchesAWorkedBlock) {
   Scan scan{.duration_s = 0.1, .beams = 32, .poses = std::vector<core::Pose>(1800), .rays = std::vector<Ray>(57'600)};
   scan.rays[std::size_t{450} * 32] = {.range_m = 10, .intensity = 100};
   const std::string bytes = pcap_of(scan, vlp32c(), 1);
-  EXPECT_EQ(bytes.size(), 24 + 150 * (16 + 42 + 1206));
+  EXPECT_EQ(bytes.size(), 24 + 151 * (16 + 42 + 1206));
   EXPECT_NE(bytes.find("\xff\xee\x28\x23\xc4\x09\x64"), std::string::npos);
   EXPECT_EQ(bytes.substr(24 + 16 + 42 + 1200, 6), std::string("\x40\x42\x0f\x00\x37\x28", 6));
   const auto points = velodyne::read_pcap(scratch.write("one.pcap", bytes), vlp32c());

@@ -1,0 +1,13 @@
+std_msgs/Header header
+string pose
+float64[2] yaw_rad
+float64[2] yaw_reference_rad
+bool inching
+float64[4] traction_n
+float64[4] resistance_n
+float64 imbalance
+int32 weak_side
+bool bogging
+bool coupling
+int32[2] coupled_to
+float64[2] hitch_pull_n

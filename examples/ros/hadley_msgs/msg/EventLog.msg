@@ -1,0 +1,1 @@
+hadley_msgs/Event[] events

@@ -1,0 +1,9 @@
+std_msgs/Header header
+float64[2] origin_m
+float64 cell_m
+uint32 columns
+uint32 rows
+float64 datum_m
+float32[] height_m
+int8[] slope_class
+uint8[] hazard

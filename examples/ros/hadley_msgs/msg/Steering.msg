@@ -1,0 +1,3 @@
+std_msgs/Header header
+float64 wheel_angle_rad
+float64 torque_n_m
