@@ -11,7 +11,8 @@ const ChannelMap::Channel& ChannelMap::channel_of(int channel, const Topic& reco
   if (channel >= std::ssize(channels_)) channels_.resize(channel + 1);
   if (channels_[channel]) return *channels_[channel];
   Channel& added = *(channels_[channel] = std::make_unique<Channel>());
-  const auto known = std::ranges::find(topics_, recorded.name, &Topic::name);
+  const auto known = std::ranges::find_if(
+      topics_, [&](const Topic& topic) { return topic.name == recorded.name && topic.audience != Audience::kNode; });
   if (known == topics_.end()) return added;
   if (known->schema != recorded.schema) {
     // No checksum covers a schema until the end of the file, so any other difference is taken for damage.

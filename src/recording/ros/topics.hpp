@@ -6,7 +6,7 @@
 #include "messages/run_info.hpp"
 
 // Each stream's enumerator, topic and message, whether it is latched, and its audience. A run has one topic for each
-// stream before kOdom, and each vehicle has one for each of the others. Of two with one name, the recorded comes first.
+// stream before kOdom, and each vehicle has one for each of the others.
 #define HADLEY_STREAMS(STREAM)                                             \
   STREAM(kScene, "/hadley/scene", String, true, kAll)                      \
   STREAM(kSummary, "/hadley/summary", String, true, kAll)                  \
