@@ -235,7 +235,7 @@ class Strangers(ProgramTest):
         (self.folder / "out/summary.json").symlink_to(kept)
         before = self.files()
         self.hadley("run", scenario, "--out", "out")
-        self.assertEqual(self.files() - before, {"out/run.mcap", "out/report.html"})
+        self.assertEqual(self.files() - before, {"out/run.mcap", "out/metadata.yaml", "out/report.html"})
         self.assertEqual(kept.read_text(), "mine")
 
     def test_no_text_commands_the_terminal(self):
