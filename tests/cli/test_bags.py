@@ -202,8 +202,11 @@ class Folders(BagTest):
 
     def test_a_capture_is_a_bag(self):
         self.hadley("capture", "--case", 1, *overrides(duration_s=0.5), "--out", "out")
-        self.assertEqual(Counter(topic for topic, _ in self.read("out")), +self.counts)
-        self.assertGreater(self.counts["/hadley/capture"], 0)
+        self.messages = self.read("out")
+        self.assertEqual(Counter(topic for topic, _ in self.messages), +self.counts)
+        tree = rep_check.Tree({"/tf": self.on("/tf"), "/tf_static": []})
+        place_m = placed(tree, self.on("/wrench")[-1], "map", np.zeros(3))
+        np.testing.assert_allclose(place_m, rep_check.vector(self.on("/hadley/capture")[-1]["tip"]["position"]))
 
     def test_a_killed_run_is_a_bag(self):
         run = subprocess.Popen([HADLEY, "run", "flat", "--realtime", "--set", "duration_s=600", "--out", "out"],

@@ -103,6 +103,8 @@ void parse_http(std::string_view bytes) {
             "a stranger has no more than the token gives");
   }
   require(!server::admit({false, host, target, cookies}, std::nullopt, 80), "without tokens no stranger comes in");
+  static const server::Apps apps;
+  require(!server::admit_app({true, host, target, cookies, "file://"}, std::nullopt, apps), "an app needs its token");
   server::is_own_origin(origin, host);
   server::find_page(target, "index.html");
   server::choose_subprotocol(bytes);

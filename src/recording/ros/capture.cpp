@@ -116,8 +116,11 @@ std::vector<Topic> CaptureEncoder::topics(const messages::RunInfo& /*info*/) {
 void CaptureEncoder::encode(const messages::Frame& frame, const capture::State& state, bool last) {
   const double time_s = messages::time_at(state.tick);
   sink_(stamped(writer_, kWrenchIndex, time_s, WrenchMessage{{.frame_id = "end_effector"}, state.reading.wrench}));
-  if (last || state.tick % kTicksPerCaptureState == 0)
+  if (last || state.tick % kTicksPerCaptureState == 0) {
     sink_(stamped(writer_, kCaptureIndex, time_s, message_of(state)));
+    msg::TfMessage tip{{transform_of("map", "end_effector", state.tip)}};
+    drive_sink_(stamped(writer_, index_of({Stream::kTf}), time_s, tip));
+  }
   drive_.encode(frame, last, drive_sink_);
 }
 
