@@ -85,6 +85,7 @@ class Frames(BagTest):
     def test_lrv(self):
         tree = self.record("flat", **SENSORS, **TURNING_ON_A_SLOPE)
         self.assert_sees_the_ground(tree, SLOPE_DEG)
+        self.assertEqual(tree.chain("imu"), ["imu", "base_link", "odom", "map"])
         final = self.summary["final"]
         np.testing.assert_allclose(tree.lookup("map", "base_link", 2)[:3, 3], [final[f"{x}_m"] for x in "xyz"])
         x_m, _, z_m = tree.lookup("map", "base_footprint", 2)[:3, 3]
@@ -115,7 +116,8 @@ class Frames(BagTest):
 
     def test_a_link_gives_up_a_name_that_rep_105_or_a_sensor_needs(self):
         more = "".join(robots.part(name, "base_link", "fixed", xyz=(1, 0.7, 2)) for name in ("odom", "scan", "/mast"))
-        self.write("rover.urdf", robots.sideways().replace('"body"', '"base_link"').replace("</robot>", more + "</robot>"))
+        text = robots.sideways().replace('"body"', '"base_link"')
+        self.write("rover.urdf", text.replace("</robot>", more + "</robot>"))
         tree = self.record("flat", **SENSORS, rover__model="rover.urdf")
         self.assert_sees_the_ground(tree, 0)
         for name in "odom_link", "scan_link", "mast":
@@ -224,7 +226,8 @@ class Folders(BagTest):
         self.assertFalse(self.hadley("report", "out", "--out", "killed.html")["complete"])
 
     def test_so_is_a_run_that_filled_the_disk(self):
-        self.assertEqual(self.call("run", "bumps", "--set", "duration_s=20", "--out", "out", room=700_000).returncode, 1)
+        result = self.call("run", "bumps", "--set", "duration_s=20", "--out", "out", room=700_000)
+        self.assertEqual(result.returncode, 1)
         self.messages = self.read("out")
         self.assertEqual(len(self.on("/odom")), self.counts["/odom"])
         self.assertGreater(time_of(self.on("/odom")[-1]), 0)
@@ -233,8 +236,9 @@ class Folders(BagTest):
         self.record("flat", duration_s=1, **TURNING_ON_A_SLOPE)
         for topic in "/odom", "/wheel/odom":
             self.assertEqual(self.hadley("export", "run0", "--topic", topic, "--out", "poses.tum")["rows"], 51)
-            wanted = [[time_of(message), *(message["pose"]["pose"]["position"][axis] for axis in "xyz"),
-                       *(message["pose"]["pose"]["orientation"][axis] for axis in "xyzw")] for message in self.on(topic)]
+            poses = [(time_of(message), message["pose"]["pose"]) for message in self.on(topic)]
+            wanted = [[time_s, *(pose["position"][axis] for axis in "xyz"),
+                       *(pose["orientation"][axis] for axis in "xyzw")] for time_s, pose in poses]
             self.assertEqual(np.loadtxt(self.folder / "poses.tum").tolist(), wanted)
         self.assert_refused(["export", "run0", "--topic", "/imu", "--out", "imu.tum"], "/imu", "pose")
         self.assertFalse((self.folder / "imu.tum").exists())

@@ -86,6 +86,7 @@ class Playback {
     ++context_.jumps;
     show_timeline();
     forget_plans();
+    stills_.clear();
     reel_.seek(tick_ * kTick_ns, [this](const mcap::Message& message) {
       const Stream stream = ros::place_of(message.topic).stream;
       if (stream != Stream::kCommand && stream != Stream::kEvent) show(message);
@@ -112,7 +113,9 @@ class Playback {
     }
     send_(message);
     if (std::ranges::count(kStillStreams, place.stream) > 0) {
-      stills_[message.topic] = {message.time_ns, {message.payload.begin(), message.payload.end()}};
+      Still& still = stills_[message.topic];
+      if (std::exchange(still.time_ns, message.time_ns) != message.time_ns) still.payloads.clear();
+      still.payloads.emplace_back(message.payload.begin(), message.payload.end());
     }
     if (place.vehicle != 0) return;
     if (place.stream == Stream::kImu) {
@@ -123,7 +126,9 @@ class Playback {
   }
 
   void show_still() {
-    for (const auto& [topic, still] : stills_) send_({topic, still.time_ns, still.payload});
+    for (const auto& [topic, still] : stills_) {
+      for (const auto& payload : still.payloads) send_({topic, still.time_ns, payload});
+    }
   }
 
   void show_timeline() {
@@ -180,7 +185,7 @@ class Playback {
 
   struct Still {
     std::uint64_t time_ns = 0;
-    std::vector<std::uint8_t> payload;
+    std::vector<std::vector<std::uint8_t>> payloads;  // /tf has one for each vehicle
   };
 
   Context& context_;

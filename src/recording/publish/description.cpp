@@ -17,7 +17,7 @@ using multibody::JointKind;
 // since a frame has one parent.
 class FrameNamer {
  public:
-  explicit FrameNamer(vehicle::LinkTree& tree) : tree_(tree), links_(tree.mechanism) {
+  explicit FrameNamer(vehicle::LinkTree& tree) : tree_(tree), links_(tree.mechanism), own_links_(links_.size()) {
     for (int link = 0; link < std::ssize(links_); ++link) {
       if (links_[link].joint.kind != JointKind::kFixed || link == 0) moving_.push_back(link);
       // tf2 refuses a leading slash.
@@ -48,7 +48,10 @@ class FrameNamer {
     const int own = find_link(links_, "base_link");
     if (own < 0 || carrier_of(own) != 0 || !is_turned_as(multibody::rest_poses(links_)[own], {})) {
       release("base_link");
-      for (multibody::Link& link : links_) ++link.parent;
+      // The frames that were added to the root go on the new one.
+      for (std::size_t link = 0; link < links_.size(); ++link) {
+        if (link < own_links_ || links_[link].parent > 0) ++links_[link].parent;
+      }
       links_.insert(links_.begin(), {.name = "base_link"});
       tree_.entries.insert(tree_.entries.begin(), tree_.entries.front());
     }
@@ -89,6 +92,7 @@ class FrameNamer {
 
   vehicle::LinkTree& tree_;
   multibody::Mechanism& links_;
+  const std::size_t own_links_;
   std::vector<int> moving_;  // by their numbers once the fixed links are fused
 };
 

@@ -52,12 +52,14 @@ void Player::seek(std::uint64_t time_ns, const Sink& visit) {
   }
   for (const auto& [chunk, topics] : wanted) {
     const std::vector<StoredMessage> stored = read_chunk(chunk);
-    std::map<int, const StoredMessage*> last;
+    std::map<int, std::uint64_t> last_ns;
     for (const StoredMessage& message : stored) {
-      if (message.time_ns <= time_ns && topics.contains(message.topic)) last[message.topic] = &message;
+      if (message.time_ns <= time_ns && topics.contains(message.topic)) last_ns[message.topic] = message.time_ns;
     }
     for (const StoredMessage& message : stored) {
-      if (last[message.topic] == &message) visit({message.topic, message.time_ns, message.payload});
+      const auto last = last_ns.find(message.topic);
+      if (last != last_ns.end() && last->second == message.time_ns)
+        visit({message.topic, message.time_ns, message.payload});
     }
   }
   open_.clear();

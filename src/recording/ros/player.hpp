@@ -20,7 +20,8 @@ class Player {
   // Of the first vehicle's last pose.
   std::uint64_t end_ns() const { return end_ns_; }
 
-  // Visits the last message of each topic up to that time, in the order of the file.
+  // Visits the last message of each topic up to that time, in the order of the file, and any others with its stamp: /tf
+  // has one for each vehicle.
   void seek(std::uint64_t time_ns, const Sink& visit);
   // Visits every message of one topic, and stays where it is.
   void visit_all(int topic, const Sink& visit);

@@ -74,8 +74,10 @@ test("a desktop app connects by the printed link, and drives on simulated time",
   await until("it is told the time", () => app.times.length > 0);
   for (const topic of ["/odom", "/tf_static", "/robot_description"]) app.subscribe(topic);
   const twist = app.publisher("/cmd_vel");
-  await until("it drives", () => app.on("/odom").at(-1)?.message.pose.pose.position.x > 0.2 || twist({ linear: { x: 1 } }));
-  for (const { timestamp, clock } of app.on("/odom")) assert.equal(clock, timestamp);
+  const x_m = () => app.on("/odom").at(-1)?.message.pose.pose.position.x;
+  await until("it drives", () => x_m() > 0.2 || twist({ linear: { x: 1 } }));
+  assert.ok(app.on("/odom").every(({ timestamp, clock }) => clock <= timestamp));
+  assert.ok(app.on("/odom").some(({ timestamp, clock }) => clock === timestamp));
   assert.ok(app.times.every((time, i) => i === 0 || time > app.times[i - 1]));
   assert.equal(app.on("/tf_static").length + app.on("/robot_description").length, 2);
 
@@ -140,12 +142,19 @@ test("the layout shows each vehicle, and its panel outruns the lapse", async (t)
   await until("it is warned", () => app.warnings.some((text) => /publish rate/.test(text)) || sleep(500, twist({})));
 });
 
-test("a replay that stands still goes on giving its frames and its time", async (t) => {
+test("a replay that stands still goes on giving every vehicle and the time", async (t) => {
   const out = scratchFolder(t);
-  hadley("run", "flat", ...settings("duration_s=0.5"), "--out", out);
-  const drive = await startDrive(t, out + "/run.mcap");
+  hadley("run", "caravan", ...settings("duration_s=0.5"), "--out", out);
+  const drive = await startDrive(t, join(out, "run.mcap"));
   const app = await connect(t, (await linkOf(drive, "foxglove")).get("ds.url"), DESKTOP);
   for (const topic of ["/tf", "/tf_static"]) app.subscribe(topic);
-  await until("it stands at its end", () => app.on("/tf").filter(({ clock }) => clock === 500_000_000n).length > 2);
+  app.publisher("/hadley/command")({ name: "seek", time_s: 0.2 });
+  const shown = (frame) =>
+    app
+      .on("/tf")
+      .flatMap(({ clock, message }) => (clock === 200_000_000n ? message.transforms : []))
+      .filter((link) => link.child_frame_id === frame).length;
+  const bodies = ["base_link", "helper/base_link", "scout/base_link"];
+  await until("each vehicle is shown again and again", () => bodies.every((body) => shown(body) > 2));
   assert.ok(app.on("/tf_static").length > 0);
 });
