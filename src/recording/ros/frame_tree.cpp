@@ -18,9 +18,10 @@ void FrameTree::move(std::span<msg::TransformStamped> transforms, const messages
   for (const multibody::Link& link : links) {
     if (link.joint.kind == JointKind::kFixed) continue;
     const double position = state.joints.at(joint).position;
-    const core::Pose pose = link.pose * (link.joint.kind == JointKind::kSlide
-                                             ? core::Pose{position * link.joint.axis}
-                                             : core::Pose{.orientation{Eigen::AngleAxisd(position, link.joint.axis)}});
+    const core::Pose pose =
+        link.pose * (link.joint.kind == JointKind::kSlide
+                         ? core::Pose{position * link.joint.axis}
+                         : core::Pose{.orientation = Quat(Eigen::AngleAxisd(position, link.joint.axis))});
     transforms[joint++].transform = {pose.position_m, pose.orientation};
   }
 }
