@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "terrain/ground.hpp"
+#include "terrain/rocks.hpp"
 
 namespace hadley::ros {
 namespace {
@@ -104,15 +105,15 @@ void LaserScanner::find_high_rocks(const Vec2& centre_m) {
   const double reach_m = kFurthestObstacle_m + terrain::kRockOverhang_m;
   if (searched_m_.contains(core::box_around(centre_m, reach_m))) return;
   searched_m_ = core::box_around(centre_m, reach_m + kSearchMargin_m);
-  high_rocks_ = plan_.terrain->rocks_in_plan(searched_m_, rules_.step_m / 2);
-  std::erase_if(high_rocks_, [&](const terrain::Rock& rock) { return rock.height_m <= rules_.step_m; });
+  high_rocks_m_.clear();
+  for (const terrain::Rock& rock : plan_.terrain->rocks_in_plan(searched_m_, rules_.step_m / 2)) {
+    if (rock.height_m <= rules_.step_m) continue;
+    high_rocks_m_.push_back(core::box_around(rock.centre_m.head<2>(), rock.half_size_m.head<2>().norm()));
+  }
 }
 
 bool LaserScanner::on_high_rock(const Vec2& place_m) const {
-  constexpr double kNoise_m = 0.05;
-  return std::ranges::any_of(high_rocks_, [&](const terrain::Rock& rock) {
-    return (place_m - rock.centre_m.head<2>()).norm() < rock.half_size_m.head<2>().norm() + kNoise_m;
-  });
+  return std::ranges::any_of(high_rocks_m_, [&](const Box2& rock_m) { return rock_m.contains(place_m); });
 }
 
 // Of the first return on ground that rises too steeply, and by more than a step.

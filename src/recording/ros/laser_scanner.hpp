@@ -5,7 +5,6 @@
 #include "ros/standard_msg.hpp"
 #include "sensors/frames.hpp"
 #include "sensors/plan.hpp"
-#include "terrain/rocks.hpp"
 
 namespace hadley::ros {
 
@@ -41,7 +40,7 @@ class LaserScanner {
   const sensors::Plan& plan_;
   ScanRules rules_;
   Box2 searched_m_;  // for these
-  std::vector<terrain::Rock> high_rocks_;
+  std::vector<Box2> high_rocks_m_;
   std::vector<std::vector<Return>> bearings_;
 };
 
