@@ -24,7 +24,7 @@ OWNERS = {
     r"gdal|cpl_|ogr": ["terrain_io"],
     r"erfa": ["sky"],
     r"meshoptimizer": ["mesh"],
-    r"urdf_|sdf/": ["urdf"],
+    r"urdf_": ["urdf"],
     r"embree": ["sensors"],
     r"opencv": ["autonomy", "inspect"],
     r"SDL": ["input"],

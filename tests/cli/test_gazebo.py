@@ -90,6 +90,22 @@ class Models(GazeboTest):
         self.assertEqual(info["centre_of_mass_m"], [0, 0, 0])
         self.assertIn("default of 1 kg: w0, w1, w2, w3", "\n".join(info["assumed"]))
 
+    def test_nested_models_are_placed_by_a_frame_and_joined_by_their_names(self):
+        # In its own model the rim is 1 m along x, and turned by 90 degrees about z.
+        def wheel(i, x, y):
+            rim = link("rim", 1, "1 0 0 0 0 1.5707963268", TYRE)
+            pose = f'<pose relative_to="deck">{0.3 * x} {0.3 * y} -2 1.5708 0 0</pose>'
+            return (f'<model name="w{i}" placement_frame="rim">{pose}{rim}</model>'
+                    + joint(f"j{i}", "deck", f"w{i}", xyz="0 1 0", more=f'<pose relative_to="w{i}::rim"/>'))
+        deck = '<frame name="deck" attached_to="body"><pose>0 0 2 0 0 0</pose></frame>'
+        text = model(link("body", 20), deck, *(wheel(i, x, y) for i, (x, y) in enumerate(robots.CORNERS)))
+        self.assert_is_the_cart(self.info(sdf(text.replace("<xyz>", '<xyz expressed_in="__model__">'))))
+
+    def test_an_old_model_may_name_a_joint_as_its_link_and_a_pose_by_frame(self):
+        text = cart_model().replace('name="j', 'name="w')
+        text = text.replace(f"<pose>{wheel_pose(1, 1)}", '<pose frame="w2">0.6 0 0 0 0 0')
+        self.assert_is_the_cart(self.info(sdf(text, "1.6")))
+
     def test_reversed_locked_and_looping_joints(self):
         text = cart_model(link("lamp", 1, "0 0 0.2 1.5708 0 0", TYRE), link("stray", 5),
                           joint("lock", "body", "lamp", axis=tags(limit=tags(lower=0, upper=0))),
@@ -153,6 +169,13 @@ class Models(GazeboTest):
                 (good.replace("0.3 0.3 0 1", "300 300 0 1"), "metres"),
                 (good.replace("<parent>body", "<parent>bodi", 1), "bodi"),
                 (good.replace("0 0 -1", "0 0 0"), "not valid SDF", "zero"),
+                (good.replace("1.5708 0 0", "0 0 0 1"), "line 4", "quat_xyzw"),
+                (good.replace('"w1"', '"w0"'), '"w0" is not the only one'),
+                (good.replace('"w0"><pose>', '"w0"><pose relative_to="j0">'), "relative to itself"),
+                (sdf(cart_model('<frame name="f" attached_to="f"/>', joint("j", "f", "w0"))), "attached to itself"),
+                (good.replace("revolute", "hinge"), 'type="hinge"'),
+                (good.replace("<parent>body", "<parent>w0", 1), "both ends"),
+                (sdf(cart_model(name="a").replace('"w0"', f'"{"w" * 1001}"')), "over 1000 bytes"),
                 (good.replace(' version="1.9"', ""), "needs a version"),
                 (sdf('<light name="a" type="point"/>'), "no <model>"),
                 (sdf(cart_model(axis=tags(limit=tags(lower=-1, upper=1)))), "no wheels", "j0 has limits"),

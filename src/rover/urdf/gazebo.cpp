@@ -107,16 +107,23 @@ std::optional<double> number_at(const pugi::xml_node& parent, std::initializer_l
   return std::nullopt;
 }
 
-core::Pose pose_in(const pugi::xml_node& element, Robot& robot) {
-  const pugi::xml_node pose = element.child("pose");
+std::optional<core::Pose> sdf_pose(const pugi::xml_node& pose) {
   const std::optional<std::vector<double>> numbers = numbers_in(pose.child_value());
-  const bool is_finite = numbers && std::ranges::all_of(*numbers, [](double value) { return std::abs(value) < 1e3; });
-  if (is_finite && numbers->size() == 6) {
+  if (!numbers || !std::ranges::all_of(*numbers, [](double value) { return std::isfinite(value); }))
+    return std::nullopt;
+  if (numbers->empty()) return core::Pose();
+  if (numbers->size() == 6) {
     const double unit_rad = pose.attribute("degrees").as_bool() ? core::radians(1) : 1;
-    return {Vec3(numbers->data()), Quat(core::rotation_of(unit_rad * Vec3(&(*numbers)[3])))};
+    return core::Pose{Vec3(numbers->data()), Quat(core::rotation_of(unit_rad * Vec3(&(*numbers)[3])))};
   }
-  if (is_finite && numbers->size() == 7) return {Vec3(numbers->data()), Quat(&(*numbers)[3]).normalized()};
-  if (!numbers || !numbers->empty()) leave_out_value(pose, robot);
+  if (numbers->size() != 7 || !std::isnormal(Quat(&(*numbers)[3]).norm())) return std::nullopt;
+  return core::Pose{Vec3(numbers->data()), Quat(&(*numbers)[3]).normalized()};
+}
+
+core::Pose pose_in(const pugi::xml_node& element, Robot& robot) {
+  const std::optional<core::Pose> pose = sdf_pose(element.child("pose"));
+  if (pose && pose->position_m.norm() < 1e3) return *pose;
+  leave_out_value(element.child("pose"), robot);
   return {};
 }
 

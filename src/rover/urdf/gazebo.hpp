@@ -26,7 +26,9 @@ void read_imu_plugin(const pugi::xml_node& plugin, const std::string& scope, Rob
 
 // From the first of these paths below `parent` that is there. Of a vector, the first number.
 std::optional<double> number_at(const pugi::xml_node& parent, std::initializer_list<const char*> paths, Robot& robot);
-// An element's <pose>, in any of SDF's forms.
+// A <pose> in any of SDF's forms; none if it is in no such form.
+std::optional<core::Pose> sdf_pose(const pugi::xml_node& pose);
+// That of an element. One that cannot be used is left out, with a warning.
 core::Pose pose_in(const pugi::xml_node& element, Robot& robot);
 
 }  // namespace hadley::urdf

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <mutex>
 #include <string>
 
 #include "urdf/resources.hpp"
@@ -16,8 +15,5 @@ Robot read_sdf(XmlFile& file, Resources& resources, const std::string& model);
 
 // The description that a Gazebo model's folder or its model.config stands for. Any other path is returned as it is.
 std::filesystem::path description_at(const std::filesystem::path& path);
-
-// Hold it while urdfdom or libsdformat runs: their logs are global.
-inline std::mutex parser_mutex;
 
 }  // namespace hadley::urdf

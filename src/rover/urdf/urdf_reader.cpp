@@ -1,8 +1,10 @@
 #include <algorithm>
+#include <mutex>
 #include <tuple>
 
 #include <console_bridge/console.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <urdf_parser/urdf_parser.h>
 
 #include "core/error.hpp"
@@ -55,7 +57,8 @@ void require_valid(const UrdfText& urdf, const std::string& origin) {
 }
 
 ::urdf::ModelInterfaceSharedPtr parse_model(const UrdfText& urdf, const std::string& origin) {
-  const std::scoped_lock lock(parser_mutex);
+  static std::mutex parsing;  // urdfdom's log is global
+  const std::scoped_lock lock(parsing);
   require_valid(urdf, origin);
   // With no handler, nothing is formatted.
   return ::urdf::parseURDF(urdf.text);
