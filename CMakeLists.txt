@@ -8,7 +8,12 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# Libraries outside the system's folders are found where they were at the build. Set once, the path needs no padding,
+# which the loader would take for the current folder.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # One translation unit a room: library headers are parsed once, by the compiler and by clang-tidy.
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
@@ -24,6 +29,10 @@ endif()
 
 include(cmake/hadley.cmake)
 find_package(Threads REQUIRED)
+# Only its headers are used, which conda-forge serves without a CMake package.
+find_path(BOOST_HEADERS boost/version.hpp REQUIRED)
+add_library(Boost::headers INTERFACE IMPORTED)
+target_include_directories(Boost::headers INTERFACE ${BOOST_HEADERS})
 
 # Each is WING/ROOM.
 file(GLOB HADLEY_ROOMS CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src src/*/*/CMakeLists.txt)

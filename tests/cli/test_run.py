@@ -209,6 +209,16 @@ class Drive(ProgramTest):
         self.assertIn("http://127.0.0.1:", (self.folder / "opened").read_text())
         self.assertTrue(self.hadley("replay", "out/run.mcap")["matches"])
 
+    def test_under_wsl_it_opens_the_browser_of_windows_with_none_of_its_own_files(self):
+        self.write("explorer.exe", f'#!/bin/sh\ncd {self.folder}; /bin/ls -l /proc/$$/fd > files; echo "$1" > opened\n')
+        (self.folder / "explorer.exe").chmod(0o755)
+        drive = self.start("--out", "out", WSL_DISTRO_NAME="Ubuntu", PATH=str(self.folder))
+        self.wait_for(lambda: (self.folder / "opened").exists())
+        drive.send_signal(signal.SIGINT)
+        drive.communicate(timeout=120)
+        self.assertIn("http://127.0.0.1:", (self.folder / "opened").read_text())
+        self.assertNotRegex((self.folder / "files").read_text(), "socket:|run.mcap")
+
     def test_a_killed_drive_still_reports_and_replays(self):
         drive = self.start("--out", "out")
         self.wait_for(lambda: (self.folder / "out/run.mcap").stat().st_size > 300_000)

@@ -1,6 +1,7 @@
 #include <array>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "report/run_parts.hpp"
 #include "scoring/statistics.hpp"

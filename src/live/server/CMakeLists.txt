@@ -1,4 +1,3 @@
-find_package(Boost 1.74 REQUIRED)
 hadley_library(PUBLIC hadley_training hadley_input hadley_messages hadley_session hadley_terrain PRIVATE hadley_inspect Boost::headers)
 target_compile_definitions(hadley_server PRIVATE BOOST_ASIO_DISABLE_BOOST_DATE_TIME BOOST_ASIO_NO_TS_EXECUTORS
                                                  BOOST_ASIO_NO_DEPRECATED BOOST_BEAST_USE_STD_STRING_VIEW)

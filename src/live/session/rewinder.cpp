@@ -4,7 +4,6 @@
 #include <utility>
 
 #include <sys/resource.h>
-#include <unistd.h>
 
 #include "core/error.hpp"
 #include "publish/replay.hpp"
@@ -34,7 +33,7 @@ void Rewinder::load(const std::filesystem::path& path, messages::Tick shared, Tr
   failure_ = nullptr;
   thread_ = std::jthread([this, path, tracks](const std::stop_token& stop) {
     realtime::prepare_thread("hadley-rewind", realtime::Urgency::kBackground);
-    setpriority(PRIO_PROCESS, gettid(), kBackgroundNiceness);
+    setpriority(PRIO_PROCESS, 0, kBackgroundNiceness);  // on Linux, of this thread alone
     try {
       work(stop, path, tracks);
     } catch (const std::exception&) {

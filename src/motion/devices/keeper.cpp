@@ -13,6 +13,7 @@
 
 #include "core/error.hpp"
 #include "core/hash.hpp"
+#include "core/open_files.hpp"
 
 namespace hadley::devices {
 namespace {
@@ -119,7 +120,7 @@ void Keeper::keep(const rig::Rig& rig, const Address& address, int lifeline) con
   for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE}) std::signal(signal, SIG_IGN);
   dup2(lifeline, STDIN_FILENO);
   dup2(STDERR_FILENO, STDOUT_FILENO);
-  closefrom(STDERR_FILENO + 1);
+  for (const int file : core::other_open_files()) close(file);
   for (char byte = 0; read(STDIN_FILENO, &byte, 1) < 0 && errno == EINTR;) {
   }
 

@@ -14,8 +14,8 @@ find_library(SPHINXBASE_LIBRARY sphinxbase)
 find_path(POCKETSPHINX_HEADERS pocketsphinx.h PATH_SUFFIXES pocketsphinx)
 find_path(SPHINXBASE_HEADERS sphinx_config.h PATH_SUFFIXES sphinxbase)
 if(NOT (POCKETSPHINX_LIBRARY AND SPHINXBASE_LIBRARY AND POCKETSPHINX_HEADERS AND SPHINXBASE_HEADERS))
-  message(WARNING "Building without voice: install libpocketsphinx-dev, libsphinxbase-dev and pocketsphinx-en-us to "
-                  "have it, or give -DHADLEY_VOICE=OFF to silence this.")
+  message(WARNING "PocketSphinx is missing, so voice commands are left out. Debian and Ubuntu have it, as "
+                  "libpocketsphinx-dev, libsphinxbase-dev and pocketsphinx-en-us.")
   return()
 endif()
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <fcntl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "core/error.hpp"
@@ -48,7 +49,7 @@ int create_atomically(const std::filesystem::path& path, std::string_view bytes)
   if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path(), error);
   if (error) return error.value();
 
-  const std::filesystem::path partial = path.parent_path() / fmt::format(".{}-recording", gettid());
+  const std::filesystem::path partial = path.parent_path() / fmt::format(".{}-recording", syscall(SYS_gettid));
   unlink(partial.c_str());  // a killed process may have had the same number
   int failure = write_new(partial, bytes);
   if (failure == 0) failure = rename_to_new(partial, path);

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <fastcdr/Cdr.h>
@@ -20,6 +21,18 @@ using eprosima::fastcdr::Cdr;
 using eprosima::fastcdr::FastBuffer;
 using eprosima::fastcdr::exception::NotEnoughMemoryException;
 
+#if FASTCDR_VERSION_MAJOR >= 2
+inline Cdr stream_on(FastBuffer& buffer) { return {buffer, Cdr::LITTLE_ENDIANNESS, eprosima::fastcdr::DDS_CDR}; }
+inline std::size_t length_of(const Cdr& stream) { return stream.get_serialized_data_length(); }
+void read_array(Cdr& stream, auto* items, std::size_t count) { stream.deserialize_array(items, count); }
+void write_array(Cdr& stream, auto* items, std::size_t count) { stream.serialize_array(items, count); }
+#else
+inline Cdr stream_on(FastBuffer& buffer) { return {buffer, Cdr::LITTLE_ENDIANNESS, Cdr::DDS_CDR}; }
+inline std::size_t length_of(const Cdr& stream) { return stream.getSerializedDataLength(); }
+void read_array(Cdr& stream, auto* items, std::size_t count) { stream.deserializeArray(items, count); }
+void write_array(Cdr& stream, auto* items, std::size_t count) { stream.serializeArray(items, count); }
+#endif
+
 // Writes or reads each field that it is given. One piece of code does both, so the two cannot disagree.
 template <bool kReading>
 struct Codec {
@@ -31,6 +44,9 @@ struct Codec {
   void operator()(std::string_view /*name*/, auto&& value) { transfer(value); }
 
   void transfer(Primitive auto& value) { kReading ? stream >> value : stream << value; }
+  // A text ends at a NUL. Fast CDR 2 would throw on one.
+  void transfer(const std::string& text) { stream << text.c_str(); }
+  void transfer(std::string& text) { kReading ? void(stream >> text) : transfer(std::as_const(text)); }
   void transfer(Nested auto& value) { as_message(value).declare(*this); }
   void transfer(FixedArray auto& items) { transfer_items(items.data(), items.size()); }
   void transfer(Vec3& vector) { transfer_items(vector.data(), 3); }  // the same bytes as its fields, but faster
@@ -70,7 +86,7 @@ struct Codec {
   void transfer_items(Item* items, std::size_t count) {
     if constexpr (std::is_arithmetic_v<Item>) {
       // An empty sequence has no padding.
-      if (count > 0) kReading ? stream.deserializeArray(items, count) : stream.serializeArray(items, count);
+      if (count > 0) kReading ? read_array(stream, items, count) : write_array(stream, items, count);
     } else {
       for (Item& item : std::span(items, count)) transfer(item);
     }
@@ -85,11 +101,11 @@ class Writer {
     std::fill_n(bytes_.begin(), used_, 0);
     for (;;) {
       FastBuffer buffer(reinterpret_cast<char*>(bytes_.data()), bytes_.size());
-      Cdr stream(buffer, Cdr::LITTLE_ENDIANNESS, Cdr::DDS_CDR);
+      Cdr stream = stream_on(buffer);
       try {
         stream.serialize_encapsulation();
         Codec<false>{stream}.transfer(message);
-        used_ = stream.getSerializedDataLength();
+        used_ = length_of(stream);
         return {bytes_.data(), used_};
       } catch (const NotEnoughMemoryException&) {
         bytes_.assign(bytes_.size() * 4, 0);
@@ -106,7 +122,7 @@ class Writer {
 [[nodiscard]] bool decode(std::span<const std::uint8_t> payload, auto&& message) {
   // Fast CDR only reads from it.
   FastBuffer buffer(const_cast<char*>(reinterpret_cast<const char*>(payload.data())), payload.size());
-  Cdr stream(buffer, Cdr::LITTLE_ENDIANNESS, Cdr::DDS_CDR);
+  Cdr stream = stream_on(buffer);
   try {
     stream.read_encapsulation();
     Codec<true>{stream, payload.size()}.transfer(message);

@@ -26,7 +26,7 @@ constexpr std::size_t kMaxColours = 8;
 
 // A mesh can name any path for its materials or buffers, as often as it likes. A pipe would never answer, and opening a
 // serial line resets the controller on it.
-class PlainFiles : public Assimp::DefaultIOSystem {
+class PlainFiles : public Assimp::IOSystem {
  public:
   // Assimp opens the mesh itself several times.
   explicit PlainFiles(std::uintmax_t mesh_bytes) : bytes_left_(kMaxMeshBytes + 8 * mesh_bytes) {}
@@ -42,10 +42,15 @@ class PlainFiles : public Assimp::DefaultIOSystem {
     if (error || !Exists(path) || bytes > std::min(bytes_left_, kMaxMeshBytes)) return nullptr;
     bytes_left_ -= bytes;
     core::note_read(path);
-    return Assimp::DefaultIOSystem::Open(path, mode);
+    return disk_.Open(path, mode);
   }
 
+  void Close(Assimp::IOStream* file) override { disk_.Close(file); }
+  char getOsSeparator() const override { return disk_.getOsSeparator(); }
+  bool ComparePaths(const char* one, const char* other) const override { return disk_.ComparePaths(one, other); }
+
  private:
+  Assimp::DefaultIOSystem disk_;
   std::uintmax_t bytes_left_;
 };
 

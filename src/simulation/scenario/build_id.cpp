@@ -4,6 +4,7 @@
 #include <span>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <link.h>
 
 // The linker puts this at the start of the program or library that holds this code.

@@ -50,13 +50,13 @@ class MjcfWriter {
 <option timestep="{}" gravity="0 0 {}" iterations="20" tolerance="1e-6"><flag multiccd="disable"/></option>
 <size nconmax="{}" njmax="{}"/>
 <default>
-  <geom friction="{friction}"/>
-  <pair friction="{friction} {friction}"/>
+  <geom friction="{}"/>
+  <pair friction="{} {}"/>
   <equality solref="0.005 1" solimp="0.999 0.9999 0.001"/>
 </default>
 <asset>{}</asset><worldbody>{}</worldbody><equality>{}</equality><contact>{}</contact></mujoco>)",
-                       plan_.step_s, -plan_.gravity_m_s2, 16 + 16 * count, 100 + 100 * count, meshes_, bodies_,
-                       couplings_, spare_pairs(), fmt::arg("friction", kObstacleFriction));
+                       plan_.step_s, -plan_.gravity_m_s2, 16 + 16 * count, 100 + 100 * count, kObstacleFriction,
+                       kObstacleFriction, kObstacleFriction, meshes_, bodies_, couplings_, spare_pairs());
   }
 
  private:

@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include "support/errors.hpp"
 #include "traces/logs.hpp"
 

@@ -5,6 +5,7 @@
 
 #include <Eigen/LU>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/random.hpp"
 #include "sensors/fixtures.hpp"

@@ -24,12 +24,12 @@ struct Cart {
     const double r = radius_m, inertia = mass_kg * r * r;
     return fmt::format(R"(
 steering.mode = "skid"
-grousers = {{ height_m = {}, count = 24 }}
-motors = {{ torque_n_m = {torque}, brake_torque_n_m = {torque}, power_w = {}, top_speed_m_s = {}, acceleration_m_s2 = {ramp}, braking_m_s2 = {ramp}, inertia_kg_m2 = {} }}
+grousers = {{ height_m = {grouser}, count = 24 }}
+motors = {{ torque_n_m = {torque}, brake_torque_n_m = {torque}, power_w = {power}, top_speed_m_s = {speed}, acceleration_m_s2 = {ramp}, braking_m_s2 = {ramp}, inertia_kg_m2 = {motor} }}
 [[links]]
 name = "body"
-mass_kg = {}
-centre_of_mass_m = [0, 0, {}]
+mass_kg = {body_kg}
+centre_of_mass_m = [0, 0, {centre}]
 inertia_kg_m2 = [{body}, {body}, {body}]
 shapes = [{{ size_m = [{side}, {side}, {r}], position_m = [0, 0, {r}] }}]
 [[links]]
@@ -38,12 +38,14 @@ parent = "body"
 joint = "wheel"
 mirror = "xy"
 position_m = [{half}, {half}, 0]
-mass_kg = {}
+mass_kg = {wheel_kg}
 inertia_kg_m2 = [{wheel}, {wheel}, {wheel}]
-shapes = [{{ type = "cylinder", radius_m = {r}, length_m = {}, roll_pitch_yaw_deg = [90, 0, 0] }}]
+shapes = [{{ type = "cylinder", radius_m = {r}, length_m = {width}, roll_pitch_yaw_deg = [90, 0, 0] }}]
 )",
-                       grouser_height_m, mass_kg * gravity_m_s2 * speed_m_s(), speed_m_s(), 0.02 * inertia,
-                       0.8 * mass_kg, 0.5 * r, 0.05 * mass_kg, width_m,
+                       fmt::arg("grouser", grouser_height_m), fmt::arg("power", mass_kg * gravity_m_s2 * speed_m_s()),
+                       fmt::arg("speed", speed_m_s()), fmt::arg("motor", 0.02 * inertia),
+                       fmt::arg("body_kg", 0.8 * mass_kg), fmt::arg("centre", 0.5 * r),
+                       fmt::arg("wheel_kg", 0.05 * mass_kg), fmt::arg("width", width_m),
                        fmt::arg("torque", 0.5 * mass_kg * gravity_m_s2 * r), fmt::arg("ramp", 0.05 * gravity_m_s2),
                        fmt::arg("body", 2 * inertia), fmt::arg("side", 3 * r), fmt::arg("r", r),
                        fmt::arg("half", 2.5 * r), fmt::arg("wheel", 0.025 * inertia));
