@@ -14,6 +14,8 @@ add_custom_target(hadley_manual DEPENDS ${described}/hadley.1.gz)
 add_custom_target(product ALL DEPENDS hadley hadley_manual)
 
 include(cmake/library.cmake)
+# A wheel holds this component and `python`.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 install(TARGETS hadley)
 install(FILES ${described}/hadley.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${described}/hadley.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME hadley)

@@ -1,6 +1,7 @@
 # The package `hadley`, in build/python. Without pybind11 it is left out.
 find_package(Python3 QUIET COMPONENTS Interpreter Development.Module)
 if(Python3_FOUND)
+  set(PYBIND11_NOPYTHON ON)
   find_package(pybind11 CONFIG QUIET)
 endif()
 if(NOT pybind11_FOUND)
@@ -26,6 +27,15 @@ endforeach()
 
 set(python python${Python3_VERSION_MAJOR}.${Python3_VERSION_MINOR})
 cmake_path(GET Python3_SITEARCH FILENAME packages)
-install(TARGETS hadley_python DESTINATION lib/${python}/${packages}/hadley)
-install(DIRECTORY hadley DESTINATION lib/${python}/${packages} PATTERN __pycache__ EXCLUDE)
+set(destination lib/${python}/${packages}/hadley)
+install(TARGETS hadley_python DESTINATION ${destination} COMPONENT python)
+install(DIRECTORY hadley/ DESTINATION ${destination} COMPONENT python PATTERN __pycache__ EXCLUDE)
+
+# Their drivers, handlers and hooks are for the whole process, which may also import osgeo.gdal and mujoco.
+include(${PROJECT_SOURCE_DIR}/cmake/private_copy.cmake)
+hadley_private_copy(hadley_python ${destination} ${GDAL_LIBRARY} ${MUJOCO_LIBRARY})
+# With RPATH and not RUNPATH, a conda Python's newer libraries serve this module too. Else ours, if loaded first, would
+# be too old for its other packages.
+target_link_options(hadley_python PRIVATE LINKER:--disable-new-dtags)
+
 set(HADLEY_PYTHON_PACKAGES ${python} python3-numpy PARENT_SCOPE)

@@ -60,6 +60,8 @@ foreach(module IN LISTS modules)
   cmake_path(GET module STEM name)
   add_test(NAME python.${name} COMMAND ${interpreter} -B -m unittest -v ${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/python)
-  set_tests_properties(python.${name} PROPERTIES TIMEOUT 1200 ENVIRONMENT
-    "HADLEY=$<TARGET_FILE:hadley>;PYTHONPATH=${PROJECT_BINARY_DIR}/python:${CMAKE_CURRENT_SOURCE_DIR}/cli:${conda_packages}")
+  set_tests_properties(python.${name} PROPERTIES TIMEOUT 1200)
+  set_property(TEST python.${name} PROPERTY ENVIRONMENT HADLEY=$<TARGET_FILE:hadley> HADLEY_SANITIZE=${HADLEY_SANITIZE}
+               MUJOCO_LIBRARY=${MUJOCO_LIBRARY}
+               PYTHONPATH=${PROJECT_BINARY_DIR}/python:${CMAKE_CURRENT_SOURCE_DIR}/cli:${conda_packages})
 endforeach()

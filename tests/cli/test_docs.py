@@ -25,7 +25,7 @@ from support import HADLEY, ROOT, ProgramTest
 
 # Of these, only the syntax, Hadley's flags and the files of the checkout that they name are checked.
 NOT_RUN = {
-    r"\./run --setup|(sudo|apt-get|cmake|cpack|debootstrap|docker|dpkg|git|micromamba)\b": "builds or installs",
+    r"\./run --setup|(sudo|cmake|docker|git|micromamba|pip|rattler-build|wsl)\b": "builds or installs",
     r"\./test|ctest |npm |(\w+=\S+ )?build/tests/": "runs tests, as ./test itself does",
     r"\(?cd |export |mkdir ": "sets up the reader's shell",
     r".*\bfuzzer\b": "needs the fuzzer's build",
