@@ -1,156 +1,343 @@
 #include "sensors/cameras.hpp"
 
 #include <algorithm>
+#include <map>
 
-#include "sensors/noise.hpp"
-#include "sensors/sunlight.hpp"
+#include "realtime/thread_pool.hpp"
+#include "sensors/daylight.hpp"
+#include "sensors/photosensor.hpp"
 
 namespace hadley::sensors {
 namespace {
 
-constexpr int kPatchSide = 4;  // of the pixels in a packet
-static_assert(kPatchSide * kPatchSide == Packet::kLanes);
-constexpr float kLensClearance_m = 0.02F;
-// Of stone's brightness, the share that is Lambert's; the rest is the dust on it.
-constexpr float kBareShareOfRock = 0.5F;
-// The sky is black, so a shadow has only the light that comes off the ground round it. Assumed, per sine of the Sun's
-// elevation.
-constexpr float kFillLight = 0.04F;
-constexpr float kVisibleContrast = 0.02F;
-constexpr float kMidGrey = 110, kDimmestExposed = 1e-4F;
+// The meter reads this many spots across and down, and takes the level that this share of all but the sky is under.
+constexpr int kMeterSpots = 24;
+constexpr double kMeteredShare = 0.75;
 
-// What the light leaves in one camera.
-struct View {
-  std::vector<float> light;
-  std::vector<float> depth_m;
-  std::vector<Label> labels;
-  std::vector<std::uint8_t> sunlit;
+// With fewer samples than this for each pixel, those on an edge get so many: on a turned grid.
+constexpr std::array<std::array<float, 2>, 4> kEdgeSamples_px{
+    {{-0.125F, -0.375F}, {0.375F, -0.125F}, {0.125F, 0.375F}, {-0.375F, 0.125F}}};
+// An edge is where things meet, or one hides another, and one side is this much brighter.
+constexpr float kEdgeContrast = 2, kEdgeDepthRatio = 1.25F;
+
+constexpr int kMostBlurSamples = 16;
+constexpr double kVisibleContrast = 0.02, kFogPerMetered = 2;
+
+const core::Pose kOptical{Vec3::Zero(), Quat(Mat3{{0, 0, 1}, {-1, 0, 0}, {0, -1, 0}})};
+
+// The light that one eye has gathered. Each is indexed (column, row).
+struct Film {
+  std::vector<Eigen::ArrayXXf> channels_cd_m2;
+  Eigen::ArrayXX<std::uint32_t> things;
+  Eigen::ArrayXXf distance_m;
 };
 
-class Camera {
- public:
-  Camera(const Scene& scene, const Intrinsics& lens, const core::Pose& pose, Sunlight& sunlight)
-      : scene_(scene),
-        sunlight_(sunlight),
-        lens_(lens),
-        from_m_((pose.position_m - scene.anchor_m()).cast<float>()),
-        rotation_(pose.orientation.toRotationMatrix().cast<float>()),
-        to_sun_(sunlight.direction()) {}
-
-  View render() const {
-    const std::size_t pixels = static_cast<std::size_t>(lens_.width) * lens_.height;
-    View view{std::vector<float>(pixels), std::vector<float>(pixels), std::vector<Label>(pixels),
-              std::vector<std::uint8_t>(pixels)};
-    for (int top = 0; top < lens_.height; top += kPatchSide) {
-      for (int left = 0; left < lens_.width; left += kPatchSide) render_patch(left, top, view);
-    }
-    return view;
-  }
-
- private:
-  void render_patch(int left, int top, View& view) const {
-    const auto far_m = static_cast<float>(scene_.reach_m());
-    Packet rays, shadows;
-    for (int lane = 0; lane < Packet::kLanes; ++lane) {
-      const int column = left + lane % kPatchSide, row = top + lane / kPatchSide;
-      if (column >= lens_.width || row >= lens_.height) continue;
-      const Vec3f direction = rotation_ * lens_.point_C_m(column, row, 1).cast<float>().normalized();
-      rays.aim(lane, from_m_, direction, kLensClearance_m, far_m, 1);
-    }
-    scene_.cast(rays);
-
-    std::array<Hit, Packet::kLanes> hits;
-    std::array<float, Packet::kLanes> far_shares{};
-    for (int lane = 0; lane < Packet::kLanes; ++lane) {
-      if (rays.active[lane] == 0) continue;
-      Hit& hit = hits[lane] = scene_.hit_of(rays, lane, far_m);
-      if (hit.label == Label::kNothing) continue;
-      const Vec3f direction = rays.direction(lane);
-      hit.normal = hit.normal.normalized() * (hit.normal.dot(direction) > 0 ? -1 : 1);
-      if (hit.normal.dot(to_sun_) <= 0) continue;
-      const Vec3f point_m = from_m_ + hit.distance_m * direction;
-      const Vec3 on_map_m = scene_.on_map_m(point_m);
-      far_shares[lane] = sunlight_.far_share(on_map_m, hit.distance_m);
-      if (far_shares[lane] == 0) continue;
-      scene_.aim_at_sun(shadows, lane, point_m, hit, to_sun_,
-                        sunlight_.near_reach_m(on_map_m.head<2>(), hit.distance_m));
-    }
-    const std::array<bool, Packet::kLanes> lit = scene_.reach_sun(shadows);
-
-    for (int lane = 0; lane < Packet::kLanes; ++lane) {
-      const Hit& hit = hits[lane];
-      if (hit.label == Label::kNothing) continue;
-      const int pixel = (top + lane / kPatchSide) * lens_.width + left + lane % kPatchSide;
-      view.light[pixel] = light_from(hit, rays.direction(lane), lit[lane] ? far_shares[lane] : 0);
-      view.depth_m[pixel] = hit.distance_m * rays.direction(lane).dot(rotation_.col(2));
-      view.labels[pixel] = hit.label;
-      view.sunlit[pixel] = lit[lane] ? 1 : 0;
-    }
-  }
-
-  // `sun` is the share of its disc that shines there.
-  float light_from(const Hit& hit, const Vec3f& direction, float sun) const {
-    const float fill = kFillLight * std::max(0.0F, to_sun_.z()) * (1.5F - hit.normal.z());
-    if (hit.label == Label::kVehicle) return hit.albedo * (fill + sun * hit.normal.dot(to_sun_));
-
-    const Vec3 point_m = scene_.anchor_m() + (from_m_ + hit.distance_m * direction).cast<double>();
-    Vec3f normal = hit.tile != nullptr ? hit.tile->normal(point_m.head<2>()) : hit.normal;
-    const float emergence = std::max(0.02F, -normal.dot(direction));
-    // A pixel's footprint is longer than it is wide; this is between the two.
-    const float blur_m = hit.distance_m / static_cast<float>(lens_.focal_px) / std::sqrt(std::sqrt(emergence));
-    // Slanted, so that the sides of a rock have grain too.
-    const Vec2 slant = hit.label == Label::kRock ? Vec2(0.8, -0.6) : Vec2::Zero();
-    const Grain grain = grain_at(point_m.head<2>() + point_m.z() * slant, blur_m);
-    const float albedo = hit.albedo * grain.albedo_factor;
-    if (sun == 0) return albedo * fill;
-
-    normal = (normal - Vec3f(grain.slope.x(), grain.slope.y(), 0)).normalized();
-    const float incidence = std::max(0.0F, normal.dot(to_sun_));
-    const float dust = dust_brightness(incidence, emergence, -direction.dot(to_sun_));
-    return albedo * (fill + sun * (hit.label == Label::kRock ? std::lerp(dust, incidence, kBareShareOfRock) : dust));
-  }
-
-  const Scene& scene_;
-  Sunlight& sunlight_;
-  Intrinsics lens_;
-  Vec3f from_m_;
-  Eigen::Matrix3f rotation_;
-  Vec3f to_sun_;
-};
-
-// Like a camera's automatic exposure: sunlit ground comes out mid-grey, or shaded ground if there is hardly any.
-float mid_grey_light(const View& view) {
-  std::array<double, 2> sums{}, counts{};
-  for (std::size_t pixel = 0; pixel < view.light.size(); ++pixel) {
-    if (view.labels[pixel] != Label::kGround) continue;
-    sums[view.sunlit[pixel]] += view.light[pixel];
-    ++counts[view.sunlit[pixel]];
-  }
-  const int chosen = counts[1] > 0.05 * counts[0] ? 1 : 0;
-  return std::max(kDimmestExposed, static_cast<float>(sums[chosen] / std::max(1.0, counts[chosen])));
+Tracer& own_tracer(int eye = 0) {
+  static thread_local std::vector<Tracer> tracers(2);
+  return tracers[eye];
 }
 
-// Koschmieder's law: the contrast that is left is kVisibleContrast^(depth / visibility).
-void add_fog(View& view, float visibility_m, float fog_light) {
-  for (std::size_t pixel = 0; pixel < view.light.size(); ++pixel) {
-    const float through =
-        view.labels[pixel] == Label::kNothing ? 0 : std::pow(kVisibleContrast, view.depth_m[pixel] / visibility_m);
-    view.light[pixel] = std::lerp(fog_light, view.light[pixel], through);
-  }
+float luminance_of(const Tracer& tracer, int sample, int channel, bool colour) {
+  const float tint = colour ? (*tracer.tints[sample])[channel] : 1;
+  return tint * tracer.samples.surface_cd_m2[sample] + tracer.samples.veil_cd_m2[sample];
 }
 
-// Grey levels go with the square root of the light, which makes shot noise the same at every level.
-std::vector<std::uint8_t> to_grey_levels(const View& view, float mid_grey, float noise_levels,
-                                         const FrameNoise& noise) {
-  std::vector<std::uint8_t> greys(view.light.size());
-  for (std::size_t pixel = 0; pixel < greys.size(); ++pixel) {
-    const float grey = kMidGrey * std::sqrt(view.light[pixel] / mid_grey) + noise_levels * noise.at(pixel);
-    greys[pixel] = static_cast<std::uint8_t>(std::clamp(grey + 0.5F, 0.0F, 255.0F));
-  }
-  return greys;
+Posture after(Posture posture, double time_s) {
+  const Vec3 turn_rad = time_s * posture.spin_rad_s;
+  posture.pose.position_m += time_s * posture.velocity_m_s;
+  posture.pose.orientation = Eigen::AngleAxisd(turn_rad.norm(), turn_rad.normalized()) * posture.pose.orientation;
+  return posture;
 }
 
 }  // namespace
+
+struct Cameras::Parts {
+  const Plan& plan;
+  realtime::ThreadPool pool;
+  Scene scene;
+  std::map<const CameraSettings*, PixelRays> rays;
+  std::vector<Film> films;
+  std::shared_ptr<const Regolith> regolith;  // kept for the next frame
+};
+
+// The making of one picture or pair.
+class Cameras::Exposure {
+ public:
+  Exposure(Parts& parts, const Order& order, View& view)
+      : parts_(parts),
+        order_(order),
+        view_(view),
+        lens_(view.intrinsics = order.settings.intrinsics()),
+        rays_(parts.rays.try_emplace(&order.settings, lens_).first->second),
+        own_(*std::ranges::find(order.postures, view.vehicle, &Posture::vehicle)),
+        channels_(order.settings.colour ? 3 : 1),
+        band_rows_(std::min(8, Samples::kMost / lens_.width / 4 * 4)),
+        bands_((lens_.height - 1) / band_rows_ + 1) {}
+
+  void take() {
+    make_room();
+    pose_at(0);
+    view_.tick = own_.tick;
+    view_.vehicle_pose = own_.pose;
+    view_.pose = pose_;
+    daylight_.emplace(parts_.plan, parts_.scene, own_, pose_.position_m, own_tracer());
+    parts_.regolith = daylight_->regolith();
+    light_up(0);
+    const double metered_cd_m2 = meter();
+    fog_cd_m2_ = kFogPerMetered * metered_cd_m2;
+    const Photosensor sensor(order_.settings, metered_cd_m2);
+    view_.exposure_s = sensor.exposure_s();
+    view_.gain = sensor.gain();
+
+    const double open_s = order_.settings.motion_blur ? sensor.exposure_s() : 0;
+    samples_ = std::max(static_cast<int>(order_.settings.samples), std::min(kMostBlurSamples, blur_px(open_s)));
+    for (int sample = 0; sample < samples_; ++sample) {
+      // The first is the truth: at the middle of the pixel, of the Sun and of the exposure. The rest fill each evenly.
+      const auto off_middle = [&](double step) { return std::fmod(0.5 + sample * step, 1) - 0.5; };
+      if (sample > 0 && open_s > 0) pose_at(open_s * off_middle(1.0 / samples_));
+      light_up(1.7 * off_middle(0.6180339887));
+      const Eigen::Vector2f off_px = Vec2(off_middle(0.7548776662), off_middle(0.5698402910)).cast<float>();
+      parts_.pool.for_each(bands_, [&](int band) { expose(band, sample, off_px); });
+    }
+    if (samples_ < std::ssize(kEdgeSamples_px)) smooth_edges();
+    for_each(bands_, [&](int eye, int band) { read_out(sensor, eye, band); });
+  }
+
+ private:
+  void for_each(int parts, const auto& job) {
+    const auto eyes = static_cast<int>(order_.eyes.size());
+    parts_.pool.for_each(eyes * parts, [&](int index) { job(index % eyes, index / eyes); });
+  }
+
+  // The first, and how many. A thread takes a band at a time.
+  std::pair<int, int> rows_of(int band) const {
+    return {band * band_rows_, std::min(band_rows_, lens_.height - band * band_rows_)};
+  }
+
+  void make_room() {
+    const auto pixels = static_cast<std::size_t>(lens_.width) * lens_.height;
+    view_.depth_m.resize(pixels);
+    view_.labels.resize(pixels);
+    view_.sunlit.resize(pixels);
+    view_.rocks.resize(pixels);
+    parts_.films.resize(std::max(parts_.films.size(), order_.eyes.size()));
+    for (std::size_t eye = 0; eye < order_.eyes.size(); ++eye) {
+      order_.eyes[eye].pixels->resize(pixels * channels_);
+      Film& film = parts_.films[eye];
+      film.channels_cd_m2.resize(channels_);
+      for (Eigen::ArrayXXf& channel : film.channels_cd_m2) channel.resize(lens_.width, lens_.height);
+      film.things.resize(lens_.width, lens_.height);
+      film.distance_m.resize(lens_.width, lens_.height);
+    }
+  }
+
+  core::Pose optical_pose(const Posture& posture) const {
+    return posture.link_poses(parts_.plan.vehicles[view_.vehicle].links)[order_.mount.link] * order_.mount.pose * kOptical;
+  }
+
+  // From the middle of the exposure.
+  void pose_at(double time_s) {
+    std::vector<Posture> postures;
+    std::vector<Motion> motions(parts_.plan.vehicles.size());
+    for (const Posture& posture : order_.postures) {
+      const Posture& moved = postures.emplace_back(after(posture, time_s));
+      motions[posture.vehicle] = {moved.link_poses(parts_.plan.vehicles[posture.vehicle].links)};
+    }
+    parts_.scene.build(own_.pose.position_m, sight_m(*parts_.plan.terrain), motions, order_.ruts, &parts_.pool);
+    lamps_ = lamps_of(parts_.plan, parts_.scene, postures, kMostLights - 2);
+    pose_ = optical_pose(after(own_, time_s));
+    rotation_ = pose_.orientation.toRotationMatrix().cast<float>();
+  }
+
+  void light_up(double aside) {
+    const double spacing_rad = std::max(0.5, 1 / std::sqrt(samples_)) / lens_.focal_px;
+    const double visibility_m = fog_cd_m2_ > 0 ? own_.conditions.visibility_m : 0;
+    outlooks_.clear();
+    for (const Eye& eye : order_.eyes) {
+      Outlook& outlook = outlooks_.emplace_back(daylight_->outlook(pose_ * Vec3(eye.right_m, 0, 0), spacing_rad, lamps_));
+      outlook.aside = static_cast<float>(aside);
+      // Koschmieder's law.
+      outlook.shader.fog_per_m = visibility_m > 0 ? static_cast<float>(-std::log(kVisibleContrast) / visibility_m) : 0;
+      outlook.shader.fog_cd_m2 = static_cast<float>(fog_cd_m2_);
+      if (visibility_m == 0) own_tracer().find_glare(outlook);
+    }
+  }
+
+  void aim(Samples& samples, int sample, const Vec3f& direction_C) const {
+    const Vec3f direction = rotation_ * direction_C;
+    for (int axis = 0; axis < 3; ++axis) samples.direction[axis][sample] = direction[axis];
+  }
+
+  void shade_and_draw(Tracer& tracer, int eye) const {
+    shade(outlooks_[eye].shader, tracer.samples);
+    if (outlooks_[eye].shader.fog_per_m == 0) daylight_->draw_earth(tracer);
+  }
+
+  double meter() const {
+    Tracer& tracer = own_tracer();
+    tracer.samples.count = kMeterSpots * kMeterSpots;
+    const auto spot = [](int step, int pixels) { return (2 * step + 1) * pixels / (2 * kMeterSpots); };
+    for (int i = 0; i < tracer.samples.count; ++i) {
+      const int pixel = spot(i / kMeterSpots, lens_.height) * lens_.width + spot(i % kMeterSpots, lens_.width);
+      aim(tracer.samples, i, rays_.centres().row(pixel));
+    }
+    tracer.trace(outlooks_[0]);
+    shade_and_draw(tracer, 0);
+    std::vector<float> read_cd_m2;
+    const auto is_sky = [](Thing thing) { return label_of(thing) == Label::kNothing; };
+    const bool all_sky = std::all_of(tracer.things.begin(), tracer.things.begin() + tracer.samples.count, is_sky);
+    for (int i = 0; i < tracer.samples.count; ++i) {
+      if (all_sky || !is_sky(tracer.things[i])) read_cd_m2.push_back(luminance_of(tracer, i, 0, false));
+    }
+    const auto level = read_cd_m2.begin() + static_cast<int>(kMeteredShare * std::ssize(read_cd_m2));
+    std::ranges::nth_element(read_cd_m2, level);
+    return *level;
+  }
+
+  // How far ground that is 2 m away moves in the picture, rounded up.
+  int blur_px(double open_s) const {
+    const double rate_rad_s = own_.spin_rad_s.norm() + own_.velocity_m_s.norm() / 2;
+    return terrain::ceil_to_int(std::min(1e3, lens_.focal_px * rate_rad_s * open_s));
+  }
+
+  // Both eyes' rows go together, since the second sees nearly what the first does.
+  void expose(int band, int sample, const Eigen::Vector2f& off_px) {
+    const auto [top, rows] = rows_of(band);
+    const int width = lens_.width, count = width * rows;
+    const auto centres = rays_.centres().middleRows(top * width, count);
+    for (int eye = 0; eye < std::ssize(order_.eyes); ++eye) {
+      Tracer& tracer = own_tracer(eye);
+      Samples& samples = tracer.samples;
+      samples.count = count;
+      for (int i = 0; i < count && sample > 0; ++i) aim(samples, i, rays_.at(i % width, top + i / width, off_px));
+      for (int axis = 0; axis < 3 && sample == 0; ++axis) {
+        Eigen::Map<Eigen::ArrayXf>(samples.direction[axis].data(), count) =
+            rotation_(axis, 0) * centres.col(0) + rotation_(axis, 1) * centres.col(1) + rotation_(axis, 2) * centres.col(2);
+      }
+      if (samples_ > 1) {
+        tracer.trace(outlooks_[eye]);
+      } else if (eye == 0) {
+        tracer.trace_rows(outlooks_[eye], width);
+      } else {
+        const auto parallax_px_m = static_cast<float>(lens_.focal_px * order_.eyes[eye].right_m);
+        tracer.trace_beside(outlooks_[eye], own_tracer(0), parallax_px_m, centres.col(2).data());
+      }
+      shade_and_draw(tracer, eye);
+      gather(tracer, parts_.films[eye], top * width, sample);
+    }
+    if (sample == 0) note_truth(own_tracer(0), top * width);
+  }
+
+  void gather(const Tracer& tracer, Film& film, int first_pixel, int sample) const {
+    const Samples& samples = tracer.samples;
+    const float share = 1.0F / static_cast<float>(samples_);
+    for (int channel = 0; channel < channels_; ++channel) {
+      float* gathered = &film.channels_cd_m2[channel](first_pixel);
+      if (sample == 0) std::fill_n(gathered, samples.count, 0);
+      for (int i = 0; i < samples.count; ++i) gathered[i] += share * luminance_of(tracer, i, channel, channels_ > 1);
+    }
+    if (sample > 0) return;
+    std::transform(tracer.things.begin(), tracer.things.begin() + samples.count, &film.things(first_pixel),
+                   [](Thing thing) { return thing == kPebble ? kSoil : thing; });
+    std::copy_n(samples.distance_m.begin(), samples.count, &film.distance_m(first_pixel));
+  }
+
+  void note_truth(const Tracer& tracer, int first_pixel) {
+    const int count = tracer.samples.count;
+    std::transform(tracer.things.begin(), tracer.things.begin() + count, &view_.labels[first_pixel], label_of);
+    std::transform(tracer.things.begin(), tracer.things.begin() + count, &view_.rocks[first_pixel],
+                   [](Thing thing) { return label_of(thing) == Label::kRock ? thing : 0; });
+    const float *distance_m = tracer.samples.distance_m.data(), *sun = tracer.samples.shares[0].data();
+    std::transform(distance_m, distance_m + count, &rays_.centres()(first_pixel, 2), &view_.depth_m[first_pixel],
+                   std::multiplies());
+    std::transform(sun, sun + count, &view_.sunlit[first_pixel], [](float share) { return share >= 0.5F ? 1 : 0; });
+  }
+
+  // All are found before any is changed.
+  void smooth_edges() {
+    std::vector<std::vector<int>> edges(order_.eyes.size() * bands_);
+    for_each(bands_, [&](int eye, int band) { edges[eye * bands_ + band] = edges_in(parts_.films[eye], band); });
+    for_each(bands_, [&](int eye, int band) {
+      constexpr std::size_t kAtOnce = Samples::kMost / kEdgeSamples_px.size();
+      const std::span<const int> pixels = edges[eye * bands_ + band];
+      for (std::size_t first = 0; first < pixels.size(); first += kAtOnce) {
+        resample(eye, pixels.subspan(first, std::min(kAtOnce, pixels.size() - first)));
+      }
+    });
+  }
+
+  std::vector<int> edges_in(const Film& film, int band) const {
+    const float *light = film.channels_cd_m2[channels_ / 2].data(), *distance_m = film.distance_m.data();
+    const std::uint32_t* things = film.things.data();
+    const auto apart = [&](int a, int b) {
+      const auto differ = [&](const float* values, float ratio) {
+        return std::max(values[a], values[b]) > ratio * std::min(values[a], values[b]);
+      };
+      return (things[a] != things[b] || differ(distance_m, kEdgeDepthRatio)) && differ(light, kEdgeContrast);
+    };
+    std::vector<int> edges;
+    const auto [top, rows] = rows_of(band);
+    for (int row = top; row < top + rows; ++row) {
+      const int up = row > 0 ? lens_.width : 0, down = row + 1 < lens_.height ? lens_.width : 0;
+      for (int pixel = row * lens_.width + 1; pixel < (row + 1) * lens_.width - 1; ++pixel) {
+        if (apart(pixel, pixel - 1) || apart(pixel, pixel + 1) || apart(pixel, pixel - up) || apart(pixel, pixel + down)) {
+          edges.push_back(pixel);
+        }
+      }
+    }
+    return edges;
+  }
+
+  void resample(int eye, std::span<const int> pixels) {
+    constexpr int kEach = kEdgeSamples_px.size();
+    Tracer& tracer = own_tracer();
+    tracer.samples.count = kEach * static_cast<int>(pixels.size());
+    for (int i = 0; i < tracer.samples.count; ++i) {
+      const int pixel = pixels[i / kEach];
+      aim(tracer.samples, i, rays_.at(pixel % lens_.width, pixel / lens_.width, Eigen::Vector2f(kEdgeSamples_px[i % kEach].data())));
+    }
+    tracer.trace(outlooks_[eye]);
+    shade_and_draw(tracer, eye);
+    for (int channel = 0; channel < channels_; ++channel) {
+      float* gathered = parts_.films[eye].channels_cd_m2[channel].data();
+      for (const int pixel : pixels) gathered[pixel] = 0;
+      for (int i = 0; i < tracer.samples.count; ++i) {
+        gathered[pixels[i / kEach]] += luminance_of(tracer, i, channel, channels_ > 1) / kEach;
+      }
+    }
+  }
+
+  void read_out(const Photosensor& sensor, int eye, int band) const {
+    const FrameNoise noise(parts_.plan.seed, "camera", view_.vehicle, order_.number, eye, view_.tick);
+    const auto [top, rows] = rows_of(band);
+    for (int row = top; row < top + rows; ++row) {
+      const std::size_t first = static_cast<std::size_t>(row) * lens_.width * channels_;
+      for (int channel = 0; channel < channels_; ++channel) {
+        const Eigen::ArrayXXf& light = parts_.films[eye].channels_cd_m2[channel];
+        sensor.read_out(light.col(std::max(row - 1, 0)), light.col(row), light.col(std::min(row + 1, lens_.height - 1)),
+                        noise, first + static_cast<std::size_t>(channel) * lens_.width,
+                        &(*order_.eyes[eye].pixels)[first + channel], channels_);
+      }
+    }
+  }
+
+  Parts& parts_;
+  const Order& order_;
+  View& view_;
+  const Intrinsics lens_;
+  const PixelRays& rays_;
+  const Posture& own_;
+  const int channels_, band_rows_, bands_;
+  int samples_ = 1;
+  double fog_cd_m2_ = 0;
+  std::optional<Daylight> daylight_;
+
+  // At the instant that is being sampled.
+  core::Pose pose_;
+  Eigen::Matrix3f rotation_;
+  std::vector<Light> lamps_;
+  std::vector<Outlook> outlooks_;
+};
 
 double sight_m(const terrain::Terrain& terrain) {
   constexpr double kLeast_m = 8000;
@@ -158,31 +345,12 @@ double sight_m(const terrain::Terrain& terrain) {
   return std::clamp(light::known_area_m(terrain).diagonal().norm(), kLeast_m, light::kFurthestSight_m);
 }
 
-void render_stereo(const Plan& plan, const Scene& scene, const std::vector<core::Pose>& links,
-                   const messages::Conditions& conditions, StereoFrame& frame) {
-  const StereoSettings& settings = plan.settings.stereo;
-  const Mount& mount = plan.vehicles[frame.vehicle].stereo;
-  const core::Pose optical{{0, settings.baseline_m / 2, 0}, Quat(Mat3{{0, 0, 1}, {-1, 0, 0}, {0, -1, 0}})};
-  frame.vehicle_pose = links.front();
-  frame.pose = links[mount.link] * mount.pose * optical;
-  frame.baseline_m = settings.baseline_m;
-  frame.intrinsics = {static_cast<int>(settings.width), static_cast<int>(settings.height),
-                      static_cast<double>(settings.width) / 2 / std::tan(settings.fov_rad / 2)};
+Cameras::Cameras(const Plan& plan, Threads threads)
+    : parts_(new Parts{plan, realtime::ThreadPool(threads == Threads::kAllCores ? 0 : 1),
+                       Scene(plan, threads, Viewer::kCamera)}) {}
 
-  const sky::Disc sun = plan.lighting->sky().sun(messages::time_at(frame.tick), conditions);
-  Sunlight sunlight(plan, sun, frame.pose.position_m.head<2>());
-  View left = Camera(scene, frame.intrinsics, frame.pose, sunlight).render();
-  View right = Camera(scene, frame.intrinsics, frame.pose * core::Pose{{frame.baseline_m, 0, 0}}, sunlight).render();
-  const float mid_grey = mid_grey_light(left);
-  if (conditions.visibility_m > 0) {
-    for (View* view : {&left, &right}) add_fog(*view, static_cast<float>(conditions.visibility_m), 2 * mid_grey);
-  }
-  const auto noise = static_cast<float>(settings.noise);
-  frame.left = to_grey_levels(left, mid_grey, noise, FrameNoise(plan.seed, "left", frame.vehicle, frame.tick));
-  frame.right = to_grey_levels(right, mid_grey, noise, FrameNoise(plan.seed, "right", frame.vehicle, frame.tick));
-  frame.depth_m = std::move(left.depth_m);
-  frame.labels = std::move(left.labels);
-  frame.sunlit = std::move(left.sunlit);
-}
+Cameras::~Cameras() = default;
+
+void Cameras::take(const Order& order, View& view) { Exposure(*parts_, order, view).take(); }
 
 }  // namespace hadley::sensors

@@ -1,31 +1,45 @@
 #pragma once
 
-#include "core/geometry.hpp"
-#include "messages/state.hpp"
-#include "sensors/scene.hpp"
+#include <memory>
+#include <span>
 
-// The cameras, and how the Moon's surface looks to them from close by.
+#include "sensors/frames.hpp"
+#include "sensors/plan.hpp"
+
 namespace hadley::sensors {
 
-// Hapke's law (1981) for the Moon's dust, without large-scale roughness, which the terrain itself has. It gives the
-// brightness as a multiple of that of a Lambert surface of the same albedo that faces the Sun, and is about 1 down-Sun.
-// The arguments are cosines.
-float dust_brightness(float incidence, float emergence, float phase);
-
-// Clods and mottling, too small for a wheel to feel. They only shade: no ray meets them.
-struct Grain {
-  float albedo_factor = 1;
-  Eigen::Vector2f slope = Eigen::Vector2f::Zero();
-};
-
-// A pure function of place. Detail finer than `blur_m` is left out, since it would look different to each camera.
-Grain grain_at(const Vec2& place_m, float blur_m);
+class RutCopy;
 
 // How far the cameras see: over all of a surround, and at least 8 km.
 double sight_m(const terrain::Terrain& terrain);
 
-// Fills in the rest of a frame whose vehicle and tick are set. The scene is built with that vehicle's `links`.
-void render_stereo(const Plan& plan, const Scene& scene, const std::vector<core::Pose>& links,
-                   const messages::Conditions& conditions, StereoFrame& frame);
+// Takes the pictures of a run, in a scene of its own. For one caller at a time; the plan must outlast it.
+class Cameras {
+ public:
+  // One of those that expose together: a camera, or the two of a pair.
+  struct Eye {
+    double right_m = 0;  // of the first
+    std::vector<std::uint8_t>* pixels = nullptr;
+  };
+  struct Order {
+    const CameraSettings& settings;
+    int number;  // tells the vehicle's cameras apart
+    Mount mount;
+    std::span<const Eye> eyes;
+    std::span<const Posture> postures;  // of every vehicle
+    const RutCopy* ruts;
+  };
+
+  Cameras(const Plan& plan, Threads threads);
+  ~Cameras();
+
+  // Fills in the rest of a view whose vehicle is set, as the first eye has it.
+  void take(const Order& order, View& view);
+
+ private:
+  struct Parts;
+  class Exposure;
+  std::unique_ptr<Parts> parts_;
+};
 
 }  // namespace hadley::sensors

@@ -37,16 +37,28 @@ void attach(RTCScene scene, RTCGeometry geometry) {
   rtcReleaseGeometry(geometry);
 }
 
+namespace {
+
+template <class Item>
+void copy_to(RTCGeometry geometry, RTCBufferType type, RTCFormat format, std::span<const Item> items) {
+  void* buffer = rtcSetNewGeometryBuffer(geometry, type, 0, format, sizeof(Item), items.size());
+  if (buffer == nullptr && !items.empty()) throw core::RunError("Embree is out of memory");
+  std::ranges::copy(items, static_cast<Item*>(buffer));
+}
+
+}  // namespace
+
 void attach(RTCDevice device, RTCScene scene, const mesh::Mesh& mesh) {
-  const auto& [name, vertices_m, faces] = mesh;
   RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
-  auto* vertices = static_cast<Vec3f*>(rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
-                                                               sizeof(Vec3f), vertices_m.size()));
-  auto* indices = static_cast<mesh::Face*>(
-      rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, sizeof(mesh::Face), faces.size()));
-  require_no_error(device);
-  std::ranges::copy(vertices_m, vertices);
-  std::ranges::copy(faces, indices);
+  copy_to<Vec3f>(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, mesh.vertices_m);
+  copy_to<mesh::Face>(geometry, RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, mesh.faces);
+  attach(scene, geometry);
+}
+
+void attach(RTCDevice device, RTCScene scene, std::span<const Vec3f> vertices_m, std::span<const RTCGrid> grids) {
+  RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_GRID);
+  copy_to(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, vertices_m);
+  copy_to(geometry, RTC_BUFFER_TYPE_GRID, RTC_FORMAT_GRID, grids);
   attach(scene, geometry);
 }
 

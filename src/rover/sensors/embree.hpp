@@ -3,6 +3,7 @@
 #include <array>
 #include <limits>
 #include <memory>
+#include <span>
 #include <vector>
 
 #if __has_include(<embree4/rtcore.h>)
@@ -34,6 +35,7 @@ void require_no_error(RTCDevice device);
 // Geometries are numbered from 0, in the order that they are attached.
 void attach(RTCScene scene, RTCGeometry geometry);
 void attach(RTCDevice device, RTCScene scene, const mesh::Mesh& mesh);
+void attach(RTCDevice device, RTCScene scene, std::span<const Vec3f> vertices_m, std::span<const RTCGrid> grids);
 
 // Rays that are cast together. That is fastest if they run close to each other.
 struct Packet {

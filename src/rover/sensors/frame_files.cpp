@@ -43,8 +43,9 @@ std::string json_of(const StereoFrame& frame) {
   const Intrinsics& lens = frame.intrinsics;
   return fmt::format(
       "{{\"format\": 1, \"width\": {}, \"height\": {}, \"focal_px\": {}, \"centre_px\": [{}], \"baseline_m\": {},\n"
-      " \"position_m\": [{}],\n \"orientation\": [{}]}}\n",
-      lens.width, lens.height, lens.focal_px, fmt::join(lens.centre_px(), ", "), frame.baseline_m,
+      " \"exposure_s\": {}, \"gain\": {},\n \"position_m\": [{}],\n \"orientation\": [{}]}}\n",
+      lens.width, lens.height, lens.focal_px, fmt::join(lens.centre_px(), ", "), frame.baseline_m, frame.exposure_s,
+      frame.gain,
       fmt::join(frame.pose.position_m, ", "), fmt::join(frame.pose.orientation.coeffs(), ", "));
 }
 

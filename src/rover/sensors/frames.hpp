@@ -6,6 +6,8 @@
 
 #include "core/geometry.hpp"
 #include "messages/rates.hpp"
+#include "sensors/lens.hpp"
+#include "terrain/rocks.hpp"
 
 // What the lidar and the cameras deliver. Poses are the true ones.
 namespace hadley::sensors {
@@ -58,36 +60,39 @@ struct Scan {
   }
 };
 
-// A pinhole without distortion. The optical frame (C) has x right, y down and z forward, and pixel centres are at whole
-// numbers, as in OpenCV.
-struct Intrinsics {
-  int width = 0, height = 0;
-  double focal_px = 0;
+inline std::uint32_t rock_tag(const terrain::Rock& rock) { return static_cast<std::uint32_t>(rock.id) | 1U; }
 
-  Vec2 centre_px() const { return Vec2(width - 1, height - 1) / 2; }
-  Vec3 point_C_m(double column, double row, double depth_m) const {
-    return depth_m * ((Vec2(column, row) - centre_px()) / focal_px).homogeneous();
-  }
-};
-
-// A rectified pair, taken at one instant. Images run row by row from the top left.
-struct StereoFrame {
+// What a camera saw at one instant, which is the middle of its exposure. Images run row by row from the top left.
+struct View {
   int vehicle = 0;
   messages::Tick tick = 0;
   core::Pose vehicle_pose;
-  core::Pose pose;  // of the left camera's optical frame, in the world
+  core::Pose pose;  // of the optical frame, in the world
   Intrinsics intrinsics;
-  double baseline_m = 0;  // the right camera is this far along the left one's x
-  std::vector<std::uint8_t> left, right;
+  double exposure_s = 0, gain = 0;
 
-  // The truth, for each pixel of the left image.
+  // The truth, for the centre of each pixel.
   std::vector<float> depth_m;  // along z; 0 for the sky
   std::vector<Label> labels;
-  std::vector<std::uint8_t> sunlit;  // 1 or 0
+  std::vector<std::uint8_t> sunlit;  // 1 where half or more of the Sun's disc shines, else 0
+  std::vector<std::uint32_t> rocks;  // the tag of the rock there, or 0
 };
 
-// Takes frames on the sensors' worker, one at a time and in order of their ticks. A frame is the same whoever else
-// wants it, and whichever frames were made before it.
+// A rectified pair in sRGB greys, with the left camera's view.
+struct StereoFrame : View {
+  double baseline_m = 0;  // the right camera is this far along the left one's x
+  std::vector<std::uint8_t> left, right;
+};
+
+// From one of the further cameras.
+struct Picture : View {
+  int camera = 0;    // -1 for the pair's left one
+  int channels = 1;  // grey, or red, green and blue; in sRGB
+  std::vector<std::uint8_t> pixels;
+};
+
+// Takes frames on the sensors' workers, in order of their ticks. In real time a scan may come while a camera's frame
+// is being taken, on another thread. A frame is the same whoever else wants it, and whichever were made before it.
 class Listener {
  public:
   virtual ~Listener() = default;

@@ -30,6 +30,7 @@ struct OdometerWheel {
 struct Carrier {
   multibody::Mechanism links;  // rays meet the visible shapes
   Mount lidar, stereo, imu;
+  std::vector<Mount> cameras, lamps;
   std::vector<OdometerWheel> wheels;
 };
 
@@ -40,6 +41,7 @@ struct Plan {
   std::shared_ptr<const terrain::Terrain> terrain;
   std::uint64_t seed = 0;
   std::shared_ptr<const light::Lighting> lighting;
+  bool varied_soil = true;  // from place to place, as it is on a terrain with detail
   std::vector<Carrier> vehicles;
 };
 
@@ -47,7 +49,13 @@ struct Plan {
 struct Posture {
   Posture() = default;
   Posture(messages::Tick tick, int vehicle, const messages::VehicleState& state) noexcept
-      : tick(tick), vehicle(vehicle), pose(state.pose), conditions(state.conditions) {
+      : tick(tick),
+        vehicle(vehicle),
+        pose(state.pose),
+        velocity_m_s(state.pose.orientation * state.velocity_B_m_s),
+        spin_rad_s(state.pose.orientation * state.ride.angular_rate_B_rad_s),
+        headlights(state.console.headlights),
+        conditions(state.conditions) {
     for (int joint = 0; joint < state.joint_count; ++joint) joints[joint] = state.joints[joint].position;
   }
 
@@ -69,6 +77,8 @@ struct Posture {
   messages::Tick tick = 0;
   int vehicle = 0;
   core::Pose pose;
+  Vec3 velocity_m_s = Vec3::Zero(), spin_rad_s = Vec3::Zero();  // in the world
+  bool headlights = false;
   messages::Conditions conditions;
   std::array<double, messages::kMaxJoints> joints{};
 };

@@ -10,21 +10,32 @@ namespace {
 
 // The rover moves during a frame, and its sensors stand away from its centre.
 constexpr double kDetailMargin_m = 2;
+constexpr std::size_t kFewestTilesKept = 200;
 constexpr float kStepOff_m = 1e-3F;
 constexpr double kClearOfGround_m = 5e-3;
 constexpr int kMostRutCells = 2000, kMostRutsCrossed = 8;
 
-// The luminance of an sRGB colour.
-float albedo_of(const std::string& colour) {
-  if (colour.size() != 7) return 0.5F;
+// The soil is a little red, and stone less so. A wheel presses the soil smooth, and turns up darker soil.
+const Vec3f kSoilTint(1.08F, 0.99F, 0.88F), kStoneTint(1.03F, 1, 0.95F);
+constexpr float kStoneRoughness = 1.4F, kRutSmoothing = 0.45F, kRutDarkening = 0.18F;
+
+// Of an sRGB colour.
+Vec3f linear_colour(const std::string& colour) {
+  if (colour.size() != 7) return Vec3f::Constant(0.5F);
   const auto linear = [&](int at) { return std::pow(std::stoi(colour.substr(at, 2), nullptr, 16) / 255.0, 2.2); };
-  return static_cast<float>(0.21 * linear(1) + 0.72 * linear(3) + 0.07 * linear(5));
+  return Vec3(linear(1), linear(3), linear(5)).cast<float>();
 }
+
+Vec3f normal_of(const Eigen::Vector2f& slope) { return Vec3f(-slope.x(), -slope.y(), 1).normalized(); }
 
 }  // namespace
 
-Scene::Scene(const Plan& plan, Threads threads)
-    : plan_(plan), device_(new_device(threads)), bend_per_m_(0.5 / plan.terrain->placement().radius_m) {
+Scene::Scene(const Plan& plan, Threads threads, Viewer viewer)
+    : plan_(plan),
+      viewer_(viewer),
+      albedo_(static_cast<float>(plan.settings.albedo)),
+      device_(new_device(threads)),
+      bend_per_m_(0.5 / plan.terrain->placement().radius_m) {
   for (const Carrier& vehicle : plan.vehicles) {
     std::vector<Body>& bodies = bodies_.emplace_back();
     for (const multibody::Link& link : vehicle.links) {
@@ -33,7 +44,9 @@ Scene::Scene(const Plan& plan, Threads threads)
         const mesh::Mesh mesh = shape.visible ? vehicle::mesh_of(shape) : mesh::Mesh{};
         if (mesh.faces.empty()) continue;
         attach(device_.get(), body.scene.get(), mesh);
-        body.albedos.push_back(albedo_of(shape.colour));
+        const Vec3f colour = linear_colour(shape.colour);
+        const float albedo = colour.dot(Vec3f(0.21F, 0.72F, 0.07F));
+        body.paints.push_back({albedo, colour / std::max(albedo, 1e-6F)});
       }
       rtcCommitScene(body.scene.get());
     }
@@ -66,24 +79,28 @@ void Scene::place(RTCScene part, std::span<const Transform> steps, const Instanc
   instances_.push_back(instance);
 }
 
-void Scene::build(const Vec3& focus_m, double reach_m, std::span<const Motion> motions) {
+void Scene::build(const Vec3& focus_m, double reach_m, std::span<const Motion> motions, const RutCopy* ruts,
+                  realtime::ThreadPool* pool) {
   ++builds_;
   anchor_m_ = focus_m.array().round();
+  ruts_ = ruts;
   reach_m_ = reach_m;
   scene_ = new_scene(device_.get());
   instances_.clear();
-  for (const TileKey key : tiles_round(focus_m.head<2>(), plan_.settings.lidar.detail_m + kDetailMargin_m, reach_m)) {
-    auto cached = tiles_.find(key);
-    if (cached == tiles_.end())
-      cached = tiles_.emplace(key, GroundTile(device_.get(), *plan_.terrain, key, bend_per_m_)).first;
-    cached->second.used = builds_;
-    const GroundTile& tile = cached->second.tile;
+  fine_tiles_.clear();
+  const std::vector<TileKey> keys =
+      tiles_round(focus_m.head<2>(), plan_.settings.lidar.detail_m + kDetailMargin_m, reach_m, viewer_);
+  make_tiles(keys, pool);
+  for (const TileKey key : keys) {
+    auto& [tile, used] = tiles_.at(key);
+    used = builds_;
+    if (key.fine) fine_tiles_[{key.column, key.row}] = &tile;
     place(tile.scene(), std::array{transform_of(tile)}, {.tile = &tile});
   }
   for (std::size_t vehicle = 0; vehicle < motions.size(); ++vehicle) {
     for (std::size_t link = 0; link < bodies_[vehicle].size() && !motions[vehicle].empty(); ++link) {
       const Body& body = bodies_[vehicle][link];
-      if (body.albedos.empty()) continue;
+      if (body.paints.empty()) continue;
       std::vector<Transform> steps;
       for (const std::vector<core::Pose>& poses : motions[vehicle]) steps.push_back(transform_of(poses[link]));
       place(body.scene.get(), steps, {nullptr, &body, steps.back().leftCols<3>()});
@@ -92,15 +109,29 @@ void Scene::build(const Vec3& focus_m, double reach_m, std::span<const Motion> m
   rtcCommitScene(scene_.get());
   require_no_error(device_.get());
 
-  // Long enough for the cameras' far tiles to outlast the lidar's turns between two pairs.
-  const std::int64_t kept_for = 32 * std::ssize(plan_.vehicles);
-  std::erase_if(tiles_, [&](const auto& entry) { return entry.second.used + kept_for < builds_; });
+  // Enough are kept for every vehicle, and for one that goes to and fro.
+  const std::size_t most = keys.size() * (2 * plan_.vehicles.size() + 1) / 2;
+  while (tiles_.size() > std::max(most, kFewestTilesKept)) {
+    const auto oldest = std::ranges::min_element(tiles_, {}, [](const auto& entry) { return entry.second.used; });
+    tiles_.erase(oldest);
+  }
+}
+
+void Scene::make_tiles(std::vector<TileKey> keys, realtime::ThreadPool* pool) {
+  std::erase_if(keys, [&](const TileKey& key) { return tiles_.contains(key); });
+  std::vector<std::optional<GroundTile>> made(keys.size());
+  const auto make = [&](int i) { made[i].emplace(device_.get(), plan_, keys[i], bend_per_m_, viewer_); };
+  if (pool != nullptr) pool->for_each(static_cast<int>(keys.size()), make);
+  for (int i = 0; i < std::ssize(keys); ++i) {
+    if (pool == nullptr) make(i);
+    tiles_.emplace(keys[i], std::move(*made[i]));
+  }
 }
 
 const GroundTile* Scene::fine_tile_at(const Vec2& place_m) const {
   const Eigen::Vector2i tile = (place_m / terrain::kTileSize_m).array().floor().cast<int>();
-  const auto found = tiles_.find({0, tile.x(), tile.y(), true});
-  return found != tiles_.end() && found->second.used == builds_ ? &found->second.tile : nullptr;
+  const auto found = fine_tiles_.find({tile.x(), tile.y()});
+  return found != fine_tiles_.end() ? found->second : nullptr;
 }
 
 // Ruts only lower the ground, so Embree holds it untouched and its tiles never change. A ray that lands on a rut goes
@@ -135,9 +166,9 @@ Scene::RutExit Scene::cross_rut(const Vec3f& from_m, const Vec3f& direction, flo
     tile = fine_tile_at(point_m.head<2>());
     return tile == nullptr ? 0 : point_m.z() - tile->height_m(point_m.head<2>());
   };
-  const auto stop = [](double distance_m, const Vec3f& normal, const GroundTile* floor) {
+  const auto stop = [&](double distance_m, const Vec3f& normal) {
     const auto at_m = static_cast<float>(distance_m);
-    return RutExit{{Label::kGround, at_m, normal, kGroundAlbedo, floor}, at_m};
+    return RutExit{{Label::kGround, at_m, normal, albedo_, tile, true}, at_m};
   };
   const Vec2 sign(along.x() < 0 ? -1 : 1, along.y() < 0 ? -1 : 1);
   const Vec2 across_cell_m = cell_m * along.head<2>().cwiseAbs().cwiseMax(1e-9).cwiseInverse();
@@ -149,12 +180,12 @@ Scene::RutExit Scene::cross_rut(const Vec3f& from_m, const Vec3f& direction, flo
   Vec3f wall = Vec3f::UnitZ();
   for (int step = 0; step < kMostRutCells && tile != nullptr; ++step) {
     const double depth_m = ruts_->depth_m(cell_m * cell);
-    if (above_m + depth_m <= 0) return stop(enter_m, wall, step == 0 ? tile : nullptr);
+    if (above_m + depth_m <= 0) return stop(enter_m, wall);
     const int axis = borders_m.x() < borders_m.y() ? 0 : 1;
     const double leave_m = std::min(borders_m[axis], enter_m + 2), last_above_m = above_ground_m(leave_m);
     if (tile != nullptr && last_above_m + depth_m <= 0) {
       const double distance_m = std::lerp(enter_m, leave_m, (above_m + depth_m) / (above_m - last_above_m));
-      return stop(distance_m, tile->normal((origin_m + distance_m * along).head<2>()), tile);
+      return stop(distance_m, Vec3f::UnitZ());
     }
     if (last_above_m > kClearOfGround_m) return {{}, static_cast<float>(leave_m)};
     enter_m = leave_m;
@@ -163,24 +194,47 @@ Scene::RutExit Scene::cross_rut(const Vec3f& from_m, const Vec3f& direction, flo
     borders_m[axis] += across_cell_m[axis];
     wall = Vec3f::Unit(axis);
   }
-  return stop(enter_m, wall, nullptr);
+  return stop(enter_m, wall);
 }
 
-void Scene::aim_at_sun(Packet& packet, int lane, const Vec3f& point_m, const Hit& hit, const Vec3f& to_sun,
-                       float reach_m) const {
-  // Off the surface by more than floats are in error.
-  const Vec3f from_m = point_m + (kStepOff_m + 2e-5F * hit.distance_m) * hit.normal;
-  float start_m = 0;
-  if (hit.label == Label::kGround && in_rut(from_m) &&
-      fine_tile_at((anchor_m_ + from_m.cast<double>()).head<2>()) != nullptr) {
-    const RutExit exit = cross_rut(from_m, to_sun, 0);
-    if (exit.hit.label != Label::kNothing) return;
-    start_m = exit.distance_m;
+Look Scene::look_of(const Hit& hit, const Vec3f& point_m, const Vec3f& direction, float width_m, Tracks& tracks) const {
+  if (hit.label == Label::kNothing) return {kSky, &kSoilTint};
+  if (hit.tile == nullptr) {
+    const Vec3f normal = hit.normal.normalized() * (hit.normal.dot(direction) > 0 ? -1 : 1);
+    return hit.label == Label::kVehicle ? Look{kRover, hit.tint, normal, hit.albedo} : Look{kSoil, &kSoilTint, normal, hit.albedo};
   }
-  packet.aim(lane, from_m, to_sun, start_m, start_m + kStepOff_m + reach_m, 1);
+  const Vec2 place_m = anchor_m_.head<2>() + point_m.head<2>().cast<double>();
+  const GroundTile::Soil soil = hit.tile->soil_at(place_m);
+  const float albedo = hit.albedo * soil.albedo;
+  if (hit.stone < 0) {
+    const Tracks::Print print = hit.tile->fine() ? tracks.print_at(place_m, width_m) : Tracks::Print{};
+    return {kSoil,
+            &kSoilTint,
+            normal_of(soil.slope + print.slope),
+            albedo * (1 - kRutDarkening * print.share),
+            soil.roughness * (1 - kRutSmoothing * print.share),
+            0,
+            hit.rutted || print.share > 0};
+  }
+  const Stones& stones = *hit.tile->stones();
+  const auto [normal, bare] = stones.at(hit.stone, hit.u, hit.v);
+  const std::uint32_t rock = stones.rock_at(hit.stone, hit.v);
+  return {rock != 0 ? rock : kPebble,
+          bare > 0.5F ? &kStoneTint : &kSoilTint,
+          normal,
+          albedo * (1 + bare * (stones.albedo(hit.stone) - 1)),
+          soil.roughness + bare * (kStoneRoughness - soil.roughness),
+          bare};
 }
 
-std::array<bool, Packet::kLanes> Scene::reach_sun(Packet& packet) const {
+Vec3f Scene::out_of_rut(const Vec3f& point_m) const {
+  const Vec3 at_m = anchor_m_ + point_m.cast<double>();
+  const GroundTile* tile = ruts_ != nullptr && ruts_->may_hold(at_m.head<2>()) ? fine_tile_at(at_m.head<2>()) : nullptr;
+  if (tile == nullptr) return point_m;
+  return point_m + static_cast<float>(std::max(0.0, tile->height_m(at_m.head<2>()) - at_m.z())) * Vec3f::UnitZ();
+}
+
+std::array<bool, Packet::kLanes> Scene::reach_light(Packet& packet) const {
   occlude(scene_.get(), packet);
   std::array<bool, Packet::kLanes> lit{};
   for (int lane = 0; lane < Packet::kLanes; ++lane) {

@@ -2,53 +2,16 @@
 
 #include <cstdint>
 #include <map>
-#include <optional>
 #include <span>
 #include <vector>
 
+#include "realtime/thread_pool.hpp"
 #include "sensors/frames.hpp"
 #include "sensors/ground_tile.hpp"
 #include "sensors/plan.hpp"
-#include "terrain/ruts.hpp"
+#include "sensors/tracks.hpp"
 
 namespace hadley::sensors {
-
-// The sensors' own ruts. Nearly every ray lands far from any, and `may_hold` says so at a glance.
-class RutCopy {
- public:
-  explicit RutCopy(double cell_m) : ruts_(cell_m) {}
-
-  void apply(const terrain::Ruts::Patch& patch) {
-    if (patch.index >= std::ssize(areas_m_)) areas_m_.resize(patch.index + 1);
-    count(areas_m_[patch.index], -1);
-    count(areas_m_[patch.index] = ruts_.area_m(patch), 1);
-    ruts_.apply(patch);
-  }
-
-  double cell_m() const { return ruts_.cell_m(); }
-  double depth_m(const Vec2& place_m) const { return ruts_.depth_m(place_m); }
-  bool may_hold(const Vec2& place_m) const { return counts_[slot(metre_of(place_m.x()), metre_of(place_m.y()))] > 0; }
-
- private:
-  static constexpr std::uint64_t kSide_m = 256;
-
-  // Made positive, so that the cast rounds down.
-  static std::int64_t metre_of(double along_m) { return static_cast<std::int64_t>(along_m + 0x1p30); }
-  static std::size_t slot(std::uint64_t x, std::uint64_t y) { return y % kSide_m * kSide_m + x % kSide_m; }
-
-  void count(const Box2& area_m, int change) {
-    if (area_m.isEmpty()) return;
-    for (std::int64_t y = metre_of(area_m.min().y()); y <= metre_of(area_m.max().y()); ++y) {
-      for (std::int64_t x = metre_of(area_m.min().x()); x <= metre_of(area_m.max().x()); ++x) {
-        counts_[slot(x, y)] += change;
-      }
-    }
-  }
-
-  terrain::Ruts ruts_;
-  std::vector<Box2> areas_m_;                                      // of each square of the pool
-  std::vector<int> counts_ = std::vector<int>(kSide_m * kSide_m);  // of those on each square metre, wrapping round
-};
 
 // A vehicle's links in the world, at even steps of time through a frame: [step][link].
 using Motion = std::vector<std::vector<core::Pose>>;
@@ -58,18 +21,42 @@ struct Hit {
   float distance_m = 0;
   Vec3f normal = Vec3f::UnitZ();  // of the face, to either side, and of any length
   float albedo = 0;
-  const GroundTile* tile = nullptr;  // if the ground itself or a rut's floor was met
+  const GroundTile* tile = nullptr;  // unless a vehicle was met
+  bool rutted = false;
+  int stone = -1;  // of the tile's Stones, and where on it
+  float u = 0, v = 0;
+  const Vec3f* tint = nullptr;  // of a vehicle's paint
+};
+
+// What a camera's ray met: a rock's tag, which is odd, or else one of these. A fillet counts as a pebble.
+using Thing = std::uint32_t;
+inline constexpr Thing kSky = 0, kEarth = 2, kSoil = 4, kPebble = 6, kRover = 8;
+
+inline Label label_of(Thing thing) {
+  if (thing % 2 == 1) return Label::kRock;
+  return thing < kSoil ? Label::kNothing : thing < kRover ? Label::kGround : Label::kVehicle;
+}
+
+// A point as a camera sees it.
+struct Look {
+  Thing thing = kSky;
+  const Vec3f* tint = nullptr;    // red, green and blue, as multiples of the luminance
+  Vec3f normal = Vec3f::UnitZ();  // smooth, of unit length, and out of the surface
+  float albedo = 0, roughness = 0;
+  float bare = 0;        // 1 for stone, and 0 for soil
+  bool tracked = false;  // by a wheel
 };
 
 // All that rays can meet: ground, ruts, rocks and vehicles. Rays start from places relative to `anchor_m`, have unit
 // directions, and have times from 0 to 1 through the motions.
 class Scene {
  public:
-  Scene(const Plan& plan, Threads threads);
+  Scene(const Plan& plan, Threads threads, Viewer viewer = Viewer::kLidar);
 
-  std::optional<RutCopy>& ruts() { return ruts_; }
-  // What rays then meet depends on these arguments and the ruts alone; earlier calls only leave tiles to reuse.
-  void build(const Vec3& focus_m, double reach_m, std::span<const Motion> motions);
+  // What rays then meet depends on these arguments alone; earlier calls only leave tiles to reuse. A `pool` shares the
+  // making of new ones.
+  void build(const Vec3& focus_m, double reach_m, std::span<const Motion> motions, const RutCopy* ruts = nullptr,
+             realtime::ThreadPool* pool = nullptr);
   const Vec3& anchor_m() const { return anchor_m_; }
   double reach_m() const { return reach_m_; }
   // Where a ray's point lies on the map, whose ground does not curve away.
@@ -87,19 +74,25 @@ class Scene {
     return rutted ? follow_ruts(packet, lane, hit, far_m) : hit;
   }
 
-  // Aims a ray from a point that was hit towards the Sun, unless the wall of a rut shades the point.
-  void aim_at_sun(Packet& packet, int lane, const Vec3f& point_m, const Hit& hit, const Vec3f& to_sun,
-                  float reach_m) const;
-  // For each such ray, whether it gets there.
-  std::array<bool, Packet::kLanes> reach_sun(Packet& packet) const;
+  // In a camera's scene, for a sample that is `width_m` wide there.
+  Look look_of(const Hit& hit, const Vec3f& point_m, const Vec3f& direction, float width_m, Tracks& tracks) const;
+  Tracks tracks() const { return Tracks(ruts_); }
+  // Embree's ground has no ruts, so a ray to a light must start above it.
+  Vec3f out_of_rut(const Vec3f& point_m) const;
+  // For each ray, whether it meets nothing.
+  std::array<bool, Packet::kLanes> reach_light(Packet& packet) const;
 
  private:
-  // Assumed: mare regolith, and the brighter stone that lies on it.
-  static constexpr float kGroundAlbedo = 0.11F, kRockAlbedo = 0.17F;
+  // Assumed: to a lidar, stone is this much brighter than the soil.
+  static constexpr float kRockAlbedo = 1.55F;
 
+  struct Paint {
+    float albedo;
+    Vec3f tint;
+  };
   struct Body {
     SceneHandle scene;
-    std::vector<float> albedos;  // of each shape
+    std::vector<Paint> paints;  // of each shape
   };
   struct Instance {
     const GroundTile* tile = nullptr;
@@ -118,6 +111,7 @@ class Scene {
 
   using Transform = Eigen::Matrix<float, 3, 4>;
 
+  void make_tiles(std::vector<TileKey> keys, realtime::ThreadPool* pool);
   Transform transform_of(const core::Pose& pose) const;
   Transform transform_of(const GroundTile& tile) const;
   void place(RTCScene part, std::span<const Transform> steps, const Instance& instance);
@@ -127,28 +121,37 @@ class Scene {
     const float distance_m = packet.rays.ray.tfar[lane];
     const Vec3f normal(met.Ng_x[lane], met.Ng_y[lane], met.Ng_z[lane]);
     if (instance.body != nullptr) {
-      return {Label::kVehicle, distance_m, instance.rotation * normal, instance.body->albedos[met.geomID[lane]]};
+      const Paint& paint = instance.body->paints[met.geomID[lane]];
+      Hit hit{Label::kVehicle, distance_m, instance.rotation * normal, paint.albedo};
+      hit.tint = &paint.tint;
+      return hit;
     }
-    if (met.geomID[lane] != GroundTile::kGroundGeometry) return {Label::kRock, distance_m, normal, kRockAlbedo};
-    return {Label::kGround, distance_m, normal, kGroundAlbedo, instance.tile};
+    const GroundTile* tile = instance.tile;
+    if (met.geomID[lane] == GroundTile::kGroundGeometry) return {Label::kGround, distance_m, normal, albedo_, tile};
+    if (!tile->stones()) return {Label::kRock, distance_m, normal, kRockAlbedo * albedo_, tile};
+    const Label label = tile->stones()->rock_at(met.primID[lane], met.v[lane]) != 0 ? Label::kRock : Label::kGround;
+    return {label, distance_m, normal, albedo_, tile, false, static_cast<int>(met.primID[lane]), met.u[lane], met.v[lane]};
   }
   Hit follow_ruts(const Packet& packet, int lane, Hit hit, float far_m) const;
   RutExit cross_rut(const Vec3f& from_m, const Vec3f& direction, float start_m) const;
   const GroundTile* fine_tile_at(const Vec2& place_m) const;
   bool in_rut(const Vec3f& point_m) const {
     const Vec2 place_m = anchor_m_.head<2>() + point_m.head<2>().cast<double>();
-    return ruts_ && ruts_->may_hold(place_m) && ruts_->depth_m(place_m) > 0;
+    return ruts_ != nullptr && ruts_->may_hold(place_m) && ruts_->depth_m(place_m) > 0;
   }
   bool in_rut(const Hit& hit, const Vec3f& point_m) const {
-    return hit.tile != nullptr && hit.tile->fine() && in_rut(point_m);
+    return hit.label == Label::kGround && hit.tile != nullptr && hit.tile->fine() && in_rut(point_m);
   }
 
   const Plan& plan_;
+  Viewer viewer_;
+  float albedo_;  // of the ground
   DeviceHandle device_;
   std::vector<std::vector<Body>> bodies_;  // [vehicle][link]
   std::map<TileKey, CachedTile> tiles_;
+  std::map<std::pair<int, int>, const GroundTile*> fine_tiles_;  // of this build
   std::int64_t builds_ = 0;
-  std::optional<RutCopy> ruts_;
+  const RutCopy* ruts_ = nullptr;
 
   double bend_per_m_;  // the planet falls away by this times the square of the distance
   Vec3 anchor_m_ = Vec3::Zero();

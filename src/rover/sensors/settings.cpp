@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <regex>
 
 #include <fmt/core.h>
 
@@ -35,15 +36,47 @@ void declare_lidar(core::Keys& keys, LidarSettings& lidar) {
   keys.number("record_hz", lidar.record_hz, {0, 50}, "How many turns a second are recorded, at about 0.4 MB each");
 }
 
+void declare_any_camera(core::Keys& keys, CameraSettings& camera) {
+  declare_mount(keys, camera.mount);
+  keys.integer("width", camera.width, {16, kMostPixelsAcross}, "In pixels");
+  keys.integer("height", camera.height, {16, kMostPixelsAcross}, "In pixels");
+  keys.angle("fov_deg", camera.fov_rad, {5, 140}, "From the left edge to the right");
+  declare_rate(keys, camera.rate_hz, {0.01, 50}, "Frames a second");
+  keys.integer("samples", camera.samples, {1, 64}, "For each pixel. With fewer than 4, pixels on an edge still get 4");
+  keys.flag("motion_blur", camera.motion_blur, "Whether the rover moves during the exposure");
+  keys.number("exposure_s", camera.exposure_s, {kShortestExposure_s, 10}, "A fixed one, in place of the automatic");
+  keys.number("gain", camera.gain, {1, 1000}, "The same. At 1, a full well is white");
+  keys.number("max_exposure_s", camera.max_exposure_s, {kShortestExposure_s, 10}, "The automatic exposure's limit");
+  keys.number("max_gain", camera.max_gain, {1, 1000}, "The automatic gain's limit");
+  keys.number("f_number", camera.f_number, {0.7, 64}, "Of the lens");
+  keys.number("pixel_um", camera.pixel_um, {0.5, 100}, "The side of a pixel");
+  keys.number("quantum_efficiency", camera.quantum_efficiency, {0.001, 1},
+              "Electrons for each photon of 400 to 700 nm that enters the lens");
+  keys.number("full_well_e", camera.full_well_e, {100, 1e7}, "The electrons that a pixel holds");
+  keys.number("read_noise_e", camera.read_noise_e, {0, 1000}, "Standard deviation of a reading in the dark");
+  keys.number("noise", camera.noise, {0, 50}, "Multiplies the sensor's noise, which is about 1 grey level in good light");
+}
+
 void declare_stereo(core::Keys& keys, StereoSettings& stereo) {
   keys.flag("enabled", stereo.enabled, "Whether the rover has a pair of cameras");
-  declare_mount(keys, stereo.mount);
-  keys.integer("width", stereo.width, {16, 2048}, "In pixels");
-  keys.integer("height", stereo.height, {16, 2048}, "In pixels");
-  keys.angle("fov_deg", stereo.fov_rad, {5, 140}, "From the left edge to the right");
   keys.number("baseline_m", stereo.baseline_m, {0.01, 5}, "Between the cameras; the mount is midway");
-  declare_rate(keys, stereo.rate_hz, {0.01, 50}, "Pairs a second");
-  keys.number("noise", stereo.noise, {0, 50}, "Standard deviation of a pixel, in grey levels of 255");
+  declare_any_camera(keys, stereo);
+}
+
+void declare_lamps(core::Keys& keys, LampSettings& lamps) {
+  declare_mount(keys, lamps.mount);
+  keys.number("spacing_m", lamps.spacing_m, {0, 10}, "Between the two; the mount is midway");
+  keys.number("lumens", lamps.lumens, {0, 1e7}, "Of both together, during an exposure");
+}
+
+bool sees_whole_picture(const Intrinsics& lens) {
+  constexpr int kSteps = 8;
+  for (int step = 0; step < (kSteps + 1) * (kSteps + 1); ++step) {
+    const Vec2 share = Eigen::Vector2i(step % (kSteps + 1), step / (kSteps + 1)).cast<double>() / kSteps;
+    const Vec2 off_px = (share.array() - 0.5) * Eigen::Array2d(lens.width, lens.height);
+    if (!(lens.focal_px > 0) || !lens.undistorted(off_px / lens.focal_px)) return false;
+  }
+  return true;
 }
 
 void declare_imu(core::Keys& keys, ImuSettings& imu) {
@@ -112,9 +145,39 @@ void declare(core::Keys& keys, LidarModel& model) {
                "packets", fmt::format("holds 32 beams out to {} m; make it \"none\"", kMaxPacketRange_m));
 }
 
+Intrinsics CameraSettings::intrinsics() const {
+  Intrinsics lens{static_cast<int>(width), static_cast<int>(height), 0, distortion};
+  const Vec2 edge(std::tan(fov_rad / 2), 0);
+  lens.focal_px = focal_px.value_or(lens.width / (lens.distorted(edge) - lens.distorted(-edge)).x());
+  return lens;
+}
+
+void declare(core::Keys& keys, CameraSettings& camera) {
+  keys.text("name", camera.name, "Of its topics, frame and files: small letters, digits and _");
+  keys.flag("colour", camera.colour, "Red, green and blue, in place of grey");
+  declare_any_camera(keys, camera);
+  keys.number("focal_px", camera.focal_px, {1, 1e5}, "From a calibration, in place of `fov_deg`");
+  keys.numbers("distortion", camera.distortion, {-100, 100}, "k1, k2, p1, p2 and k3, as OpenCV and ROS have them");
+  keys.require(std::regex_match(camera.name.substr(0, 41), std::regex("(?=.{1,40}$)[a-z](_?[a-z0-9])*")), "name",
+               "needs up to 40 small letters, digits and single _, starting with a letter, as in \"rear_camera\"");
+  keys.require(sees_whole_picture(camera.intrinsics()), "distortion",
+               "folds back on itself before the picture's corners; weaken it, or narrow the field of view");
+}
+
+void declare_world(core::Keys& keys, Settings& settings) {
+  declare(keys, settings.sky);
+  keys.number("albedo", settings.albedo, {0.01, 0.5}, "The soil's normal albedo: about 0.11 on a mare, and 0.2 on highlands");
+}
+
 void declare(core::Keys& keys, Settings& settings) {
   keys.table("lidar", [&](core::Keys& table) { declare_lidar(table, settings.lidar); });
   keys.table("stereo", [&](core::Keys& table) { declare_stereo(table, settings.stereo); });
+  keys.tables_of("cameras", settings.cameras, kMostCameras);
+  for (const CameraSettings& camera : settings.cameras) {
+    keys.require(std::ranges::count(settings.cameras, camera.name, &CameraSettings::name) == 1, "cameras",
+                 fmt::format("has two named {}; rename one", camera.name));
+  }
+  keys.table("lamps", [&](core::Keys& table) { declare_lamps(table, settings.lamps); });
   keys.table("imu", [&](core::Keys& table) { declare_imu(table, settings.imu); });
   keys.table("odometry", [&](core::Keys& table) { declare_odometry(table, settings.odometry); });
 }

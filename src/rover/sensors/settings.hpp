@@ -8,6 +8,7 @@
 #include "core/geometry.hpp"
 #include "core/keys.hpp"
 #include "messages/rates.hpp"
+#include "sensors/lens.hpp"
 #include "sky/sky.hpp"
 
 namespace hadley::sensors {
@@ -59,14 +60,41 @@ struct LidarSettings {
   double record_hz = 1;
 };
 
-struct StereoSettings {
-  bool enabled = false;
+inline constexpr int kMostPixelsAcross = 2048, kMostCameras = 16;
+inline constexpr double kShortestExposure_s = 1e-5;
+
+// The defaults are assumed, and like those of a rover's navigation camera.
+struct CameraSettings {
+  std::string name;
   MountSettings mount;
   std::int64_t width = 640, height = 384;
   double fov_rad = core::radians(90);
-  double baseline_m = 0.3;
+  std::optional<double> focal_px;
+  std::array<double, 5> distortion{};
   double rate_hz = 1;
+  bool colour = false;
+  std::int64_t samples = 1;
+  bool motion_blur = false;
+
+  std::optional<double> exposure_s, gain;
+  double max_exposure_s = 0.02, max_gain = 8;
+  double f_number = 8, pixel_um = 5.5, quantum_efficiency = 0.45;
+  double full_well_e = 16'000, read_noise_e = 13;
   double noise = 1;
+
+  Intrinsics intrinsics() const;
+};
+
+struct StereoSettings : CameraSettings {
+  bool enabled = false;
+  double baseline_m = 0.3;
+};
+
+// A pair, which shine while the headlights are on.
+struct LampSettings {
+  MountSettings mount;
+  std::optional<double> spacing_m;
+  double lumens = 20'000;
 };
 
 // Of one kind of inertial sensor, in its own unit.
@@ -93,13 +121,18 @@ struct OdometrySettings {
 struct Settings {
   LidarSettings lidar;
   StereoSettings stereo;
+  std::vector<CameraSettings> cameras;
+  LampSettings lamps;
   ImuSettings imu;
   OdometrySettings odometry;
   sky::Settings sky;
+  double albedo = 0.11;  // of mare soil
 };
 
 void declare(core::Keys& keys, LidarModel& model);
-// Every table but the sky's keys, which are in [world].
+void declare(core::Keys& keys, CameraSettings& camera);
+// Their own tables, and then their keys of [world].
 void declare(core::Keys& keys, Settings& settings);
+void declare_world(core::Keys& keys, Settings& settings);
 
 }  // namespace hadley::sensors

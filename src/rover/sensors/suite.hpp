@@ -9,7 +9,7 @@
 
 namespace hadley::sensors {
 
-// The lidars and cameras of a run, and the scene that they share. For one thread; the plan must outlast it.
+// The lidars and cameras of a run, and what they know of it. For one thread; the plan must outlast it.
 class Suite {
  public:
   explicit Suite(const Plan& plan, Threads threads = Threads::kCallerOnly);
@@ -32,6 +32,10 @@ class Suite {
   // As of the vehicle's last posture. Each lasts until the next call. A scan to `range_m` is the whole one, shortened.
   const Scan& scan(int vehicle, double range_m = std::numeric_limits<double>::infinity());
   const StereoFrame& stereo(int vehicle);
+  // The pair's left camera alone, at half the cost.
+  const Picture& left(int vehicle);
+  // `camera` counts from 0 among the further ones.
+  const Picture& picture(int vehicle, int camera);
 
   // A baseline: the function hands the rays of the last scan to Embree, does nothing else, and counts the hits. It
   // lasts until the next frame.

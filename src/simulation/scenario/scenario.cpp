@@ -122,7 +122,7 @@ void declare(core::Keys& keys, Scenario& scenario) {
               "An upper bound; a run also ends at its goal. If not given, it grows to fit the route or the script");
   keys.table("world", [&](core::Keys& world) {
     declare(world, scenario.world);
-    declare(world, scenario.sensors.sky);
+    declare_world(world, scenario.sensors);
   });
   keys.table("terrain", [&](core::Keys& terrain) {
     declare(terrain, scenario.terrain);

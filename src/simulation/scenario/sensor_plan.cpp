@@ -15,7 +15,8 @@ using Words = std::initializer_list<std::string_view>;
 // A shape that holds a sensor and is no larger than this is the sensor's own case.
 constexpr double kLargestCase_m = 0.5;
 constexpr double kUprightCosine = 0.5;
-constexpr double kCameraPitch_rad = core::radians(20);
+constexpr double kCameraPitch_rad = core::radians(20), kLampPitch_rad = core::radians(6);
+constexpr double kLampBaselines = 2;
 
 Eigen::AlignedBox3d extent_of(const multibody::Shape& shape) {
   if (shape.kind != multibody::ShapeKind::kMesh) return {-shape.half_size_m, shape.half_size_m};
@@ -79,6 +80,18 @@ class MountFinder {
     return {multibody::find_link(vehicle_.rover->mechanism, links_[link].name), pose};
   }
 
+  // By the settings, with what they leave out from `usual`.
+  sensors::Mount mount_or(const sensors::MountSettings& settings, std::string_view table, sensors::Mount usual) const {
+    const Quat link_turn = multibody::rest_poses(vehicle_.rover->mechanism)[usual.link].orientation;
+    if (!settings.link.empty() || settings.position_m) {
+      return mount(settings, {}, table, {}, {Vec3::Zero(), link_turn * usual.pose.orientation}, nullptr);
+    }
+    if (const auto& angles_deg = settings.roll_pitch_yaw_deg) {
+      usual.pose.orientation = link_turn.conjugate() * Quat(core::rotation_of(core::radians(1) * *angles_deg));
+    }
+    return usual;
+  }
+
  private:
   int named(const std::string& name, std::string_view table) const {
     if (const int link = multibody::find_link(links_, name); link >= 0) return link;
@@ -117,6 +130,27 @@ void remove_case(multibody::Mechanism& links, const sensors::Mount& mount) {
   }
 }
 
+// Where the settings say; else the highest of the lamps in the rover's trim; else on each side of its cameras.
+std::vector<sensors::Mount> lamps_of(const drive::VehiclePlan& vehicle, const sensors::Settings& settings,
+                                     const MountFinder& finder, const sensors::Mount& cameras) {
+  const std::vector<core::Pose> poses = multibody::rest_poses(vehicle.rover->mechanism);
+  const Quat dipped(core::rotation_of({0, kLampPitch_rad, 0}));
+  sensors::Mount middle{cameras.link, {cameras.pose.position_m, poses[cameras.link].orientation.conjugate() * dipped}};
+  double spacing_m = kLampBaselines * settings.stereo.baseline_m, highest_m = -HUGE_VAL;
+  for (const vehicle::Trim& trim : vehicle.rover->file.links.front().trim) {
+    if (trim.finish != vehicle::Finish::kLamp || trim.position_m.x() <= 0 || trim.position_m.z() < highest_m) continue;
+    highest_m = trim.position_m.z();
+    const double front_m = trim.position_m.x() + trim.size_m.value_or(Vec3::Zero()).x();
+    middle = {0, {{front_m, trim.paired ? 0 : trim.position_m.y(), highest_m}, dipped}};
+    spacing_m = trim.paired ? 2 * std::abs(trim.position_m.y()) : 0;
+  }
+  middle = finder.mount_or(settings.lamps.mount, "lamps", middle);
+  spacing_m = settings.lamps.spacing_m.value_or(spacing_m);
+  if (spacing_m == 0) return {middle};
+  return {{middle.link, middle.pose * core::Pose{{0, spacing_m / 2, 0}}},
+          {middle.link, middle.pose * core::Pose{{0, -spacing_m / 2, 0}}}};
+}
+
 sensors::Carrier carrier_of(const drive::VehiclePlan& vehicle, const sensors::Settings& settings) {
   const MountFinder finder(vehicle);
   const vehicle::OwnSensors& own = vehicle.rover->file.sensors;
@@ -127,6 +161,11 @@ sensors::Carrier carrier_of(const drive::VehiclePlan& vehicle, const sensors::Se
   carrier.stereo = finder.mount(settings.stereo.mount, own.stereo, "stereo", {"stereo", "navcam", "camera"},
                                 {finder.lookout_m(0.1), Quat(core::rotation_of({0, kCameraPitch_rad, 0}))},
                                 [](const Mat3& turn) { return std::min(turn(0, 0), turn(1, 1)) > kUprightCosine; });
+  for (const sensors::CameraSettings& camera : settings.cameras) {
+    carrier.cameras.push_back(finder.mount_or(camera.mount, "cameras", carrier.stereo));
+    remove_case(carrier.links, carrier.cameras.back());
+  }
+  carrier.lamps = lamps_of(vehicle, settings, finder, carrier.stereo);
   carrier.imu = finder.mount(settings.imu.mount, own.imu, "imu", {"imu"}, {}, [](const Mat3&) { return true; });
   remove_case(carrier.links, carrier.lidar);
   if (settings.stereo.enabled) remove_case(carrier.links, carrier.stereo);
@@ -143,10 +182,11 @@ sensors::Plan plan_sensors(const sensors::Settings& settings, sensors::LidarMode
                            std::uint64_t seed) {
   sensors::Plan plan{settings, std::move(lidar), drive.terrain, seed, drive.lighting};
   for (const drive::VehiclePlan& vehicle : drive.vehicles) plan.vehicles.push_back(carrier_of(vehicle, settings));
-  if (const Vec3 to_sun = plan.lighting->sky().sun(0).direction; settings.stereo.enabled && to_sun.z() < 0) {
+  const bool unlit = (settings.stereo.enabled || !settings.cameras.empty()) && !drive.vehicles.front().settings.rover.headlights;
+  if (const Vec3 to_sun = plan.lighting->sky().sun(0).direction; unlit && to_sun.z() < 0) {
     core::warn(
         fmt::format("the Sun is {:.1f} degrees below the horizon, so the cameras may see nothing; set "
-                    "world.time_utc or world.sun_azimuth_elevation_deg",
+                    "world.time_utc, world.sun_azimuth_elevation_deg or rover.headlights",
                     -plan.lighting->sky().azimuth_elevation_deg(to_sun).y()));
   }
   return plan;

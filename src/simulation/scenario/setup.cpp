@@ -172,7 +172,9 @@ sensors::Plan set_up_sensors(Scenario& scenario, const drive::Plan& plan) {
   }
   const auto open = [&] { return open_lidar(scenario, own.lidar); };
   const auto read = [](core::Document& document) { return core::read<sensors::LidarModel>(document); };
-  return plan_sensors(scenario.sensors, resolve(scenario, "lidar", open, read), plan, scenario.seed);
+  sensors::Plan sensors = plan_sensors(scenario.sensors, resolve(scenario, "lidar", open, read), plan, scenario.seed);
+  sensors.varied_soil = scenario.terrain.detail;
+  return sensors;
 }
 
 drive::LinkSettings link_of(const Scenario& scenario, const drive::Plan& plan) {

@@ -56,8 +56,8 @@ TEST_F(FarGround, ARidgeStandsOnTheSkylineAndShadesTheGroundAsTheReliefSays) {
   const Vec3 sight = frame.pose.orientation * frame.intrinsics.point_C_m(32, row, 1).normalized();
   EXPECT_NEAR(core::degrees(std::asin(sight.z())), horizon_deg - 0.08, 0.1);  // half of a pixel below it
 
-  EXPECT_EQ(sunlit_share(Outing("flat", keys(horizon_deg - 0.29, {surround_})).suite.stereo(0)), 0);
-  EXPECT_EQ(sunlit_share(Outing("flat", keys(horizon_deg - 0.24, {surround_})).suite.stereo(0)), 1);
+  EXPECT_EQ(sunlit_share(Outing("flat", keys(horizon_deg - 0.03, {surround_})).suite.stereo(0)), 0);
+  EXPECT_EQ(sunlit_share(Outing("flat", keys(horizon_deg + 0.03, {surround_})).suite.stereo(0)), 1);
 }
 
 TEST_F(FarGround, AMirrorImageCastsNoShadow) {

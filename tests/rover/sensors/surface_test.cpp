@@ -9,14 +9,16 @@ namespace hadley::sensors {
 namespace {
 
 struct Agreement {
-  int points = 0, in_ruts = 0;
+  int points = 0, in_ruts = 0, on_pebbles = 0;
   double worst_m = 0;
 
   void add(Outing& outing, const Vec3& point_m) {
     if ((point_m - outing.state().pose.position_m).head<2>().norm() > 30) return;
     ++points;
     in_ruts += outing.rut_depth_m(point_m.head<2>()) > 0.012 ? 1 : 0;
-    worst_m = std::max(worst_m, outing.off_felt_surface_m(point_m));
+    const double off_m = outing.off_felt_surface_m(point_m);
+    on_pebbles += off_m > 0.01 ? 1 : 0;
+    worst_m = std::max(worst_m, off_m);
   }
 };
 
@@ -39,9 +41,12 @@ void expect_one_surface(std::vector<std::string> overrides) {
   for (const Agreement& sensor : {lidar, camera}) {
     EXPECT_GT(sensor.points, 10'000);
     EXPECT_GT(sensor.in_ruts, 10);
-    EXPECT_LT(sensor.worst_m, 0.01);
     std::printf("%d points, %d in ruts, at most %.2f mm off\n", sensor.points, sensor.in_ruts, 1e3 * sensor.worst_m);
   }
+  EXPECT_LT(lidar.worst_m, 0.01);
+  // Only the cameras see pebbles and fillets.
+  EXPECT_LT(camera.on_pebbles, 0.01 * camera.points);
+  EXPECT_LT(camera.worst_m, kMostUnfelt_m + 0.005);
 }
 
 TEST(OneSurface, LidarAndDepthMeetWhatTheWheelsFeelRutsIncluded) { expect_one_surface({}); }
