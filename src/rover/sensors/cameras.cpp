@@ -10,8 +10,9 @@
 namespace hadley::sensors {
 namespace {
 
-// The meter reads this many spots across and down, and takes the level that this share of all but the sky is under.
-constexpr int kMeterSpots = 24;
+// The meter reads spots in the lower two thirds of the picture, where the near ground is. It takes the level that this
+// share of all but the sky is under.
+constexpr int kMeterSpots = 24, kMeteredRows = 16;
 constexpr double kMeteredShare = 0.75;
 
 // With fewer samples than this for each pixel, those on an edge get so many: on a turned grid.
@@ -119,6 +120,7 @@ class Cameras::Exposure {
     view_.depth_m.resize(pixels);
     view_.labels.resize(pixels);
     view_.sunlit.resize(pixels);
+    view_.lamplit.assign(pixels, 0);
     view_.rocks.resize(pixels);
     parts_.films.resize(std::max(parts_.films.size(), order_.eyes.size()));
     for (std::size_t eye = 0; eye < order_.eyes.size(); ++eye) {
@@ -132,7 +134,8 @@ class Cameras::Exposure {
   }
 
   core::Pose optical_pose(const Posture& posture) const {
-    return posture.link_poses(parts_.plan.vehicles[view_.vehicle].links)[order_.mount.link] * order_.mount.pose * kOptical;
+    return posture.link_poses(parts_.plan.vehicles[view_.vehicle].links)[order_.mount.link] * order_.mount.pose *
+           kOptical;
   }
 
   // From the middle of the exposure.
@@ -154,7 +157,8 @@ class Cameras::Exposure {
     const double visibility_m = fog_cd_m2_ > 0 ? own_.conditions.visibility_m : 0;
     outlooks_.clear();
     for (const Eye& eye : order_.eyes) {
-      Outlook& outlook = outlooks_.emplace_back(daylight_->outlook(pose_ * Vec3(eye.right_m, 0, 0), spacing_rad, lamps_));
+      Outlook& outlook =
+          outlooks_.emplace_back(daylight_->outlook(pose_ * Vec3(eye.right_m, 0, 0), spacing_rad, lamps_));
       outlook.aside = static_cast<float>(aside);
       // Koschmieder's law.
       outlook.shader.fog_per_m = visibility_m > 0 ? static_cast<float>(-std::log(kVisibleContrast) / visibility_m) : 0;
@@ -175,11 +179,12 @@ class Cameras::Exposure {
 
   double meter() const {
     Tracer& tracer = own_tracer();
-    tracer.samples.count = kMeterSpots * kMeterSpots;
+    tracer.samples.count = kMeterSpots * kMeteredRows;
     const auto spot = [](int step, int pixels) { return (2 * step + 1) * pixels / (2 * kMeterSpots); };
     for (int i = 0; i < tracer.samples.count; ++i) {
-      const int pixel = spot(i / kMeterSpots, lens_.height) * lens_.width + spot(i % kMeterSpots, lens_.width);
-      aim(tracer.samples, i, rays_.centres().row(pixel));
+      const int column = spot(i / kMeteredRows, lens_.width),
+                row = spot(kMeterSpots - 1 - i % kMeteredRows, lens_.height);
+      aim(tracer.samples, i, rays_.centres().row(row * lens_.width + column));
     }
     tracer.trace(outlooks_[0]);
     shade_and_draw(tracer, 0);
@@ -211,8 +216,9 @@ class Cameras::Exposure {
       samples.count = count;
       for (int i = 0; i < count && sample > 0; ++i) aim(samples, i, rays_.at(i % width, top + i / width, off_px));
       for (int axis = 0; axis < 3 && sample == 0; ++axis) {
-        Eigen::Map<Eigen::ArrayXf>(samples.direction[axis].data(), count) =
-            rotation_(axis, 0) * centres.col(0) + rotation_(axis, 1) * centres.col(1) + rotation_(axis, 2) * centres.col(2);
+        Eigen::Map<Eigen::ArrayXf>(samples.direction[axis].data(), count) = rotation_(axis, 0) * centres.col(0) +
+                                                                            rotation_(axis, 1) * centres.col(1) +
+                                                                            rotation_(axis, 2) * centres.col(2);
       }
       if (samples_ > 1) {
         tracer.trace(outlooks_[eye]);
@@ -251,6 +257,11 @@ class Cameras::Exposure {
     std::transform(distance_m, distance_m + count, &rays_.centres()(first_pixel, 2), &view_.depth_m[first_pixel],
                    std::multiplies());
     std::transform(sun, sun + count, &view_.sunlit[first_pixel], [](float share) { return share >= 0.5F ? 1 : 0; });
+    for (std::size_t lamp = outlooks_[0].sky.size(); lamp < outlooks_[0].shader.lights.size(); ++lamp) {
+      for (int i = 0; i < count; ++i) {
+        if (tracer.samples.shares[lamp][i] >= 0.5F && distance_m[i] < kLamplitTo_m) view_.lamplit[first_pixel + i] = 1;
+      }
+    }
   }
 
   // All are found before any is changed.
@@ -280,7 +291,8 @@ class Cameras::Exposure {
     for (int row = top; row < top + rows; ++row) {
       const int up = row > 0 ? lens_.width : 0, down = row + 1 < lens_.height ? lens_.width : 0;
       for (int pixel = row * lens_.width + 1; pixel < (row + 1) * lens_.width - 1; ++pixel) {
-        if (apart(pixel, pixel - 1) || apart(pixel, pixel + 1) || apart(pixel, pixel - up) || apart(pixel, pixel + down)) {
+        if (apart(pixel, pixel - 1) || apart(pixel, pixel + 1) || apart(pixel, pixel - up) ||
+            apart(pixel, pixel + down)) {
           edges.push_back(pixel);
         }
       }
@@ -294,7 +306,8 @@ class Cameras::Exposure {
     tracer.samples.count = kEach * static_cast<int>(pixels.size());
     for (int i = 0; i < tracer.samples.count; ++i) {
       const int pixel = pixels[i / kEach];
-      aim(tracer.samples, i, rays_.at(pixel % lens_.width, pixel / lens_.width, Eigen::Vector2f(kEdgeSamples_px[i % kEach].data())));
+      aim(tracer.samples, i,
+          rays_.at(pixel % lens_.width, pixel / lens_.width, Eigen::Vector2f(kEdgeSamples_px[i % kEach].data())));
     }
     tracer.trace(outlooks_[eye]);
     shade_and_draw(tracer, eye);

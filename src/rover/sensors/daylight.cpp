@@ -89,7 +89,8 @@ void Daylight::draw_earth(Tracer& tracer) const {
     if (tracer.things[i] != kSky || samples.direction_of(i).dot(earth.direction) < least_cosine) continue;
     const Vec3f off = (samples.direction_of(i) - earth.direction) / earth.radius_rad;
     const Vec3f normal = off - std::sqrt(std::max(0.0F, 1 - off.squaredNorm())) * earth.direction;
-    const Vec2 place = kMottlesAcrossEarth * Vec2(0.6 * normal.dot(left), normal.dot(earth.up)) / (1 - normal.dot(earth.direction));
+    const Vec2 place =
+        kMottlesAcrossEarth * Vec2(0.6 * normal.dot(left), normal.dot(earth.up)) / (1 - normal.dot(earth.direction));
     const float cloud = std::clamp(0.5F + 0.6F * mottle_at(place, 1), 0.0F, 1.0F);
     const auto albedo = static_cast<float>(1.5 * kEarthAlbedo / core::kPi) * std::lerp(kOcean, kCloud, cloud);
     samples.surface_cd_m2[i] = sun.strength * albedo * std::max(0.0F, normal.dot(sun.direction));

@@ -30,23 +30,13 @@ std::string png_of(const Pixels& pixels, const Intrinsics& lens, std::span<const
   return core::encode_png(std::as_bytes(std::span(pixels)), lens.width, lens.height, palette);
 }
 
-// The format's rows run from the bottom up.
-std::string pfm_of(std::span<const float> pixels, const Intrinsics& lens) {
-  std::string bytes = fmt::format("Pf\n{} {}\n-1.0\n", lens.width, lens.height);
-  for (std::size_t end = pixels.size(); end > 0; end -= lens.width) {
-    for (const float pixel : pixels.subspan(end - lens.width, lens.width)) append_bytes(bytes, pixel);
-  }
-  return bytes;
-}
-
 std::string json_of(const StereoFrame& frame) {
   const Intrinsics& lens = frame.intrinsics;
   return fmt::format(
       "{{\"format\": 1, \"width\": {}, \"height\": {}, \"focal_px\": {}, \"centre_px\": [{}], \"baseline_m\": {},\n"
       " \"exposure_s\": {}, \"gain\": {},\n \"position_m\": [{}],\n \"orientation\": [{}]}}\n",
       lens.width, lens.height, lens.focal_px, fmt::join(lens.centre_px(), ", "), frame.baseline_m, frame.exposure_s,
-      frame.gain,
-      fmt::join(frame.pose.position_m, ", "), fmt::join(frame.pose.orientation.coeffs(), ", "));
+      frame.gain, fmt::join(frame.pose.position_m, ", "), fmt::join(frame.pose.orientation.coeffs(), ", "));
 }
 
 using std::uint16_t;
@@ -130,6 +120,15 @@ std::string pcd_of(std::span<const CloudPoint> cloud, const core::Pose& viewpoin
     const Eigen::Vector3f at_m = point.position_m.cast<float>();
     append_bytes(bytes, at_m.x(), at_m.y(), at_m.z(), static_cast<float>(point.intensity),
                  static_cast<std::uint32_t>(point.beam), static_cast<std::uint32_t>(point.label));
+  }
+  return bytes;
+}
+
+// The format's rows run from the bottom up.
+std::string pfm_of(std::span<const float> pixels, const Intrinsics& lens) {
+  std::string bytes = fmt::format("Pf\n{} {}\n-1.0\n", lens.width, lens.height);
+  for (std::size_t end = pixels.size(); end > 0; end -= lens.width) {
+    for (const float pixel : pixels.subspan(end - lens.width, lens.width)) append_bytes(bytes, pixel);
   }
   return bytes;
 }

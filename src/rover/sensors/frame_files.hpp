@@ -26,6 +26,7 @@ std::string csv_of(std::span<const CloudPoint> cloud);
 // The Point Cloud Library's binary format.
 std::string pcd_of(std::span<const CloudPoint> cloud, const core::Pose& viewpoint);
 
+std::string pfm_of(std::span<const float> pixels, const Intrinsics& lens);
 // left.png, right.png, labels.png, depth.pfm and camera.json.
 void write_images(const std::filesystem::path& folder, const StereoFrame& frame);
 

@@ -62,6 +62,8 @@ struct Scan {
 
 inline std::uint32_t rock_tag(const terrain::Rock& rock) { return static_cast<std::uint32_t>(rock.id) | 1U; }
 
+inline constexpr float kLamplitTo_m = 30;
+
 // What a camera saw at one instant, which is the middle of its exposure. Images run row by row from the top left.
 struct View {
   int vehicle = 0;
@@ -74,8 +76,9 @@ struct View {
   // The truth, for the centre of each pixel.
   std::vector<float> depth_m;  // along z; 0 for the sky
   std::vector<Label> labels;
-  std::vector<std::uint8_t> sunlit;  // 1 where half or more of the Sun's disc shines, else 0
-  std::vector<std::uint32_t> rocks;  // the tag of the rock there, or 0
+  std::vector<std::uint8_t> sunlit;   // 1 where half or more of the Sun's disc shines, else 0
+  std::vector<std::uint8_t> lamplit;  // 1 where a lamp shines, within kLamplitTo_m of the camera
+  std::vector<std::uint32_t> rocks;   // the tag of the rock there, or 0
 };
 
 // A rectified pair in sRGB greys, with the left camera's view.

@@ -55,7 +55,8 @@ std::vector<TileKey> tiles_round(const Vec2& place_m, double detail_m, double re
   for (int i = 0; i < 9; ++i) {
     gather_tiles({top, middle.x() + i % 3 - 1, middle.y() + i / 3 - 1}, place_m, detail_m, reach_m, tiles);
   }
-  for (TileKey& key : tiles) key.close = viewer == Viewer::kCamera && key.area_m().exteriorDistance(place_m) < kCloseTo_m;
+  for (TileKey& key : tiles)
+    key.close = viewer == Viewer::kCamera && key.area_m().exteriorDistance(place_m) < kCloseTo_m;
   return tiles;
 }
 
@@ -119,13 +120,16 @@ void GroundTile::describe_soil(const Plan& plan, const terrain::Grid& grid) {
     soils_[node].z() += kPatchAlbedo * mottle(kPatch_m) + kRegionAlbedo * mottle(kRegion_m);
     soils_[node].w() = std::max(0.3F, 1 + kDriftRoughness * mottle(kDrift_m));
   });
+  if (!plan.varied_soil) return;
   for (const terrain::Crater& crater : plan.terrain->craters(area_of(grid), std::max(2.0, 3 * cell_m_))) {
     const auto fresh = static_cast<float>(core::square(crater.freshness));
     if (fresh < 0.1F) continue;
-    terrain::for_nodes_in(grid, core::box_around(crater.centre_m, crater.reach_m()), [&](const Vec2& node_m, auto node) {
-      const auto near = static_cast<float>(core::smoothstep(1.6 * (1 - (node_m - crater.centre_m).norm() / crater.reach_m())));
-      soils_[node] += fresh * near * Eigen::Array4f(0, 0, kFreshAlbedo, kFreshRoughness);
-    });
+    terrain::for_nodes_in(
+        grid, core::box_around(crater.centre_m, crater.reach_m()), [&](const Vec2& node_m, auto node) {
+          const auto near =
+              static_cast<float>(core::smoothstep(1.6 * (1 - (node_m - crater.centre_m).norm() / crater.reach_m())));
+          soils_[node] += fresh * near * Eigen::Array4f(0, 0, kFreshAlbedo, kFreshRoughness);
+        });
   }
 }
 
@@ -143,7 +147,8 @@ void GroundTile::add_rocks(const terrain::Terrain& terrain, std::span<const terr
     // It may reach out of this tile.
     const double reach_m = rock.half_size_m.head<2>().norm() + 3 * cell_m_;
     const int nodes = terrain::ceil_to_int(2 * reach_m / cell_m_) + 3;
-    const terrain::Grid grid{cell_m_ * ((rock.centre_m.head<2>().array() - reach_m) / cell_m_).floor(), cell_m_, nodes, nodes};
+    const terrain::Grid grid{cell_m_ * ((rock.centre_m.head<2>().array() - reach_m) / cell_m_).floor(), cell_m_, nodes,
+                             nodes};
     const std::vector<double> heights_m = terrain.heights(grid).heights_m;
     stones_->add_rock(rock, sides, [&](const Vec2& place_m) {
       const Vec2 cells = ((place_m - grid.origin_m) / cell_m_).cwiseMax(0).cwiseMin(nodes - 1.001);

@@ -53,7 +53,8 @@ float SkyLight::far_share(const Vec3& point_m, float distance_m, Square& last) c
       lock.unlock();
       const Vec2 centre_m = side_m * Vec2(column + 0.5, row + 0.5);
       const double from_m = std::max(light::kFarShadowsFrom_m, kFarShadowsFromSquares * side_m);
-      last = {key, centre_m, far_shadow(relief_, disc_, {centre_m.x(), centre_m.y(), relief_.ground_m(centre_m)}, from_m)};
+      last = {key, centre_m,
+              far_shadow(relief_, disc_, {centre_m.x(), centre_m.y(), relief_.ground_m(centre_m)}, from_m)};
       lock.lock();
       squares_.emplace(key, last);
     }
@@ -72,7 +73,7 @@ double earthshine_lux(const sky::Disc& sun, const sky::Disc& earth) {
 std::vector<Light> lamps_of(const Plan& plan, const Scene& scene, std::span<const Posture> postures, std::size_t most) {
   // The integral of the beam's shape.
   constexpr double kHalf = Light::kBeamHalfHeight;
-  const double beam_sr = core::kPi * kHalf * ((1 + kHalf * kHalf) * std::atan(1 / kHalf) - kHalf);
+  const double beam_sr = 2 * core::kPi * kHalf * (std::hypot(1, kHalf) - kHalf);
   std::vector<Light> lamps;
   for (const Posture& posture : postures) {
     if (!posture.headlights) continue;

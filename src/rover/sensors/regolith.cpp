@@ -16,7 +16,7 @@ using Field = Eigen::ArrayXXf;
 // All of these are chosen by eye, beside Apollo's photographs.
 // The slope and the mottle that each octave of noise adds, from 2 texels up.
 constexpr std::array kRoughness{0.13F, 0.16F, 0.10F, 0.06F, 0.04F, 0.025F};
-constexpr std::array kMottle{0.055F, 0.07F, 0.05F, 0.035F, 0.025F, 0.02F, 0.015F};
+constexpr std::array kMottle{0.055F, 0.07F, 0.065F, 0.055F, 0.04F, 0.025F, 0.015F};
 constexpr terrain::SizeLaw kClodLaw{0.14, 2.9}, kPitLaw{0.035, 2};
 constexpr double kSmallestClod = 1.5, kLargestClod = 6, kSmallestPit = 5, kLargestPit = 80;
 // At the scale of the coarser layer on the ground, this is 3 cm.
@@ -119,7 +119,8 @@ struct Pattern {
     const double top = std::min(kMostRelief, width * random.uniform(0.25, 0.5)), squeeze = random.uniform(0, 0.8);
     const double brighter = 0.5 * std::pow(random.uniform(), 3);
     round_about(centre, width / 2, [&](int x, int y, const Vec2& offset) {
-      const double inside = 1 - 4 * (offset.squaredNorm() + squeeze * core::square(offset.dot(along))) / (width * width);
+      const double inside =
+          1 - 4 * (offset.squaredNorm() + squeeze * core::square(offset.dot(along))) / (width * width);
       if (inside <= 0) return;
       height(x, y) += static_cast<float>(top * std::sqrt(inside));
       albedo(x, y) += static_cast<float>(brighter * std::min(1.0, 2 * inside));

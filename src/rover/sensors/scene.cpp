@@ -201,7 +201,8 @@ Look Scene::look_of(const Hit& hit, const Vec3f& point_m, const Vec3f& direction
   if (hit.label == Label::kNothing) return {kSky, &kSoilTint};
   if (hit.tile == nullptr) {
     const Vec3f normal = hit.normal.normalized() * (hit.normal.dot(direction) > 0 ? -1 : 1);
-    return hit.label == Label::kVehicle ? Look{kRover, hit.tint, normal, hit.albedo} : Look{kSoil, &kSoilTint, normal, hit.albedo};
+    return hit.label == Label::kVehicle ? Look{kRover, hit.tint, normal, hit.albedo}
+                                        : Look{kSoil, &kSoilTint, normal, hit.albedo};
   }
   const Vec2 place_m = anchor_m_.head<2>() + point_m.head<2>().cast<double>();
   const GroundTile::Soil soil = hit.tile->soil_at(place_m);

@@ -130,7 +130,8 @@ class Scene {
     if (met.geomID[lane] == GroundTile::kGroundGeometry) return {Label::kGround, distance_m, normal, albedo_, tile};
     if (!tile->stones()) return {Label::kRock, distance_m, normal, kRockAlbedo * albedo_, tile};
     const Label label = tile->stones()->rock_at(met.primID[lane], met.v[lane]) != 0 ? Label::kRock : Label::kGround;
-    return {label, distance_m, normal, albedo_, tile, false, static_cast<int>(met.primID[lane]), met.u[lane], met.v[lane]};
+    return {label,       distance_m, normal, albedo_, tile, false, static_cast<int>(met.primID[lane]),
+            met.u[lane], met.v[lane]};
   }
   Hit follow_ruts(const Packet& packet, int lane, Hit hit, float far_m) const;
   RutExit cross_rut(const Vec3f& from_m, const Vec3f& direction, float start_m) const;

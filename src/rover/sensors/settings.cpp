@@ -54,7 +54,8 @@ void declare_any_camera(core::Keys& keys, CameraSettings& camera) {
               "Electrons for each photon of 400 to 700 nm that enters the lens");
   keys.number("full_well_e", camera.full_well_e, {100, 1e7}, "The electrons that a pixel holds");
   keys.number("read_noise_e", camera.read_noise_e, {0, 1000}, "Standard deviation of a reading in the dark");
-  keys.number("noise", camera.noise, {0, 50}, "Multiplies the sensor's noise, which is about 1 grey level in good light");
+  keys.number("noise", camera.noise, {0, 50},
+              "Multiplies the sensor's noise, which is about 1 grey level in good light");
 }
 
 void declare_stereo(core::Keys& keys, StereoSettings& stereo) {
@@ -66,7 +67,7 @@ void declare_stereo(core::Keys& keys, StereoSettings& stereo) {
 void declare_lamps(core::Keys& keys, LampSettings& lamps) {
   declare_mount(keys, lamps.mount);
   keys.number("spacing_m", lamps.spacing_m, {0, 10}, "Between the two; the mount is midway");
-  keys.number("lumens", lamps.lumens, {0, 1e7}, "Of both together, during an exposure");
+  keys.number("lumens", lamps.lumens, {0, 1e7}, "Of both together, as they flash for an exposure");
 }
 
 bool sees_whole_picture(const Intrinsics& lens) {
@@ -166,7 +167,8 @@ void declare(core::Keys& keys, CameraSettings& camera) {
 
 void declare_world(core::Keys& keys, Settings& settings) {
   declare(keys, settings.sky);
-  keys.number("albedo", settings.albedo, {0.01, 0.5}, "The soil's normal albedo: about 0.11 on a mare, and 0.2 on highlands");
+  keys.number("albedo", settings.albedo, {0.01, 0.5},
+              "The soil's normal albedo: about 0.11 on a mare, and 0.2 on highlands");
 }
 
 void declare(core::Keys& keys, Settings& settings) {

@@ -78,7 +78,7 @@ struct CameraSettings {
 
   std::optional<double> exposure_s, gain;
   double max_exposure_s = 0.02, max_gain = 8;
-  double f_number = 8, pixel_um = 5.5, quantum_efficiency = 0.45;
+  double f_number = 6.3, pixel_um = 5.5, quantum_efficiency = 0.45;
   double full_well_e = 16'000, read_noise_e = 13;
   double noise = 1;
 
@@ -94,7 +94,7 @@ struct StereoSettings : CameraSettings {
 struct LampSettings {
   MountSettings mount;
   std::optional<double> spacing_m;
-  double lumens = 20'000;
+  double lumens = 100'000;
 };
 
 // Of one kind of inertial sensor, in its own unit.

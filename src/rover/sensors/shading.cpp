@@ -45,7 +45,9 @@ HWY_INLINE Real saturate(Real a) { return min(max(a, 0.0F), 1.0F); }
 HWY_INLINE Real load(const Samples::Column& column, int first) { return hn::Load(kFloats, &column[first]); }
 HWY_INLINE Ints whole(Real a) { return hn::ConvertTo(kInts, a.lanes); }
 // These two read a float's exponent, so the first is exact only at powers of 2, and the second takes whole numbers.
-HWY_INLINE Real rough_log2(Real a) { return Real(hn::ConvertTo(kFloats, hn::BitCast(kInts, a.lanes))) * 0x1p-23F - 127.0F; }
+HWY_INLINE Real rough_log2(Real a) {
+  return Real(hn::ConvertTo(kFloats, hn::BitCast(kInts, a.lanes))) * 0x1p-23F - 127.0F;
+}
 HWY_INLINE Real exp2(Real a) { return hn::BitCast(kFloats, hn::ShiftLeft<23>(whole(a + 127.0F))); }
 
 struct Vector {
@@ -60,7 +62,7 @@ HWY_INLINE Vector operator-(const Vector& a, const Vector& b) { return {a.x - b.
 HWY_INLINE Vector operator*(Real scale, const Vector& a) { return {scale * a.x, scale * a.y, scale * a.z}; }
 HWY_INLINE Real dot(const Vector& a, const Vector& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 
-#include "hapke.glsl"
+#include <hapke.glsl>
 
 constexpr float kPi = core::kPi;
 
@@ -68,7 +70,7 @@ constexpr float kPi = core::kPi;
 constexpr std::array kTexels_m{0.0022, 0.0105};
 constexpr float kFarLevels = 9, kFarStrength = 0.55F;
 // Light still reaches into the grain under a grazing Sun, since it is porous. This adds to the tangent of its height.
-constexpr float kPorosity = 0.1F;
+constexpr float kPorosity = 0.16F;
 // Grains hide their own shadows from an eye that looks along the light: half of them, at this versine of the phase.
 constexpr float kHalfHiddenAt = 0.07F, kMostContrast = 0.98F;
 // Of what a rough surface sees, the share that is the ground round it, even if it is level. Assumed.
@@ -76,7 +78,7 @@ constexpr float kEnclosure = 0.04F;
 // The share of the normal albedo that Hapke's law gives back under light from all round, roughly.
 constexpr float kDiffuseAlbedo = 0.4F;
 // A lens scatters this share of a light's flux, falling with the square of the angle. Assumed.
-constexpr float kGlare = 1.5e-3F, kGlareSolidAngle = 30;
+constexpr float kGlare = 1e-3F, kGlareSolidAngle = 30;
 
 struct Grain {
   Real slope_u, slope_v, albedo, horizon;
@@ -151,7 +153,9 @@ class Layer {
 
  private:
   static Eigen::Vector3f anchor_in(const Shader& shader, double texel_m) {
-    const auto wrapped = [&](double along_m) { return static_cast<float>(std::fmod(along_m / texel_m, Regolith::kSide)); };
+    const auto wrapped = [&](double along_m) {
+      return static_cast<float>(std::fmod(along_m / texel_m, Regolith::kSide));
+    };
     return {wrapped(shader.anchor_m.x()), wrapped(shader.anchor_m.y()), wrapped(shader.anchor_m.z())};
   }
 
@@ -172,7 +176,7 @@ HWY_INLINE Arrival arrival_at(const Vector& point_m, const Light& light) {
   const Vector from = sqrt(per_m2) * way_m;
   const Real along = min(dot(from, spread(light.direction)), 0.0F);
   const Real above = dot(from, spread(light.up)) * (1 / Light::kBeamHalfHeight);
-  return {from, light.strength * per_m2 * along * along / (1.0F + above * above)};
+  return {from, -light.strength * per_m2 * along / (1.0F + above * above)};
 }
 
 struct Surface {
@@ -186,7 +190,7 @@ struct Surface {
 // shadow loses falls on some other facet, so the mean is about 1, and the law of the whole surface holds.
 HWY_INLINE Real caught(const Grain& grain, Real along_u, Real along_v, Real rise, bool with_shadows) {
   const Real facing = max(1.0F - (grain.slope_u * along_u + grain.slope_v * along_v) / rise, 0.0F);
-  return with_shadows ? facing * saturate(2.6F - 2.0F * grain.horizon / rise) : facing;
+  return with_shadows ? facing * saturate(2.6F - 1.5F * grain.horizon / rise) : facing;
 }
 
 // In cd/m2, if the albedo were 1.
@@ -240,8 +244,14 @@ void shade_all(const Shader& shader, Samples& samples) {
       // A sample's footprint is longer than it is wide; this is between the two.
       const Real blur_m = max(distance_m, 1e-3F) * shader.spacing_rad * (0.7F / sqrt(sqrt(emergence)));
       const Projection plane(normal);
-      const Surface surface{point_m, normal, to_eye, emergence, load(samples.lambert, first), plane,
-                            fine.at(point_m, plane, blur_m, roughness), coarse.at(point_m, plane, blur_m, roughness)};
+      const Surface surface{point_m,
+                            normal,
+                            to_eye,
+                            emergence,
+                            load(samples.lambert, first),
+                            plane,
+                            fine.at(point_m, plane, blur_m, roughness),
+                            coarse.at(point_m, plane, blur_m, roughness)};
       light = reflected(surface, shader.scattered);
       for (std::size_t i = 0; i < shader.lights.size(); ++i) {
         const Real share = load(samples.shares[i], first);

@@ -12,8 +12,8 @@ namespace hadley::sensors {
 // The Sun, the Earth or a lamp. Places are relative to the scene's anchor.
 struct Light {
   // A lamp's beam is wide and flat, so that it lights near and far ground about alike. With x along it and z up, it
-  // has x^2 / (1 + (z / kBeamHalfHeight)^2) of its strength in a unit direction.
-  static constexpr float kBeamHalfHeight = 0.17F;
+  // has x / (1 + (z / kBeamHalfHeight)^2) of its strength in a unit direction.
+  static constexpr float kBeamHalfHeight = 0.1F;
 
   bool is_lamp = false;
   float strength = 0;  // lux from the sky, or a lamp's candelas
@@ -55,8 +55,8 @@ struct Samples {
   alignas(64) std::array<Column, 3> direction{}, normal{};
   Column distance_m{};  // 0 for the sky
   Column albedo{};
-  Column roughness{};                       // of its grain: 1 for usual soil, and 0 for paint
-  Column lambert{};                         // the share of it that is a Lambert surface, and not dust
+  Column roughness{};                        // of its grain: 1 for usual soil, and 0 for paint
+  Column lambert{};                          // the share of it that is a Lambert surface, and not dust
   std::array<Column, kMostLights> shares{};  // of each light, that reaches it
   // The results: from the surface, and from fog and the lens's glare, which have no colour.
   Column surface_cd_m2{}, veil_cd_m2{};

@@ -65,7 +65,8 @@ class Outline {
       planes.emplace_back((lobe.vertices[b] - corner).cross(lobe.vertices[c] - corner), corner);
     }
     for_each_direction([&](int column, int row) {
-      const Vec3 direction = direction_at(core::kPi * row / kDown, core::direction_of(2 * core::kPi * column / kAround));
+      const Vec3 direction =
+          direction_at(core::kPi * row / kDown, core::direction_of(2 * core::kPi * column / kAround));
       double enter = 0, leave = HUGE_VAL;
       for (const auto& plane : planes) {
         const double rate = plane.normal().dot(direction), distance = -plane.offset() / rate;
@@ -91,7 +92,8 @@ double solid_noise(std::uint64_t key, const Vec3& place) {
   double sum = 0;
   for (unsigned corner = 0; corner < 8; ++corner) {
     const Eigen::Array3i step = Eigen::Array3<unsigned>(corner & 1U, corner >> 1U & 1U, corner >> 2U).cast<int>();
-    const std::int64_t knot = ((cell + step).cast<std::int64_t>() * Eigen::Array3<std::int64_t>(1, 4099, 16'785'407)).sum();
+    const std::int64_t knot =
+        ((cell + step).cast<std::int64_t>() * Eigen::Array3<std::int64_t>(1, 4099, 16'785'407)).sum();
     sum += (step == 1).select(eased, 1 - eased).prod() * static_cast<double>(core::scramble(key + knot) >> 11U);
   }
   return sum * 0x1p-52 - 1;
@@ -118,7 +120,7 @@ class Weathered {
     }
     const double wear_m = out_m.norm() * (age_ * (radii.y() - radii.x()) + kKnobs * (1.6 - age_) * knobs);
     const double above_ground_m = sharp_m.z() - rock_.half_size_m.z() + rock_.height_m;
-    const double most_m = kMostUnfelt_m + kWearPerHeight * std::max(0.0, above_ground_m - kWheelReach_m);
+    const double most_m = 0.85 * kMostUnfelt_m + kWearPerHeight * std::max(0.0, above_ground_m - kWheelReach_m);
     return rock_.centre_m + sharp_m + most_m * std::tanh(wear_m / most_m) * out_m.normalized();
   }
 
@@ -149,7 +151,8 @@ void Stones::add(int sides, int rows, Stone stone, const auto& vertex) {
   for (int row = 0; row < rows; ++row) {
     for (int side = 0; side < sides; ++side) {
       const auto [place_m, bare] = vertex(side, row);
-      vertices_m_[index(side, row)] = row == 0 && side > 0 ? vertices_m_[first] : (place_m - origin_m_).template cast<float>();
+      vertices_m_[index(side, row)] =
+          row == 0 && side > 0 ? vertices_m_[first] : (place_m - origin_m_).template cast<float>();
       points_[index(side, row)].w() = static_cast<std::int8_t>(INT8_MAX * bare);
     }
   }

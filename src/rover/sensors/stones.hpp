@@ -34,7 +34,9 @@ class Stones {
   // The arguments are those of Embree's hit.
   Point at(unsigned stone, float u, float v) const;
   // Its tag, or 0 on a pebble or a fillet, which count as ground.
-  std::uint32_t rock_at(unsigned stone, float v) const { return v < stones_[stone].fillet_from ? stones_[stone].tag : 0; }
+  std::uint32_t rock_at(unsigned stone, float v) const {
+    return v < stones_[stone].fillet_from ? stones_[stone].tag : 0;
+  }
   // As a multiple of the soil's.
   float albedo(unsigned stone) const { return stones_[stone].albedo; }
 

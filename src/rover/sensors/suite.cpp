@@ -11,10 +11,7 @@ namespace hadley::sensors {
 
 struct Suite::Parts {
   Parts(const Plan& plan, Threads threads)
-      : plan(plan),
-        threads(threads),
-        turn_ticks(period_of(plan.lidar.rate_hz)),
-        histories(plan.vehicles.size()) {}
+      : plan(plan), threads(threads), turn_ticks(period_of(plan.lidar.rate_hz)), histories(plan.vehicles.size()) {}
 
   const Posture& latest(int vehicle) const {
     if (histories.at(vehicle).empty()) throw core::RunError("vehicle {} has no posture to sense from", vehicle);

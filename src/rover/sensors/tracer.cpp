@@ -8,6 +8,8 @@ namespace hadley::sensors {
 namespace {
 
 constexpr float kLensClearance_m = 0.02F, kLampClearance_m = 0.12F, kLampShadowsTo_m = 100;
+// A lamp casts no shadow where it gives less than this share of what the Sun does.
+constexpr float kUnseenShare = 0.01F;
 // Of stone's brightness, the share that is Lambert's; the rest is the dust on it.
 constexpr float kLambertShareOfStone = 0.55F;
 
@@ -72,7 +74,8 @@ void Tracer::trace_beside(const Outlook& outlook, const Tracer& left, float para
       const float disparity_px = left_disparities_px[from], step_px = left_disparities_px[from + 1] - disparity_px;
       const bool joined = left.things[from] == left.things[from + 1] && std::abs(step_px) < kMostDisparityStep_px;
       const float start_px = static_cast<float>(column) - disparity_px, end_px = start_px + (joined ? 1 - step_px : 1);
-      for (int at = terrain::ceil_to_int(std::max(start_px, 0.0F)); static_cast<float>(at) < std::min(end_px, last_px); ++at) {
+      for (int at = terrain::ceil_to_int(std::max(start_px, 0.0F)); static_cast<float>(at) < std::min(end_px, last_px);
+           ++at) {
         const int i = first + at;
         const float share = (static_cast<float>(at) - start_px) / (1 - step_px);
         // At an edge, only a ray can tell.
@@ -264,7 +267,8 @@ void Tracer::cast_shadows(std::span<const std::uint16_t> chosen, const auto& aim
     for (int lane = 0; lane < lanes; ++lane) {
       const int i = chosen[first + lane];
       // Off the surface by more than its flat faces depart from its smooth normals.
-      const Vec3f from_m = scene.out_of_rut(point_m(i)) + (1.5e-3F + 1e-4F * samples.distance_m[i]) * samples.normal_of(i);
+      const Vec3f from_m =
+          scene.out_of_rut(point_m(i)) + (1.5e-3F + 1e-4F * samples.distance_m[i]) * samples.normal_of(i);
       const auto [direction, reach_m] = aim(i, from_m);
       const Vec2 place_m = scene.anchor_m().head<2>() + from_m.head<2>().cast<double>();
       if (things[i] != kSoil || !tracks.shades(place_m, direction)) rays.aim(lane, from_m, direction, 0, reach_m, 1);
@@ -283,7 +287,9 @@ void Tracer::find_shares(int light, std::span<const std::uint16_t> chosen) {
     const Vec3f way_m = lamp.place_m - point_m(i);
     const bool lit = things[i] != kSky && way_m.dot(lamp.direction) < 0 && way_m.dot(samples.normal_of(i)) > 0;
     shares[i] = lit ? 1 : 0;
-    if (lit && way_m.norm() < kLampShadowsTo_m) open_.push_back(i);
+    const float sunlight_lux = samples.shares[0][i] * outlook_->shader.lights[0].strength;
+    const bool outshone = lamp.strength < kUnseenShare * sunlight_lux * way_m.squaredNorm();
+    if (lit && !outshone && way_m.norm() < kLampShadowsTo_m) open_.push_back(i);
   }
   const auto aim = [&](int /*sample*/, const Vec3f& from_m) {
     const Vec3f way_m = lamp.place_m - from_m;

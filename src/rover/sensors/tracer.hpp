@@ -64,6 +64,7 @@ class Tracer {
   std::array<float, Samples::kMost> reach_m_{}, limb_{};
   std::pair<int, int> layout_{-1, -1};
   Indices anchors_, doubtful_, open_, still_open_;
-  std::vector<Run> runs_;};
+  std::vector<Run> runs_;
+};
 
 }  // namespace hadley::sensors

@@ -19,7 +19,9 @@ class Tracks {
   // For a sample that is `width_m` wide.
   Print print_at(const Vec2& place_m, float width_m) { return near(place_m) ? find_print(place_m, width_m) : Print{}; }
   // Whether a rut's wall hides a light from its floor.
-  bool shades(const Vec2& place_m, const Eigen::Vector3f& to_light) const { return near(place_m) && find_shade(place_m, to_light); }
+  bool shades(const Vec2& place_m, const Eigen::Vector3f& to_light) const {
+    return near(place_m) && find_shade(place_m, to_light);
+  }
 
  private:
   struct Depth {

@@ -15,8 +15,9 @@ using Words = std::initializer_list<std::string_view>;
 // A shape that holds a sensor and is no larger than this is the sensor's own case.
 constexpr double kLargestCase_m = 0.5;
 constexpr double kUprightCosine = 0.5;
-constexpr double kCameraPitch_rad = core::radians(20), kLampPitch_rad = core::radians(6);
-constexpr double kLampBaselines = 2;
+constexpr double kCameraPitch_rad = core::radians(20);
+// By default lamps are this many of the cameras' baselines apart, and are aimed at level ground this far ahead.
+constexpr double kLampBaselines = 2, kLampAim_m = 11;
 
 Eigen::AlignedBox3d extent_of(const multibody::Shape& shape) {
   if (shape.kind != multibody::ShapeKind::kMesh) return {-shape.half_size_m, shape.half_size_m};
@@ -134,16 +135,19 @@ void remove_case(multibody::Mechanism& links, const sensors::Mount& mount) {
 std::vector<sensors::Mount> lamps_of(const drive::VehiclePlan& vehicle, const sensors::Settings& settings,
                                      const MountFinder& finder, const sensors::Mount& cameras) {
   const std::vector<core::Pose> poses = multibody::rest_poses(vehicle.rover->mechanism);
-  const Quat dipped(core::rotation_of({0, kLampPitch_rad, 0}));
-  sensors::Mount middle{cameras.link, {cameras.pose.position_m, poses[cameras.link].orientation.conjugate() * dipped}};
+  sensors::Mount middle = cameras;
   double spacing_m = kLampBaselines * settings.stereo.baseline_m, highest_m = -HUGE_VAL;
   for (const vehicle::Trim& trim : vehicle.rover->file.links.front().trim) {
     if (trim.finish != vehicle::Finish::kLamp || trim.position_m.x() <= 0 || trim.position_m.z() < highest_m) continue;
     highest_m = trim.position_m.z();
     const double front_m = trim.position_m.x() + trim.size_m.value_or(Vec3::Zero()).x();
-    middle = {0, {{front_m, trim.paired ? 0 : trim.position_m.y(), highest_m}, dipped}};
+    middle = {0, {{front_m, trim.paired ? 0 : trim.position_m.y(), highest_m}}};
     spacing_m = trim.paired ? 2 * std::abs(trim.position_m.y()) : 0;
   }
+  const core::Pose in_base = poses[middle.link] * middle.pose;
+  const double dip_rad = std::atan((in_base.position_m.z() - vehicle.rover->bounds_m.min().z()) / kLampAim_m);
+  const Quat aim(core::rotation_of({0, dip_rad, core::roll_pitch_yaw(in_base.orientation).z()}));
+  middle.pose.orientation = poses[middle.link].orientation.conjugate() * aim;
   middle = finder.mount_or(settings.lamps.mount, "lamps", middle);
   spacing_m = settings.lamps.spacing_m.value_or(spacing_m);
   if (spacing_m == 0) return {middle};
@@ -182,7 +186,8 @@ sensors::Plan plan_sensors(const sensors::Settings& settings, sensors::LidarMode
                            std::uint64_t seed) {
   sensors::Plan plan{settings, std::move(lidar), drive.terrain, seed, drive.lighting};
   for (const drive::VehiclePlan& vehicle : drive.vehicles) plan.vehicles.push_back(carrier_of(vehicle, settings));
-  const bool unlit = (settings.stereo.enabled || !settings.cameras.empty()) && !drive.vehicles.front().settings.rover.headlights;
+  const bool unlit =
+      (settings.stereo.enabled || !settings.cameras.empty()) && !drive.vehicles.front().settings.rover.headlights;
   if (const Vec3 to_sun = plan.lighting->sky().sun(0).direction; unlit && to_sun.z() < 0) {
     core::warn(
         fmt::format("the Sun is {:.1f} degrees below the horizon, so the cameras may see nothing; set "

@@ -63,7 +63,9 @@ TEST(Light, AFullEarthGivesAboutATenThousandthOfSunlight) {
   const sky::Disc earth = outing.setup.plan.lighting->sky().earth(0);
   const double lux = 98 * 1361 * 0.37 * core::square(6371e3 / earth.distance_m) / core::square(0.9833);
   EXPECT_NEAR(lux, 13, 2);
-  const auto expected = [&](const Vec3&, const Vec3& to_eye) { return lux * radiance_per_lux(0.11, earth.direction, to_eye); };
+  const auto expected = [&](const Vec3&, const Vec3& to_eye) {
+    return lux * radiance_per_lux(0.11, earth.direction, to_eye);
+  };
   EXPECT_NEAR(measured_to_calculated(outing, expected), 1, 0.05);
 }
 
@@ -75,7 +77,7 @@ TEST(Light, ALampsLumensFallWithTheSquareOfDistanceAndTheNightIsBlackWithout) {
                            "lamps.roll_pitch_yaw_deg=[0,10,0]", "lamps.lumens=9000", "stereo.noise=0"});
   EXPECT_EQ(std::ranges::max(Outing("flat", keys).suite.stereo(0).left), 0);
 
-  const auto beam = [](const Vec3& way) { return core::square(std::max(0.0, way.x())) / (1 + core::square(way.z() / 0.17)); };
+  const auto beam = [](const Vec3& way) { return std::max(0.0, way.x()) / (1 + core::square(way.z() / 0.1)); };
   double beam_sr = 0;
   for (int i = 0; i < 40'000; ++i) {
     const double z = (i / 200 + 0.5) / 100 - 1;
@@ -84,7 +86,8 @@ TEST(Light, ALampsLumensFallWithTheSquareOfDistanceAndTheNightIsBlackWithout) {
   }
   keys.emplace_back("rover.headlights=true");
   Outing outing("flat", keys);
-  const core::Pose lamp = outing.state().pose * core::Pose{{20, 0.3, 1.6}, Quat(core::rotation_of({0, core::radians(10), 0}))};
+  const core::Pose lamp =
+      outing.state().pose * core::Pose{{20, 0.3, 1.6}, Quat(core::rotation_of({0, core::radians(10), 0}))};
   const auto expected = [&](const Vec3& point_m, const Vec3& to_eye) {
     const Vec3 way_m = point_m - lamp.position_m;
     const double lux = 9000 / beam_sr * beam(lamp.orientation.conjugate() * way_m.normalized()) / way_m.squaredNorm();
@@ -126,7 +129,8 @@ TEST_F(RockOnAPlane, ItsShadowIsAsLongAsTheSunMakesItAndNearlyBlack) {
   }
   EXPECT_NEAR(seen_m, tip_m, 0.05);
   EXPECT_NEAR(tip_m, 2 - 0.5 / std::tan(core::radians(15)), 0.3);
-  EXPECT_LT(mean_cd_m2(frame, core::box_around({10, 1}, 0.1)), 0.01 * mean_cd_m2(frame, core::box_around({10, -2}, 0.5)));
+  EXPECT_LT(mean_cd_m2(frame, core::box_around({10, 1}, 0.1)),
+            0.01 * mean_cd_m2(frame, core::box_around({10, -2}, 0.5)));
 }
 
 TEST_F(RockOnAPlane, ItShadesALamp) {
@@ -149,8 +153,9 @@ TEST(Light, TheSunsDiscSoftensAShadow) {
                          "stereo.position_m=[20,1,8]", "stereo.roll_pitch_yaw_deg=[0,90,0]", "stereo.height=64",
                          "stereo.width=200", "stereo.noise=0", "stereo.exposure_s=0.001"});
   const StereoFrame& frame = outing.suite.stereo(0);
-  Outing open("flat", {"world.sun_azimuth_elevation_deg=[0,6]", "stereo.position_m=[20,1,8]", "stereo.height=64",
-                       "stereo.roll_pitch_yaw_deg=[0,90,0]", "stereo.width=200", "stereo.noise=0", "stereo.exposure_s=0.001"});
+  Outing open("flat",
+              {"world.sun_azimuth_elevation_deg=[0,6]", "stereo.position_m=[20,1,8]", "stereo.height=64",
+               "stereo.roll_pitch_yaw_deg=[0,90,0]", "stereo.width=200", "stereo.noise=0", "stereo.exposure_s=0.001"});
   const StereoFrame& whole = open.suite.stereo(0);
   double partly_m = 0;
   for (int pixel = 32 * 200; pixel < 33 * 200; ++pixel) {
@@ -161,27 +166,42 @@ TEST(Light, TheSunsDiscSoftensAShadow) {
   EXPECT_NEAR(partly_m, 0.49 * core::radians(0.53) * 2 / core::square(std::sin(core::radians(6))), 0.2);
 }
 
-// Ingersoll's bowl, 1992: with Lambert walls, its shadow gets albedo * f * E * sin(elevation), where the depth over the
-// diameter is g and f = 4 g^2 / (1 + 4 g^2). Dust is no Lambert surface, so the match is loose.
+// The sum over every square metre of the wall that the Sun, in the north, reaches.
 TEST(Light, ACratersLitWallLightsItsShadow) {
   const test::Scratch scratch;
   const auto features = scratch.write("bowl.xml", R"(<terrain format="1"><craters>
       <crater x_m="0" y_m="0" diameter_m="100" freshness="1"/></craters></terrain>)");
   Outing outing("flat", {"terrain.features=" + features.string(), "world.sun_azimuth_elevation_deg=[0,4]",
-                         "world.site_lat_lon_deg=[0,180]", "stereo.position_m=[4,0,1.5]", "stereo.width=64",
-                         "stereo.height=64", "stereo.roll_pitch_yaw_deg=[0,60,0]", "stereo.max_exposure_s=10"});
-  constexpr double kDiffuseAlbedo = 0.4 * 0.11, kSeen = 4 * 0.19 * 0.19 / (1 + 4 * 0.19 * 0.19);
-  const double lux = kDiffuseAlbedo * kSeen * 133e3 * std::sin(core::radians(4));
-  const double ratio = measured_to_calculated(outing, [&](const Vec3&, const Vec3&) { return lux * kDiffuseAlbedo / core::kPi; });
+                         "world.site_lat_lon_deg=[0,180]", "stereo.position_m=[3,0,1]", "stereo.width=64",
+                         "stereo.height=64", "stereo.roll_pitch_yaw_deg=[0,90,0]", "stereo.max_exposure_s=10"});
+  const terrain::HeightGrid ground = outing.setup.plan.terrain->heights({{-50, -50}, 1, 101, 101});
+  const auto node_m = [&](int x, int y) { return Vec3(x - 50, y - 50, ground.heights_m[ground.grid.index(x, y)]); };
+  const Vec3 to_sun = outing.setup.plan.lighting->sky().sun(0).direction, floor_m = node_m(53, 50);
+  double lux = 0;
+  for (int x = 1; x < 100; ++x) {
+    double shadow_m = -kEndless;
+    for (int y = 99; y > 0; --y) {
+      shadow_m = std::max(shadow_m - to_sun.z() / to_sun.y(), node_m(x, y).z());
+      const Vec3 area_m2 = (node_m(x + 1, y) - node_m(x - 1, y)).cross(node_m(x, y + 1) - node_m(x, y - 1)) / 4;
+      const Vec3 way_m = floor_m - node_m(x, y), way = way_m.normalized();
+      if (shadow_m > node_m(x, y).z() || area_m2.dot(way) <= 0 || area_m2.dot(to_sun) <= 0) continue;
+      const Quat level = Quat::FromTwoVectors(area_m2, Vec3::UnitZ());
+      lux += 133e3 * radiance_per_lux(0.11, level * to_sun, level * way) * area_m2.dot(way) * -way.z() /
+             way_m.squaredNorm();
+    }
+  }
+  const double ratio =
+      measured_to_calculated(outing, [&](const Vec3&, const Vec3&) { return 0.4 * 0.11 * lux / core::kPi; });
   EXPECT_EQ(std::ranges::count(outing.suite.stereo(0).sunlit, 1), 0);
-  EXPECT_NEAR(ratio, 1, 0.4);
-  std::printf("of Ingersoll's: %.2f\n", ratio);
+  EXPECT_NEAR(ratio, 1, 0.15);
+  std::printf("%.0f lux, and %.2f of its signal\n", lux, ratio);
 }
 
 TEST(Light, TheSunGlaresOnlyWhileItIsInView) {
   const auto sky_beside_it = [](double elevation_deg) {
-    Outing outing("flat", on_a_pole({fmt::format("world.sun_azimuth_elevation_deg=[90,{}]", elevation_deg),
-                                     "stereo.roll_pitch_yaw_deg=[0,0,0]", "stereo.exposure_s=0.001", "stereo.noise=0"}));
+    Outing outing("flat",
+                  on_a_pole({fmt::format("world.sun_azimuth_elevation_deg=[90,{}]", elevation_deg),
+                             "stereo.roll_pitch_yaw_deg=[0,0,0]", "stereo.exposure_s=0.001", "stereo.noise=0"}));
     const StereoFrame& frame = outing.suite.stereo(0);
     return std::array{frame.left[40 * 200 + 100], frame.left[40 * 200 + 130], frame.left[40 * 200 + 190]};
   };
