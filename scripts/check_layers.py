@@ -14,7 +14,7 @@ WINGS = {
     "simulation": ["drive", "capture", "scenario", "engine", "api", "traverse"],
     "recording": ["mcap", "ros", "publish", "traces"],
     "analysis": ["scoring", "report", "trials", "inspect", "sweep", "mission"],
-    "live": ["session", "training", "server"],
+    "live": ["session", "training", "server", "dds"],
     "tools": ["bench", "cli"],
 }
 WING_OF = {room: wing for wing, rooms in WINGS.items() for room in rooms}
@@ -28,6 +28,7 @@ OWNERS = {
     r"embree": ["sensors"],
     r"opencv": ["autonomy", "inspect"],
     r"SDL": ["input"],
+    r"fastdds/|openssl/": ["dds"],
     r"pocketsphinx|sphinxbase|sndfile|soxr": ["input"],
 }
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)', re.MULTILINE)

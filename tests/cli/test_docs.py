@@ -31,6 +31,7 @@ NOT_RUN = {
     r".*\bfuzzer\b": "needs the fuzzer's build",
     r"hadley terrain fetch ": "downloads; test_terrain.py gives it a local server",
     r"hadley drive .*--listen": "opens a port to the network",
+    r"(ros2|rviz2) ": "needs ROS 2",
     r"hadley capture .*--sensor": "needs a table and a sensor; --loopback stands in for them",
     r"sbatch |python3 -m hadley\.cluster ": "needs a cluster; test_cluster.py starts a local one",
     r"hadley bench(?!.*--traverses)|(python3 )?(bench|scripts)/": "measures for minutes",
@@ -53,7 +54,8 @@ CHANGES = {
     r"bench ": "--traverses 1 --distance-m 3",
 }
 # What a command says once it is up. Then it gets Ctrl-C, unless it gave an address for later ones to connect to.
-UP = r"Cockpit: |Home: |Listening for OutSim|the seat should|--device (?P<device>\S+) \(|/cmd_vel at (?P<link>\S+)"
+UP = r"Cockpit: |Home: |ROS 2 node|Listening for OutSim|the seat should|" \
+     r"--device (?P<device>\S+) \(|/cmd_vel at (?P<link>\S+)"
 PATIENCE_S = 300
 PYTHON_PACKAGE = Path(HADLEY).parents[1] / "python"
 
@@ -117,7 +119,8 @@ class Reader:
         self.addresses, self.started, self.waiting = {}, [], []
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("XDG_")}
         python_path = os.pathsep.join(filter(None, [str(PYTHON_PACKAGE), os.environ.get("PYTHONPATH")]))
-        self.environment = {**inherited, "HOME": str(folder), "TMPDIR": str(folder), "PYTHONPATH": python_path}
+        self.environment = {**inherited, "HOME": str(folder), "TMPDIR": str(folder), "PYTHONPATH": python_path,
+                            "ROS_DOMAIN_ID": "91"}
 
     def follow(self, page):
         examples = [example for example in examples_of(page) if not why_not_run(example)]
@@ -191,7 +194,7 @@ class Reader:
         if up and up.lastgroup:
             self.addresses[up.lastgroup] = up[up.lastgroup]
             self.waiting.append((process, log))
-        elif "built without voice" not in log.read_text():
+        elif not re.search("built without (voice|Fast DDS)", log.read_text()):
             result = json.loads(self.finish(process, log, interrupt=True))
             command = subcommand_of(" ".join(words))
             listed = [keys for usage, keys in reference_rows() if subcommand_of(usage) == command]

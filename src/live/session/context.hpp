@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <string_view>
@@ -45,8 +46,11 @@ struct Context {
 
   const scenario::Setup& setup;
   const Options& options;
-  const engine::Options engine_options{realtime::Threading::kBackground, options.paced, options.hardware,
-                                       !options.links.empty()};
+  const engine::Options engine_options{.threading = realtime::Threading::kBackground,
+                                       .paced = options.paced,
+                                       .hardware = options.hardware,
+                                       .remote = !options.links.empty(),
+                                       .maps_on_demand = std::ranges::any_of(options.links, &Link::maps_for_itself)};
   const std::shared_ptr<engine::MotionSystem> motion = std::make_shared<engine::MotionSystem>(setup, engine_options);
   std::uint32_t jumps = 0;       // how often time has jumped
   bool paused = options.paused;  // as the next drive is to start

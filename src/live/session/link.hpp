@@ -14,6 +14,8 @@ class Link : public messages::CommandSource, public publish::Viewer {
  public:
   // Whether any client is connected. The tick asks once a step, so it must not lock.
   virtual bool watched() const noexcept = 0;
+  // Whether its clients make their own maps, so that sensors need run only for them, or for the autopilot.
+  virtual bool maps_for_itself() const noexcept { return false; }
   // Where a drive keeps a copy of its ruts, if the link shows them.
   virtual RutMirror* ruts() noexcept { return nullptr; }
   // The same for its tracks.

@@ -30,6 +30,9 @@ Schema::Field field_of(std::string type, std::string name, const std::string& pa
     field.array = true;
     field.count = std::strtoul(&type[bracket + 1], nullptr, 10);
   }
+  if (constexpr std::string_view kBounded = "string<="; type.starts_with(kBounded)) {
+    field.string_bound = std::strtoul(&type[kBounded.size()], nullptr, 10);
+  }
   type = short_type(type.substr(0, type.find_first_of("[<")));
   const bool is_whole = kPrimitives.contains(type) || type.find('/') != std::string::npos;
   field.type = is_whole ? type : type == "Header" ? "std_msgs/Header" : package + type;

@@ -20,6 +20,7 @@ class Schema {
     std::string type, name;
     bool array = false;
     std::uint32_t count = 0;  // of a fixed array; 0 for a sequence
+    std::uint32_t string_bound = 0;
 
     bool operator==(const Field&) const = default;
   };

@@ -17,7 +17,9 @@ struct Options {
   devices::Hardware* hardware = nullptr;  // a real rig; only if paced
   bool remote = false;                    // the rig feels the ride as late as the link's delay shows it
   bool advises = true;                    // it watches the way home, and warns if that is in doubt or there is no route
-  bool restored = false;                  // a snapshot takes the place of `begin`, so the rovers need not settle
+  bool maps_on_demand =
+      false;  // sensors feed a planner's map only once it is asked for a route, and then lidar before cameras
+  bool restored = false;  // a snapshot takes the place of `begin`, so the rovers need not settle
 };
 
 // What a session knows about one step, and a simulation cannot.

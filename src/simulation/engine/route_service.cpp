@@ -37,6 +37,8 @@ RouteService::RouteService(const scenario::Setup& setup, const Options& options)
     : scan_ticks_(sensors::period_of(setup.sensors.lidar.rate_hz)),
       ticks_per_step_(setup.plan.ticks_per_step()),
       cameras_(setup.sensors.settings.stereo.enabled),
+      on_demand_(options.maps_on_demand),
+      maps_stereo_(!on_demand_ || !setup.sensors.settings.lidar.enabled),
       paced_(options.paced),
       advises_(options.advises),
       threads_(threads_of(options)),
@@ -49,7 +51,7 @@ RouteService::RouteService(const scenario::Setup& setup, const Options& options)
 
 void RouteService::report_to(Observer& observer) {
   observer_ = &observer;
-  for (Member& member : members_) member.planner->mapping = true;
+  for (Member& member : members_) member.planner->mapping = member.planner->mapping || !on_demand_;
 }
 
 void RouteService::adopt(int vehicle, const messages::Route& route, const SensorService& sensors) {

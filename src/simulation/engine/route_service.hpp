@@ -48,7 +48,9 @@ class RouteService final : public sensors::Listener {
   void restore(const Snapshot& snapshot);
 
   bool wants_scan(int vehicle, messages::Tick tick) const noexcept override;
-  bool wants_stereo(int vehicle, messages::Tick) const noexcept override { return members_[vehicle].planner->mapping; }
+  bool wants_stereo(int vehicle, messages::Tick) const noexcept override {
+    return maps_stereo_ && members_[vehicle].planner->mapping;
+  }
   double scan_range_m() const noexcept override { return scan_range_m_; }
   void take(const sensors::Scan& scan) override;
   void take(const sensors::StereoFrame& frame) override;
@@ -98,7 +100,7 @@ class RouteService final : public sensors::Listener {
   void report(const Job& job, const Review& review);
 
   const messages::Tick scan_ticks_, ticks_per_step_;
-  const bool cameras_, paced_, advises_;
+  const bool cameras_, on_demand_, maps_stereo_, paced_, advises_;
   const sensors::Threads threads_;
   double scan_range_m_ = 0;
   std::deque<Member> members_;

@@ -1,1 +1,1 @@
-hadley_library(PUBLIC hadley_inspect hadley_mission hadley_session hadley_sweep)
+hadley_library(PUBLIC hadley_dds hadley_inspect hadley_mission hadley_session hadley_sweep)

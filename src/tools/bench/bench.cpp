@@ -16,6 +16,7 @@
 #include "core/scratch.hpp"
 #include "cueing/plan.hpp"
 #include "cueing/trial.hpp"
+#include "dds/node.hpp"
 #include "drive/simulation.hpp"
 #include "publish/drive_publisher.hpp"
 #include "realtime/clock.hpp"
@@ -226,8 +227,9 @@ Json time_sweep(int rounds) {
 Json run_benchmarks(const BenchRequest& request) {
   const std::size_t parts = 2 * request.scenarios.size() + request.dems.size() + (request.everything ? 2 : 0);
   core::Progress progress("Timing", static_cast<double>(parts), "parts");
-  // First, since it forks, and the sensors leave threads behind.
+  // First, since they fork, and the sensors leave threads behind.
   const Json sweep = request.everything ? time_sweep(request.rounds) : Json();
+  const Json ros = request.everything && dds::is_available() ? time_ros(request.rounds) : Json::object();
   Json figures;
   progress.set(request.everything ? 1 : 0);
   const auto for_each = [&](const auto& items, const auto& time) {
@@ -241,6 +243,7 @@ Json run_benchmarks(const BenchRequest& request) {
   for_each(request.scenarios,
            [&](const std::string& name) { figures["sensors"].push_back(time_sensors(name, request.rounds)); });
   if (request.everything) figures.update({{"parts", time_parts()}, {"sweep", sweep}});
+  figures.update(ros);
   if (request.everything) figures.update(time_missions());
   if (request.everything) figures.update(time_light(std::nullopt));
   return figures;

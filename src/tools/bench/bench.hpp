@@ -25,6 +25,9 @@ struct BenchRequest {
 Json run_benchmarks(const BenchRequest& request);
 // The speed-up from a second job. It forks, so the process must have no other threads.
 Json time_sweep(int rounds);
+// In real time: the tick with the ROS node's subscriber keeping up and stalled, and how late its commands act. It
+// forks.
+Json time_ros(int rounds);
 // Planning a mission, and parking, over more days and more places. In CPU time, once each.
 Json time_missions();
 // Once each: a year of light at one place, and a month's light map beside a ray for each cell and hour, and how both

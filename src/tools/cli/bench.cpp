@@ -16,6 +16,7 @@ void add_bench(CLI::App& program) {
              "Project Chrono's step on this machine, to compare with")
       ->default_str("");
   command.add_flag("--sweep")->description("Only the speed-up of a sweep from a second job");
+  command.add_flag("--ros")->description("Only the tick beside the ROS node, and the delay of its commands");
   command.add_flag("--mission")->description("Only the planning of missions, and parked days");
   command.add_flag("--light")->description(
       "Only light at a place and over a map: of one scenario, or of a generated pole");
@@ -30,6 +31,7 @@ void add_bench(CLI::App& program) {
   add_overrides(command, traverses.overrides, "Override a key of the traverses")->needs("--traverses");
   on_run(command, [&command] {
     if (command.count("--sweep") > 0) return Json{{"sweep", bench::time_sweep(request.rounds)}};
+    if (command.count("--ros") > 0) return bench::time_ros(request.rounds);
     if (command.count("--mission") > 0) return bench::time_missions();
     const std::size_t named = command.count("scenarios");
     if (command.count("--light") > 0) {

@@ -17,6 +17,7 @@ struct DriveOptions {
 
 std::unique_ptr<server::Lobby::Next> first_drive(const DriveOptions& options) {
   ScenarioOptions scenario = options.scenario;
+  options.cockpit.ros.apply(scenario, true);
   const std::string trainee = training::trainee_named(options.trainee);
   auto first = std::make_unique<server::Lobby::Next>();
   first->played = scenario.recording();
@@ -65,6 +66,7 @@ void add_drive(CLI::App& program) {
   command.add_option("--token", network.token, "The driver's token, in place of a random one")->needs(listen);
   add_origins(command, options.cockpit.origins);
   command.add_flag("--no-browser", options.cockpit.no_browser, "Only print the cockpit's address");
+  options.cockpit.ros.add_to(command)->excludes("--home");
   options.rig.add_to(command);
   command.get_option("--engage")->excludes("--home");
   on_run(command, [listen] {

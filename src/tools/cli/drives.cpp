@@ -136,7 +136,11 @@ class Drives {
     server.set_delay(setup.scenario.world.delay_s);
     // A participant drives what the experiment has chosen. Their result, like a trainee's, must be their own.
     if (!trial_) lobby_.serve(server, folder);
-    if (trial_ || (!present.trainee.empty() && setup.scenario.assessment.has_criteria())) server.withhold_autopilot();
+    const bool autopilot = !trial_ && (present.trainee.empty() || !setup.scenario.assessment.has_criteria());
+    if (!autopilot) server.withhold_autopilot();
+    std::vector<session::Link*> links{&server};
+    const auto node = next.played.empty() ? options_.ros.make_node(setup, {.autopilot = autopilot}) : nullptr;
+    if (node) links.push_back(node.get());
     const std::function<void()> hold_for_briefing = serve_present(server, present, end_activity);
     server::HostControls controls(server, setup);
     const std::chrono::duration<double> now_s = std::chrono::system_clock::now().time_since_epoch();
@@ -146,11 +150,12 @@ class Drives {
       // At once, so that not even a crash loses the name.
       if (!attempt.trainee.empty()) warn_unless_listed([&] { attempt.write(folder); });
       announce("Cockpit", "Ctrl-C ends the drive", (next.played.empty() ? "Driving " : "Replaying ") + present.title);
+      if (node) core::inform(options_.ros.announcement());
     };
     Json summary = run_with_device(device_, options_.device, folder, setup,
                                    {.paced = true,
                                     .played = next.played,
-                                    .links = {&server},
+                                    .links = links,
                                     .on_start = on_start,
                                     .on_frame = [&](const messages::Frame& frame) { controls.follow(frame); }});
     attended_ = attended_ || server.attended();

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cli/device_option.hpp"
+#include "cli/ros_options.hpp"
 #include "server/lobby.hpp"
 
 namespace hadley::cli {
@@ -18,6 +19,7 @@ struct CockpitOptions {
   std::optional<server::Network> network;
   std::vector<std::string> origins;  // of --allow-origin
   urdf::ModelAccess access;
+  RosOptions ros;
   DeviceOptions device;
   std::vector<std::string> device_keys;  // the overrides that describe that device
 };

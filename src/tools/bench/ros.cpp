@@ -1,0 +1,158 @@
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <cmath>
+#include <csignal>
+#include <cstdlib>
+#include <exception>
+#include <new>
+#include <thread>
+#include <vector>
+
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "bench/bench.hpp"
+#include "core/error.hpp"
+#include "core/scratch.hpp"
+#include "dds/node.hpp"
+#include "dds/probe.hpp"
+#include "ros/cdr.hpp"
+#include "ros/msg.hpp"
+#include "ros/topics.hpp"
+#include "session/session.hpp"
+
+namespace hadley::bench {
+namespace {
+
+// The probe tells the tick at which it sends a twist by its yaw rate, which is too small to steer.
+constexpr double kYawRatePerTick_rad_s = 1e-9;
+constexpr double kProbeSpeed_m_s = 1;
+constexpr std::chrono::seconds kTimeToSubscribe{30};
+
+// A ROS stack in a process of its own, which can be stalled. It starts out so.
+class Probe {
+ public:
+  Probe(int domain, const messages::RunInfo& info)
+      : ticks(*new(mmap(nullptr, sizeof ticks, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0))
+                  std::atomic<messages::Tick>()),
+        process_(fork()) {
+    if (process_ < 0) throw core::RunError("the benchmark could not start its subscriber");
+    if (process_ > 0) {
+      waitpid(process_, nullptr, WUNTRACED);
+      return;
+    }
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    raise(SIGSTOP);
+    try {
+      dds::run_probe(domain, info, [this] {
+        return ros::msg::Twist{{kProbeSpeed_m_s, 0, 0}, {0, 0, static_cast<double>(ticks) * kYawRatePerTick_rad_s}};
+      });
+    } catch (const std::exception&) {
+      std::_Exit(EXIT_FAILURE);
+    }
+  }
+  ~Probe() {
+    kill(process_, SIGKILL);
+    waitpid(process_, nullptr, 0);
+    munmap(&ticks, sizeof ticks);
+  }
+
+  void stall(bool stalled) const { kill(process_, stalled ? SIGSTOP : SIGCONT); }
+
+  std::atomic<messages::Tick>& ticks;  // that the run has begun; both processes see it
+
+ private:
+  const pid_t process_;
+};
+
+// Counts the ticks, and how many of them each of the probe's twists takes to be obeyed.
+class TickCounter final : public session::Link {
+ public:
+  explicit TickCounter(std::atomic<messages::Tick>& ticks) : ticks_(ticks) { ticks_ = 0; }
+
+  void open(CommandSink /*sink*/) override {}
+  void close() override {}
+  bool watched() const noexcept override {
+    ++ticks_;
+    return false;
+  }
+  void publish(const mcap::Message& message) override {
+    ros::msg::Command command;
+    if (message.topic != ros::index_of({ros::Stream::kCommand}) || !ros::cdr::decode(message.payload, command)) return;
+    const messages::Tick sent = std::llround(command.values.at(1) / kYawRatePerTick_rad_s);
+    if (command.name == cmd::CmdVel::kSpec.name && sent > 0) delays.push_back(command.tick + 1 - sent);
+  }
+
+  std::vector<messages::Tick> delays;
+
+ private:
+  std::atomic<messages::Tick>& ticks_;
+};
+
+enum class Load { kAlone, kSubscribed, kStalled };
+
+engine::Summary run_under(Load load, const scenario::Setup& setup, int domain, const Probe& probe,
+                          std::vector<messages::Tick>& delays) {
+  const core::Scratch scratch;
+  TickCounter counter(probe.ticks);
+  session::Options options{.paced = true, .recording = scratch.folder() / "run.mcap", .links = {&counter}};
+  const auto node = load == Load::kAlone ? nullptr : dds::make_node(setup, {.domain = domain});
+  if (node) options.links.push_back(node.get());
+  options.on_start = [&] {
+    probe.stall(!node);
+    const auto deadline = std::chrono::steady_clock::now() + kTimeToSubscribe;
+    while (node && !node->wants(ros::index_of({ros::Stream::kReckonedOdom}))) {
+      if (std::chrono::steady_clock::now() > deadline) throw core::RunError("the benchmark's subscriber found no node");
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
+    // For its other subscriptions.
+    std::this_thread::sleep_for(std::chrono::milliseconds(node ? 500 : 0));
+    probe.stall(load != Load::kSubscribed);
+  };
+  const engine::Summary summary = session::run(setup, options);
+  delays.insert(delays.end(), counter.delays.begin(), counter.delays.end());
+  return summary;
+}
+
+}  // namespace
+
+Json time_ros(int rounds) {
+  const scenario::Setup setup = scenario::set_up(scenario::load(
+      "mare", {"duration_s=4", fmt::format("driver.script=[[0, {}, 0]]", kProbeSpeed_m_s), "motion.algorithm=washout",
+               "lidar.enabled=true", "stereo.enabled=true", R"(record.skip=["/points", "/scan", "/stereo"])"}));
+  // Not the user's own, where a robot may be listening to /cmd_vel.
+  const int domain = 215 + getpid() % 16;
+  const Probe probe(domain, setup.info);
+  const core::WarningScope of_overruns;
+  std::vector<messages::Tick> delays;
+  std::array<std::vector<engine::Summary>, 3> runs;
+  for (int round = 0; round < rounds; ++round) {
+    for (const Load load : {Load::kAlone, Load::kSubscribed, Load::kStalled}) {
+      runs.at(static_cast<std::size_t>(load)).push_back(run_under(load, setup, domain, probe, delays));
+    }
+  }
+  Json figures;
+  constexpr std::array kLoads{"no node", "all topics subscribed", "that subscriber stalled"};
+  for (std::size_t load = 0; load < runs.size(); ++load) {
+    std::ranges::sort(runs[load], {}, [](const engine::Summary& run) { return run.tick.mean_us; });
+    const engine::Summary& run = runs[load][rounds / 2];
+    figures["ros_ticks"].push_back({{"load", kLoads[load]},
+                                    {"mean_us", run.tick.mean_us},
+                                    {"p50_us", run.tick.p50_us},
+                                    {"p99_us", run.tick.p99_us},
+                                    {"mean_to_alone", run.tick.mean_us / runs.front()[rounds / 2].tick.mean_us}});
+  }
+  if (delays.empty()) throw core::RunError("no command of the benchmark's subscriber arrived");
+  std::ranges::sort(delays);
+  figures["ros_commands"] = {{"commands", delays.size()},
+                             {"p50_ticks", delays[delays.size() / 2]},
+                             {"p99_ticks", delays[delays.size() * 99 / 100]},
+                             {"max_ticks", delays.back()}};
+  return figures;
+}
+
+}  // namespace hadley::bench
