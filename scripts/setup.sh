@@ -116,8 +116,8 @@ use_conda() {
                  -DPython3_EXECUTABLE="$1/bin/python")
   [[ ! -e $1/include/erfa.h ]] || return 0
   # As flags, which keep the system's folders behind the environment's, also when the program runs.
-  export CXXFLAGS="${CXXFLAGS:-} -idirafter /usr/include"
-  cmake_options+=(-DERFA_LIBRARY:STRING="-Wl,--allow-shlib-undefined,$(system_erfa | head -n 1)")
+  export CXXFLAGS="${CXXFLAGS:-} -idirafter /usr/include" LDFLAGS="${LDFLAGS:-} -Wl,--allow-shlib-undefined"
+  cmake_options+=(-DERFA_LIBRARY:STRING="-Wl,$(system_erfa | head -n 1)")
 }
 
 explain_choices() {
@@ -175,7 +175,7 @@ build() {
 # Puts them in $1/packages, for the system's Python, which has NumPy and all else that they need.
 install_test_modules() {
   local names=("${CONDA_TEST_MODULES[@]%%[=>]*}") name
-  [[ -d $own_environment || -z $(conda_missing "$1/prefix" "${names[@]}") ]] && return 0
+  [[ ${HADLEY_PACKAGES:-} == none || -d $own_environment || -z $(conda_missing "$1/prefix" "${names[@]}") ]] && return 0
   if ((${#conda[@]} == 0)); then
     echo "There is no micromamba, so the tests that need ${names[*]} run only if Python has them."
     return 0
