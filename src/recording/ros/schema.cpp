@@ -117,7 +117,7 @@ Schema::Values Schema::decode(std::span<const std::uint8_t> payload, std::size_t
     Walk state{read, max_values};
     walk("", "", state);
     // DDS may pad a message to a multiple of four bytes.
-    const std::size_t spare = payload.size() - codec.stream.getSerializedDataLength();
+    const std::size_t spare = payload.size() - cdr::length_of(codec.stream);
     whole = spare == 0 || (spare < 4 && payload.size() % 4 == 0);
   };
   if (!cdr::decode(payload, view("", read_all)) || !whole) throw core::InputError("a message of {} is damaged", topic_);
