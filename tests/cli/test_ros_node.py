@@ -329,6 +329,16 @@ class Services(NodeTest):
         self.finish()
         self.assertTrue(self.hadley("replay", "out/take-1.mcap")["matches"])
 
+    def test_a_scripted_run_waits_to_be_played_and_then_has_the_bits_of_one_without_ros(self):
+        script = ["run", "flat", *NO_SENSORS, *overrides(driver__kind="script", duration_s=3)]
+        odometry = self.start(*script).subscribe("/odom", ODOMETRY)
+        self.client.wait(lambda: odometry)
+        self.assertEqual((self.mode(), rep_check.time_of(self.state())), (PAUSED, 0))
+        self.assertEqual(self.result("set_simulation_state", state={"state": PLAYING}), OK)
+        self.assertEqual(self.summary()["state_hash"], self.hadley(*script)["state_hash"])
+        self.client.wait(lambda: rep_check.time_of(odometry[-1]) == 3)
+        self.assertEqual(len(set(map(rep_check.time_of, odometry))), 151)
+
     def test_entities_are_listed_by_filters(self):
         client = self.start("run", "flat", *NO_SENSORS, *overrides(others='[{name="scout_2", rover={start_m=[0, 9]}}]'))
         near = {"type": 3, "points": [{"y": 12}, {"x": 3}]}

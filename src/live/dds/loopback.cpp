@@ -119,10 +119,13 @@ void keep_to_loopback(fast::DomainParticipantQos& qos, int domain) {
   qos.transport().user_transports = {std::make_shared<LoopbackTransport::Descriptor>(udp)};
 
   rtps::BuiltinAttributes& discovery = qos.wire_protocol().builtin;
-  // With this given, no multicast group is joined.
-  discovery.metatrafficUnicastLocatorList.push_back(locator_of(kLocalhost, 0));
-  discovery.discovery_config.leaseDuration_announcementperiod = {kAnnounceEvery_s};
   const int shared_port = kFirstPort + kPortsPerDomain * domain;
+  // With this given, no multicast group is joined. It moves on to the first that is free, which serves for data too,
+  // since some clients acknowledge data at the port of discovery.
+  const rtps::Locator_t own = locator_of(kLocalhost, shared_port + kFirstOwnPort);
+  discovery.metatrafficUnicastLocatorList.push_back(own);
+  qos.wire_protocol().default_unicast_locator_list.push_back(own);
+  discovery.discovery_config.leaseDuration_announcementperiod = {kAnnounceEvery_s};
   discovery.initialPeersList.push_back(locator_of(kLoopbackBroadcast, shared_port));
   // For nodes that have multicast off.
   for (int peer = 0, port = shared_port + kFirstOwnPort; peer < kMostPeers && port < UINT16_MAX; ++peer, port += 2) {

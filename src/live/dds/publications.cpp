@@ -11,9 +11,9 @@
 namespace hadley::dds {
 namespace {
 
-constexpr int kDepth = 100, kBulkyDepth = 4;
-// In an unpaced run. A subscriber that takes longer counts as stalled, and is not waited for until it has caught up.
-constexpr std::chrono::seconds kTimeToAcknowledge{2};
+constexpr int kPacedDepth = 100, kUnpacedDepth = 1000, kBulkyDepth = 4;
+// In an unpaced run. If a subscriber takes longer, none is waited for until DDS would have given it up.
+constexpr std::chrono::seconds kTimeToAcknowledge{2}, kUsualLease{20};
 constexpr std::chrono::milliseconds kTimeToFlush{500};
 // A program's readers are found one by one. A new program may find our writers only at discovery's next heartbeat, a
 // second later.
@@ -41,7 +41,7 @@ Publications::Publications(GraphNode& node, const std::vector<mcap::Topic>& topi
     if (!is_offered(topic, stream, options.tf)) continue;
     // In real time, poses must not queue behind pictures. Otherwise all goes out in its order.
     const bool bulky = is_bulky(topic);
-    const int depth = topic.latched ? 1 : bulky ? kBulkyDepth : kDepth;
+    const int depth = topic.latched ? 1 : bulky ? kBulkyDepth : paced_ ? kPacedDepth : kUnpacedDepth;
     const EndpointSpec spec = spec_of(topic, {.depth = depth, .background = paced_ && bulky, .bulky = bulky});
     channels_[index] = {&node.add_writer(spec), spec.qos, stream >= ros::Stream::kOdom};
   }
@@ -65,14 +65,15 @@ void Publications::publish(const mcap::Message& message) {
   if (!repeated && under_way_) write(channel, message.payload);
 }
 
-void Publications::write(Channel& channel, Bytes payload) const {
+void Publications::write(Channel& channel, Bytes payload) {
   channel.matches = channel.writer->matches();
   channel.greeted_at.reset();
   if (channel.writer->peer_count() == 0) return;
   // Before its history would lose a message.
   if (!paced_ && ++channel.undelivered > channel.qos.depth) {
-    channel.stalled = !channel.writer->await_delivery(channel.stalled ? std::chrono::seconds(0) : kTimeToAcknowledge);
-    if (!channel.stalled) channel.undelivered = 1;
+    channel.undelivered = 1;
+    if (Clock::now() >= waits_from_ && !channel.writer->await_delivery(kTimeToAcknowledge))
+      waits_from_ = Clock::now() + kUsualLease;
   }
   channel.writer->write(payload);
 }

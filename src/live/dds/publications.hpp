@@ -33,13 +33,12 @@ class Publications {
     bool of_vehicle = false;
     std::vector<std::uint8_t> last;
     std::optional<std::uint64_t> last_ns;
-    int matches = 0;      // of the writer, when it last wrote
-    int undelivered = 0;  // at most
-    bool stalled = false;
+    int matches = 0;                              // of the writer, when it last wrote
+    int undelivered = 0;                          // at most
     std::optional<Clock::time_point> greeted_at;  // until that is acknowledged
   };
 
-  void write(Channel& channel, Bytes payload) const;
+  void write(Channel& channel, Bytes payload);
   bool have_settled();
 
   const bool paced_;
@@ -48,7 +47,7 @@ class Publications {
   bool under_way_ = false;
   int matches_ = 0;  // of all writers, with these subscribers
   std::vector<Guid> subscribers_;
-  Clock::time_point settled_at_;
+  Clock::time_point settled_at_, waits_from_;
 };
 
 }  // namespace hadley::dds

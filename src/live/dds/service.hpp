@@ -21,7 +21,7 @@ class Service {
   // `Type` has a Request and a Response. `handle` is given none for a request that is malformed.
   template <class Type>
   Service(GraphNode& node, const std::string& name, Type /*type*/,
-          std::function<typename Type::Response(const std::optional<typename Type::Request>&)> handle)
+          const std::function<typename Type::Response(const std::optional<typename Type::Request>&)>& handle)
       : Service(
             node, topic_of<typename Type::Request>(name + "Request"), topic_of<typename Type::Response>(name + "Reply"),
             [](Bytes request) { return decoded<typename Type::Request>(request).has_value(); },

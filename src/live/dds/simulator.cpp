@@ -85,7 +85,7 @@ void Simulator::stop() { std::ranges::for_each(services_, &Service::stop); }
 
 template <class Type>
 void Simulator::serve(GraphNode& node, const std::string& name,
-                      std::function<void(const typename Type::Request&, typename Type::Response&)> handle) {
+                      const std::function<void(const typename Type::Request&, typename Type::Response&)>& handle) {
   services_.emplace_back(node, name, Type{}, [handle](const std::optional<typename Type::Request>& request) {
     typename Type::Response response;
     try {

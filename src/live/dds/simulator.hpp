@@ -28,7 +28,7 @@ class Simulator {
 
   template <class Type>
   void serve(GraphNode& node, const std::string& name,
-             std::function<void(const typename Type::Request&, typename Type::Response&)> handle);
+             const std::function<void(const typename Type::Request&, typename Type::Response&)>& handle);
   State await(const std::function<bool(const State&)>& reached) const;
   State live_state() const;
 

@@ -55,7 +55,7 @@ Subscriptions::Subscriptions(GraphNode& node, Participant& second, const scenari
 // the first to get a sample takes it. Returns the one that hears every publisher.
 template <class Message>
 const Endpoint& Subscriptions::subscribe(const AddReader& add_reader, const std::string& name,
-                                         std::function<Commands(const Message&)> parse) {
+                                         const std::function<Commands(const Message&)>& parse) {
   const mcap::Topic topic = ros::make_topic<Message>(name);
   const auto on_sample = [this, topic, parse](const Sample& sample) {
     try {

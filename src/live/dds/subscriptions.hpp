@@ -29,7 +29,7 @@ class Subscriptions {
 
   template <class Message>
   const Endpoint& subscribe(const AddReader& add_reader, const std::string& name,
-                            std::function<Commands(const Message&)> parse);
+                            const std::function<Commands(const Message&)>& parse);
   void give(Commands commands);
   bool ends_turn(int vehicle);
 

@@ -69,53 +69,88 @@ class Probe {
   const pid_t process_;
 };
 
-// Counts the ticks, and how many of them each of the probe's twists takes to be obeyed.
-class TickCounter final : public session::Link {
- public:
-  explicit TickCounter(std::atomic<messages::Tick>& ticks) : ticks_(ticks) { ticks_ = 0; }
+// In ticks, until the step that obeys a twist.
+struct Delays {
+  std::vector<messages::Tick> from_sending, from_arrival;
+};
 
-  void open(CommandSink /*sink*/) override {}
-  void close() override {}
+// Stands between the run and the node, if there is one, to count the ticks and time the probe's twists.
+class TimedLink final : public session::Link {
+ public:
+  TimedLink(session::Link* node, std::atomic<messages::Tick>& ticks) : node_(node), ticks_(ticks) { ticks_ = 0; }
+
+  void open(CommandSink sink) override {
+    if (node_ == nullptr) return;
+    node_->open([this, sink](const messages::Command& command) {
+      arrived_.push_back(ticks_);
+      sink(command);
+    });
+  }
+  void close() override {
+    if (node_ != nullptr) node_->close();
+  }
   bool watched() const noexcept override {
     ++ticks_;
-    return false;
+    return true;
   }
+  bool maps_for_itself() const noexcept override { return true; }
+  bool wants(int topic) const noexcept override { return node_ != nullptr && node_->wants(topic); }
   void publish(const mcap::Message& message) override {
+    if (node_ != nullptr) node_->publish(message);
     ros::msg::Command command;
     if (message.topic != ros::index_of({ros::Stream::kCommand}) || !ros::cdr::decode(message.payload, command)) return;
-    const messages::Tick sent = std::llround(command.values.at(1) / kYawRatePerTick_rad_s);
-    if (command.name == cmd::CmdVel::kSpec.name && sent > 0) delays.push_back(command.tick + 1 - sent);
+    if (command.name != cmd::CmdVel::kSpec.name) return;
+    obeyed_.push_back({std::llround(command.values.at(1) / kYawRatePerTick_rad_s), command.tick + 1});
   }
 
-  std::vector<messages::Tick> delays;
+  // After the run. Twists that were sent before it began do not count.
+  void add_to(Delays& delays) const {
+    for (std::size_t i = 0; i < obeyed_.size(); ++i) {
+      const auto [sent, obeyed] = obeyed_[i];
+      if (sent == 0 || sent > obeyed) continue;
+      delays.from_sending.push_back(obeyed - sent);
+      delays.from_arrival.push_back(obeyed - arrived_.at(i));
+    }
+  }
 
  private:
+  session::Link* const node_;
   std::atomic<messages::Tick>& ticks_;
+  std::vector<messages::Tick> arrived_;
+  std::vector<std::array<messages::Tick, 2>> obeyed_;
 };
 
 enum class Load { kAlone, kSubscribed, kStalled };
 
-engine::Summary run_under(Load load, const scenario::Setup& setup, int domain, const Probe& probe,
-                          std::vector<messages::Tick>& delays) {
+engine::Summary run_under(Load load, const scenario::Setup& setup, int domain, const Probe& probe, Delays& delays) {
   const core::Scratch scratch;
-  TickCounter counter(probe.ticks);
-  session::Options options{.paced = true, .recording = scratch.folder() / "run.mcap", .links = {&counter}};
   const auto node = load == Load::kAlone ? nullptr : dds::make_node(setup, {.domain = domain});
-  if (node) options.links.push_back(node.get());
+  TimedLink link(node.get(), probe.ticks);
+  session::Options options{.paced = true, .recording = scratch.folder() / "run.mcap", .links = {&link}};
   options.on_start = [&] {
     probe.stall(!node);
     const auto deadline = std::chrono::steady_clock::now() + kTimeToSubscribe;
-    while (node && !node->wants(ros::index_of({ros::Stream::kReckonedOdom}))) {
+    while (node && !node->wants(ros::index_of({ros::Stream::kGroundTruth}))) {
       if (std::chrono::steady_clock::now() > deadline) throw core::RunError("the benchmark's subscriber found no node");
       std::this_thread::sleep_for(std::chrono::milliseconds(10));
     }
-    // For its other subscriptions.
-    std::this_thread::sleep_for(std::chrono::milliseconds(node ? 500 : 0));
+    // For it to find the node in turn.
+    std::this_thread::sleep_for(std::chrono::milliseconds(node ? 1200 : 0));
     probe.stall(load != Load::kSubscribed);
   };
-  const engine::Summary summary = session::run(setup, options);
-  delays.insert(delays.end(), counter.delays.begin(), counter.delays.end());
+  engine::Summary summary = session::run(setup, options);
+  link.add_to(delays);
   return summary;
+}
+
+Json delay_row(const char* from, std::vector<messages::Tick> delays) {
+  if (delays.empty()) throw core::RunError("no command of the benchmark's subscriber arrived");
+  std::ranges::sort(delays);
+  return {{"from", from},
+          {"commands", delays.size()},
+          {"p50_ticks", delays[delays.size() / 2]},
+          {"p99_ticks", delays[delays.size() * 99 / 100]},
+          {"max_ticks", delays.back()}};
 }
 
 }  // namespace
@@ -128,7 +163,7 @@ Json time_ros(int rounds) {
   const int domain = 215 + getpid() % 16;
   const Probe probe(domain, setup.info);
   const core::WarningScope of_overruns;
-  std::vector<messages::Tick> delays;
+  Delays delays;
   std::array<std::vector<engine::Summary>, 3> runs;
   for (int round = 0; round < rounds; ++round) {
     for (const Load load : {Load::kAlone, Load::kSubscribed, Load::kStalled}) {
@@ -146,12 +181,7 @@ Json time_ros(int rounds) {
                                     {"p99_us", run.tick.p99_us},
                                     {"mean_to_alone", run.tick.mean_us / runs.front()[rounds / 2].tick.mean_us}});
   }
-  if (delays.empty()) throw core::RunError("no command of the benchmark's subscriber arrived");
-  std::ranges::sort(delays);
-  figures["ros_commands"] = {{"commands", delays.size()},
-                             {"p50_ticks", delays[delays.size() / 2]},
-                             {"p99_ticks", delays[delays.size() * 99 / 100]},
-                             {"max_ticks", delays.back()}};
+  figures["ros_commands"] = {delay_row("arrival", delays.from_arrival), delay_row("sending", delays.from_sending)};
   return figures;
 }
 

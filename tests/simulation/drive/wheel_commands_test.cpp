@@ -1,4 +1,4 @@
-#include <cmath>
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -11,8 +11,8 @@ namespace {
 
 const std::vector<std::string> kOnAsphalt{"terrain.soil=asphalt", "world.step_s=0.002"};
 
-void repeat(test::Ride& ride, const std::vector<messages::Command>& commands, double time_s) {
-  for (double done_s = 0; done_s < time_s; done_s += 0.2) {
+void repeat(test::Ride& ride, const std::vector<messages::Command>& commands, int time_s) {
+  for (int turn = 0; turn < 5 * time_s; ++turn) {
     for (const messages::Command& command : commands) ride.command(command);
     ride.wait(0.2);
   }
