@@ -38,6 +38,20 @@ rtps::Locator_t locator_of(const Address& address, int port) {
   return locator;
 }
 
+// To any free port for 0.
+bool bind_to_localhost(int socket, int port) {
+  const sockaddr_in address{.sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
+  return bind(socket, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
+}
+
+// Fast DDS would look for one itself, but version 3.1 then announces the port that it was given.
+int free_port_from(int port) {
+  const int probe = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+  while (port + 2 < UINT16_MAX && !bind_to_localhost(probe, port)) port += 2;
+  close(probe);
+  return port;
+}
+
 class LoopbackTransport final : public rtps::ChainingTransport {
  public:
   struct Descriptor final : rtps::ChainingTransportDescriptor {
@@ -47,9 +61,8 @@ class LoopbackTransport final : public rtps::ChainingTransport {
 
   explicit LoopbackTransport(const Descriptor& descriptor) : ChainingTransport(descriptor), descriptor_(descriptor) {
     const int yes = 1;
-    const sockaddr_in own{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     setsockopt(socket_, SOL_SOCKET, SO_BROADCAST, &yes, sizeof yes);
-    bound_ = bind(socket_, reinterpret_cast<const sockaddr*>(&own), sizeof own) == 0;
+    bound_ = bind_to_localhost(socket_, 0);
   }
   ~LoopbackTransport() override { close(socket_); }
 
@@ -120,9 +133,9 @@ void keep_to_loopback(fast::DomainParticipantQos& qos, int domain) {
 
   rtps::BuiltinAttributes& discovery = qos.wire_protocol().builtin;
   const int shared_port = kFirstPort + kPortsPerDomain * domain;
-  // With this given, no multicast group is joined. It moves on to the first that is free, which serves for data too,
-  // since some clients acknowledge data at the port of discovery.
-  const rtps::Locator_t own = locator_of(kLocalhost, shared_port + kFirstOwnPort);
+  // With this given, no multicast group is joined. It serves for data too, since some clients acknowledge data at the
+  // port of discovery.
+  const rtps::Locator_t own = locator_of(kLocalhost, free_port_from(shared_port + kFirstOwnPort));
   discovery.metatrafficUnicastLocatorList.push_back(own);
   qos.wire_protocol().default_unicast_locator_list.push_back(own);
   discovery.discovery_config.leaseDuration_announcementperiod = {kAnnounceEvery_s};
