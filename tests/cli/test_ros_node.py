@@ -78,8 +78,7 @@ class NodeTest(ProgramTest):
         """Waits for the node, and for all the endpoints that it lists."""
         infos = self.client.subscribe("ros_discovery_info", GRAPH, latched=True)
         self.client.advertise("ros_discovery_info", GRAPH, latched=True)(gid={"data": [1] * 16})
-        node, = self.client.wait(lambda: infos and infos[-1]["node_entities_info_seq"] or
-                                 [node for info in infos for node in info["node_entities_info_seq"]])
+        node = self.client.wait(lambda: [node for info in infos for node in info["node_entities_info_seq"]])[-1]
 
         def found(kind, key):
             listed = {gid["data"][:16] for gid in node[key]}
@@ -123,6 +122,11 @@ class Graph(NodeTest):
             known = endpoint["type"] in STANDARD
             wanted = client.types.store.hash_rihs01(endpoint["type"]) if known else "RIHS01_[0-9a-f]{64}"
             self.assertRegex(endpoint["user_data"], f"^typehash={wanted};$", endpoint["topic"])
+
+    def test_so_does_a_tool_that_only_listens(self):
+        infos = self.start("run", "flat", *NO_SENSORS).subscribe("ros_discovery_info", GRAPH, latched=True)
+        node, = self.client.wait(lambda: infos and infos[-1]["node_entities_info_seq"])
+        self.assertEqual(node["node_name"], "hadley")
 
     def test_it_has_sockets_only_on_loopback_and_renders_only_for_subscribers(self):
         client = self.start("drive", "flat", "--no-browser", "--port", 0, "--out", "out")

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <utility>
 
 #include <fmt/format.h>
@@ -15,8 +16,8 @@ namespace {
 // An endpoint's id is its GUID from Iron on. In Humble eight zeros follow. A later node reads Humble's message as one
 // that lists no node, but Humble may run out of memory on the later one, so that is sent only if it is needed.
 constexpr std::size_t kHumbleGidBytes = 24, kGidBytes = sizeof(Guid);
-// Every ROS node has spoken by then. A listener that has not is some other tool, which gets both forms in turn.
-constexpr std::chrono::seconds kTimeToSpeak{1};
+// Every ROS node writes here too. A listener that does not is some other tool, which gets both forms in turn.
+constexpr std::chrono::milliseconds kTimeToFindWriter{1500};
 constexpr std::size_t kEncapsulationBytes = 4;
 
 std::size_t gid_bytes_in(Bytes info) {
@@ -67,12 +68,14 @@ std::size_t GraphNode::wanted_gid_bytes() {
   std::erase_if(gid_bytes_, [&](const auto& entry) { return std::ranges::count(speakers, entry.first) == 0; });
   std::size_t wanted = kHumbleGidBytes;
   for (const Guid& listener : listeners) {
-    if (are_siblings(listener, info_.guid())) continue;
-    const auto heard =
-        std::ranges::find_if(gid_bytes_, [&](const auto& one) { return are_siblings(one.first, listener); });
-    if (heard != gid_bytes_.end() && heard->second == kHumbleGidBytes) return kHumbleGidBytes;
-    const Clock::time_point since = listening_since_.try_emplace(listener, Clock::now()).first->second;
-    if (heard != gid_bytes_.end() || Clock::now() - since > kTimeToSpeak) wanted = kGidBytes;
+    const auto speaker = std::ranges::find_if(speakers, std::bind_front(are_siblings, listener));
+    if (speaker == speakers.end()) {
+      const Clock::time_point since = listening_since_.try_emplace(listener, Clock::now()).first->second;
+      if (Clock::now() - since > kTimeToFindWriter) wanted = kGidBytes;
+    } else if (const auto heard = gid_bytes_.find(*speaker); heard != gid_bytes_.end() && *speaker != info_.guid()) {
+      if (heard->second == kHumbleGidBytes) return kHumbleGidBytes;
+      wanted = kGidBytes;
+    }
   }
   return wanted;
 }
