@@ -32,7 +32,7 @@ await build({
   minify: true,
   format: "esm",
   target: "es2022",
-  loader: { ".svg": "copy", ".json": "copy" },
+  loader: { ".svg": "copy", ".json": "copy", ".glsl": "text" },
   plugins: [{ name: "pages", setup: ({ onLoad }) => onLoad({ filter: /\.html$/ }, wholePage) }],
   logLevel: "warning",
 });

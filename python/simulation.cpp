@@ -66,6 +66,21 @@ py::object stereo(Shared<Simulation>& shared, int vehicle) {
       frame->intrinsics.focal_px, frame->baseline_m);
 }
 
+py::object camera(Shared<Simulation>& shared, const std::string& name, int vehicle) {
+  const auto picture = shared.use([&](Simulation& simulation) {
+    const sensors::Picture* taken = simulation.camera(name, vehicle);
+    return taken != nullptr ? std::optional(*taken) : std::nullopt;
+  });
+  if (!picture) return py::none();
+  const sensors::Intrinsics& lens = picture->intrinsics;
+  py::array image = image_of<std::uint8_t>(picture->pixels, lens.height, lens.width * picture->channels);
+  if (picture->channels > 1) image = image.reshape({lens.height, lens.width, picture->channels});
+  return py::make_tuple(image, image_of<float>(picture->depth_m, lens.height, lens.width),
+                        image_of<std::uint8_t>(picture->labels, lens.height, lens.width), lens.focal_px,
+                        array_of(Eigen::Vector<double, 5>(lens.distortion.data())), array_of(picture->pose.position_m),
+                        array_of(picture->pose.orientation.coeffs()), picture->exposure_s, picture->gain);
+}
+
 py::object imu(Shared<Simulation>& shared, int vehicle) {
   const auto reading = locked(&Simulation::imu)(shared, vehicle);
   if (!reading) return py::none();
@@ -124,6 +139,7 @@ void bind_simulation(py::module_& module) {
       .def("state", locked(&Simulation::state))
       .def("scan", &scan)
       .def("stereo", &stereo)
+      .def("camera", &camera)
       .def("imu", &imu)
       .def("odometry", &odometry)
       .def("relief", &relief)

@@ -79,6 +79,8 @@ class Simulation {
   // Each is empty while its sensor has failed. A scan is as from a standing rover, and a frame lasts until the next.
   const sensors::Scan* scan(int vehicle = 0);
   const sensors::StereoFrame* stereo(int vehicle = 0);
+  // From the one of the scenario's [[cameras]] that has this name.
+  const sensors::Picture* camera(std::string_view name, int vehicle = 0);
   // The means over the last call of `step`.
   std::optional<sensors::ImuReading> imu(int vehicle = 0) const;
   std::optional<sensors::OdometryReading> odometry(int vehicle = 0) const;

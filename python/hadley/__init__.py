@@ -3,8 +3,8 @@ from hadley._batch import Batch
 from hadley._engine import InputError, Snapshot, State, States
 from hadley._engine import version as __version__
 from hadley._mission import mission
-from hadley._simulation import Imu, Odometry, Simulation, Stereo, Vehicle, run
+from hadley._simulation import Imu, Odometry, Picture, Simulation, Stereo, Vehicle, run
 from hadley._sky import export_terrain, sky
 
-__all__ = ["Batch", "Imu", "InputError", "Odometry", "Simulation", "Snapshot", "State", "States", "Stereo", "Vehicle",
+__all__ = ["Batch", "Imu", "InputError", "Odometry", "Picture", "Simulation", "Snapshot", "State", "States", "Stereo", "Vehicle",
            "export_terrain", "mission", "run", "sky", "__version__"]

@@ -33,6 +33,19 @@ class Stereo(NamedTuple):
     baseline_m: float
 
 
+class Picture(NamedTuple):
+    """From one camera: rows of greys, or of red, green and blue. The pose is its optical frame's, in the world."""
+    image: NDArray[np.uint8]
+    depth_m: NDArray[np.float32]
+    labels: NDArray[np.uint8]
+    focal_px: float
+    distortion: Floats
+    position_m: Floats
+    orientation: Floats
+    exposure_s: float
+    gain: float
+
+
 class Imu(NamedTuple):
     """With noise and bias, in the IMU's frame: the means over the last step."""
     specific_force_m_s2: Floats
@@ -130,6 +143,11 @@ class Simulation:
     def stereo(self, vehicle: int | str = 0) -> Stereo | None:
         taken = self._engine.stereo(self._number(vehicle))
         return Stereo(*taken) if taken else None
+
+    def camera(self, name: str, vehicle: int | str = 0) -> Picture | None:
+        """From the one of the scenario's [[cameras]] that has this name. None if the cameras have failed."""
+        taken = self._engine.camera(name, self._number(vehicle))
+        return Picture(*taken) if taken else None
 
     def imu(self, vehicle: int | str = 0) -> Imu | None:
         read = self._engine.imu(self._number(vehicle))

@@ -1,3 +1,5 @@
+import HAPKE_GLSL from "./hapke.glsl";
+
 // What every fragment shader of the picture may use. Sunlight sets the uniforms.
 export const LIGHT_GLSL = /* glsl */ `
   uniform vec3 toSun, sunGlow, skyGlow, groundGlow, lamp_m, beam;
@@ -36,22 +38,18 @@ export const LIGHT_GLSL = /* glsl */ `
     return mix(far, near.x, near.y);
   }
 
-  // Dust throws light back at the Sun: it is dark up-Sun, and has a halo round the shadow of the eye.
-  float dustPhase(vec3 toEye) {
-    float cosine = dot(toSun, toEye), facing = 0.5 + 0.5 * cosine;
-    float halfAngle = sqrt(max(1.0 - facing, 0.0));
-    return 0.66 + 0.3 * facing * facing + 0.75 / (1.0 + halfAngle / 0.045);
+  #define Real float
+  ${HAPKE_GLSL}
+
+  // The eye adapts, so level ground across the light looks about as bright under any Sun.
+  float adapted(float brightness) { return 0.62 * brightness / hapke(max(toSun.z, 0.0) + 0.07, 0.3, 0.0); }
+
+  float dustReflectance(vec3 normal, vec3 toEye) {
+    return adapted(hapke(max(dot(normal, toSun), 0.0), max(dot(normal, toEye), 0.05), dot(toSun, toEye)));
   }
 
-  // Lambert across the light, and Lommel-Seeliger down-Sun, where slopes wash out. The eye adapts, so level ground
-  // looks about as bright under any Sun.
-  float dustReflectance(vec3 normal, vec3 toEye) {
-    float incidence = max(dot(normal, toSun), 0.0), emergence = max(dot(normal, toEye), 0.0) + 0.06;
-    float level = max(toSun.z, 0.0) + 0.07;
-    float seeliger = incidence / (incidence + emergence) * (level + max(toEye.z, 0.0) + 0.06);
-    float washout = 0.08 + 0.87 * smoothstep(0.45, 1.0, dot(toSun, toEye));
-    return 0.82 * dustPhase(toEye) * mix(incidence, seeliger, washout) / level;
-  }
+  // Dust throws light back at the Sun: it is dark up-Sun, and has a halo round the shadow of the eye.
+  float dustPhase(vec3 toEye) { return 0.62 * hapke(0.5, 0.5, dot(toSun, toEye)) / hapke(0.5, 0.5, 0.0); }
 
   // A wide, flat beam, aimed so as to light near and far ground more evenly than the inverse square would.
   vec3 headlight(vec3 point, vec3 normal) {

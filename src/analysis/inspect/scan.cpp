@@ -34,6 +34,11 @@ Json scan_from_start(scenario::Scenario scenario, const ScanRequest& request) {
   for (const char* name : {"camera.json", "left.png", "right.png", "labels.png", "depth.pfm"}) {
     if (!request.images.empty()) outputs.push_back(request.images / name);
   }
+  for (const sensors::CameraSettings& camera : setup.sensors.settings.cameras) {
+    for (const char* name : {"camera.json", "image.png", "labels.png", "depth.pfm"}) {
+      if (!request.images.empty()) outputs.push_back(request.images / camera.name / name);
+    }
+  }
   core::will_write(outputs);
   const sensors::Plan& plan = setup.sensors;
   const drive::Simulation simulation(setup.plan);
@@ -66,7 +71,11 @@ Json scan_from_start(scenario::Scenario scenario, const ScanRequest& request) {
               {"origin", {{"x_m", origin_m.x()}, {"y_m", origin_m.y()}, {"z_m", origin_m.z()}}},
               {"sun", bearing_of(plan.lighting->sky(), plan.lighting->sky().sun(0).direction)},
               {"earth", bearing_of(plan.lighting->sky(), plan.lighting->sky().earth(0).direction)}};
-  if (!request.images.empty()) sensors::write_images(request.images, suite.stereo(0));
+  if (request.images.empty()) return result;
+  sensors::write_images(request.images, suite.stereo(0));
+  for (int camera = 0; camera < std::ssize(plan.settings.cameras); ++camera) {
+    sensors::write_images(request.images / plan.settings.cameras[camera].name, suite.picture(0, camera));
+  }
   return result;
 }
 

@@ -6,6 +6,9 @@
 
 namespace hadley::messages {
 
+// On each vehicle, beside its stereo pair.
+inline constexpr int kMaxCameras = 32;
+
 struct VehicleInfo {
   std::string name;  // topics of the first vehicle are bare; the others' are under /NAME/
   std::vector<std::string> wheel_names;
@@ -25,6 +28,7 @@ struct RunInfo {
   std::map<std::string, std::string> provenance;
   // JSON for whoever draws the run: the map's bounds, the rovers' shapes and the rig's joints.
   std::string scene_json;
+  std::vector<std::string> cameras;  // the names of those that each vehicle has
 };
 
 }  // namespace hadley::messages

@@ -22,7 +22,7 @@ constexpr std::uint64_t kOldestGreeting_ns = 1'000'000'000;
 
 bool is_offered(const mcap::Topic& topic, ros::Stream stream, Tf tf) {
   // In a recording, /cmd_vel tells what the driver asked for. Here it would be taken for a command.
-  if (topic.audience == mcap::Audience::kHadley || stream == ros::Stream::kCmdVel) return false;
+  if (!topic.for_node() || stream == ros::Stream::kCmdVel) return false;
   if (stream == ros::Stream::kOdometryTf) return tf != Tf::kNone;
   return stream != ros::Stream::kCorrectionTf || tf == Tf::kTruth;
 }

@@ -58,7 +58,7 @@ Json describe_topics(const std::vector<Channel>& offered) {
   Json channels = Json::array();
   for (std::size_t index = 0; index < offered.size(); ++index) {
     const mcap::Topic& topic = offered[index].topic;
-    if (topic.audience == mcap::Audience::kNode) continue;
+    if (!topic.for_hadley()) continue;
     channels.push_back({{"id", id_of(index)},
                         {"topic", topic.name},
                         {"encoding", "cdr"},

@@ -9,7 +9,7 @@ namespace hadley::mcap {
 
 // Who is offered a topic. The recording and the live link have the true pose on /tf, and the ROS node has odometry
 // there.
-enum class Audience { kAll, kHadley, kNode };
+enum class Audience { kAll, kHadley, kNode, kNobody };
 
 // A stream of ROS 2 messages in CDR.
 struct Topic {
@@ -18,6 +18,9 @@ struct Topic {
   std::string schema;    // ros2msg, with its dependencies
   bool latched = false;  // the last message stays true, so a late subscriber is sent it
   Audience audience = Audience::kAll;
+
+  bool for_hadley() const { return audience == Audience::kAll || audience == Audience::kHadley; }
+  bool for_node() const { return audience == Audience::kAll || audience == Audience::kNode; }
 };
 
 // A view that lasts for the call that it is passed to.

@@ -41,6 +41,7 @@ Fields to_metadata(const messages::RunInfo& info) {
                    {"scene", info.scene_json}};
   for (const auto& [name, text] : info.documents) fields["document/" + name] = text;
   for (const auto& [name, text] : info.provenance) fields["provenance/" + name] = text;
+  put_list(fields, "camera/", info.cameras);
   for (std::size_t i = 0; i < info.vehicles.size(); ++i) {
     const std::string key = fmt::format("vehicle/{}", i);
     fields[key] = info.vehicles[i].name;
@@ -73,7 +74,8 @@ messages::RunInfo from_metadata(const Fields& fields, const std::string& file) {
                          .step_s = number("step_s", 1e-7, 1),
                          .documents = get_map(fields, "document/"),
                          .provenance = get_map(fields, "provenance/"),
-                         .scene_json = text("scene")};
+                         .scene_json = text("scene"),
+                         .cameras = get_list(fields, "camera/", messages::kMaxCameras)};
   for (const std::string& name : get_list(fields, "vehicle/", messages::kMaxVehicles)) {
     const std::string key = fmt::format("vehicle/{}", info.vehicles.size());
     info.vehicles.push_back({name, get_list(fields, key + "/wheel/", messages::kMaxWheels),

@@ -46,7 +46,7 @@ std::string McapWriter::preamble(const messages::RunInfo& info, const std::vecto
   put_record(metadata, Op::kMetadata, kMetadataName, to_metadata(info));
   std::map<std::string, std::uint16_t> schema_ids;
   for (const Topic& topic : topics) {
-    channel_of_.push_back(topic.audience == Audience::kNode ? -1 : static_cast<int>(channels_.size()));
+    channel_of_.push_back(topic.for_hadley() ? static_cast<int>(channels_.size()) : -1);
     if (channel_of_.back() < 0) continue;
     const auto [id, is_new] = schema_ids.emplace(topic.schema_name, schema_ids.size() + 1);
     if (is_new) put_record(schemas, Op::kSchema, id->second, topic.schema_name, "ros2msg", topic.schema);

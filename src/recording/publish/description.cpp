@@ -97,10 +97,11 @@ class FrameNamer {
 };
 
 void add_cameras(FrameNamer& frames, const sensors::Carrier& carrier, const sensors::Settings& settings) {
-  if (!settings.stereo.enabled) return;
-  const Quat to_optical(Mat3{{0, 0, 1}, {-1, 0, 0}, {0, -1, 0}});
-  frames.add("stereo_optical", frames.add("stereo", carrier.stereo),
-             {{0, settings.stereo.baseline_m / 2, 0}, to_optical});
+  const auto add = [&](const std::string& name, const sensors::Mount& mount, double left_m) {
+    frames.add(name + "_optical", frames.add(name, mount), core::Pose{{0, left_m, 0}} * sensors::optical_frame());
+  };
+  if (settings.stereo.enabled) add("stereo", carrier.stereo, settings.stereo.baseline_m / 2);
+  for (std::size_t i = 0; i < settings.cameras.size(); ++i) add(settings.cameras[i].frame(), carrier.cameras[i], 0);
 }
 
 }  // namespace

@@ -42,6 +42,7 @@ DrivePublisher::DrivePublisher(const engine::Engine& engine, const Options& opti
       on_frame_(options.on_frame),
       description_(setup_),
       scans_(description_.trees, setup_.sensors),
+      pictures_(description_.trees, setup_.sensors),
       navigation_(setup_.info),
       encoder_(setup_.info, description_.trees),
       readings_(description_.trees, setup_.sensors),
@@ -170,7 +171,19 @@ void DrivePublisher::take(const sensors::Scan& scan) {
 void DrivePublisher::take(const sensors::StereoFrame& frame) {
   const bool recorded = std::ranges::any_of(
       kStereoStreams, [&](Stream stream) { return outlet_.records(ros::index_of({stream, frame.vehicle})); });
-  scans_.encode(frame, [&](const mcap::Message& message) { hand_over(message, recorded); });
+  pictures_.encode(frame, [&](const mcap::Message& message) { hand_over(message, recorded); });
+}
+
+bool DrivePublisher::wants_picture(int vehicle, int camera) const noexcept {
+  using enum ros::CameraStream;
+  return std::ranges::any_of(std::array{kInfo, kImage, kDepth, kLabels}, [&](ros::CameraStream stream) {
+    const int topic = ros::index_of({ros::stream_of(camera, stream), vehicle});
+    return outlet_.records(topic) || outlet_.shows(topic);
+  });
+}
+
+void DrivePublisher::take_picture(const sensors::Picture& picture) {
+  pictures_.encode(picture, [&](const mcap::Message& message) { hand_over(message, outlet_.records(message.topic)); });
 }
 
 void DrivePublisher::hand_over(const mcap::Message& message, bool recorded) {

@@ -57,9 +57,11 @@ class DrivePublisher final : public engine::Observer {
 
   bool wants_scan(int vehicle, messages::Tick tick) const noexcept override;
   bool wants_stereo(int vehicle, messages::Tick tick) const noexcept override;
+  bool wants_picture(int vehicle, int camera) const noexcept override;
   double scan_range_m() const noexcept override { return setup_.sensors.lidar.max_range_m; }
   void take(const sensors::Scan& scan) override;
   void take(const sensors::StereoFrame& frame) override;
+  void take_picture(const sensors::Picture& picture) override;
 
  private:
   struct Parking {
@@ -108,6 +110,7 @@ class DrivePublisher final : public engine::Observer {
 
   ros::SensorEncoder scans_;                 // on the sensors' worker
   std::vector<ros::LaserScanner> scanners_;  // likewise; by vehicle
+  ros::SensorEncoder pictures_;              // on the cameras'
   ros::Encoder navigation_;                  // on the planners'
   std::mutex parcels_mutex_;
   std::vector<Parcel> parcels_;

@@ -49,7 +49,7 @@ std::vector<bool> topics_named(const std::vector<std::string>& names, const std:
 std::vector<bool> recorded_topics(const scenario::Setup& setup) {
   std::vector<std::string> topics;
   for (const mcap::Topic& topic : ros::topics_of(setup.info)) {
-    topics.push_back(topic.audience == mcap::Audience::kNode ? "" : topic.name);
+    topics.push_back(topic.for_hadley() ? topic.name : "");
   }
   const scenario::Record& record = setup.scenario.record;
   const std::vector<bool> chosen = topics_named(record.only, topics, "only");

@@ -12,7 +12,7 @@ const ChannelMap::Channel& ChannelMap::channel_of(int channel, const Topic& reco
   if (channels_[channel]) return *channels_[channel];
   Channel& added = *(channels_[channel] = std::make_unique<Channel>());
   const auto known = std::ranges::find_if(
-      topics_, [&](const Topic& topic) { return topic.name == recorded.name && topic.audience != Audience::kNode; });
+      topics_, [&](const Topic& topic) { return topic.name == recorded.name && topic.for_hadley(); });
   if (known == topics_.end()) return added;
   if (known->schema != recorded.schema) {
     // No checksum covers a schema until the end of the file, so any other difference is taken for damage.

@@ -36,11 +36,14 @@ std::vector<float> with_infinite_sky(std::vector<float> depth_m) {
 template <class Pixel>
 msg::Image image_of(const std::vector<Pixel>& pixels, const sensors::Intrinsics& lens, const msg::Header& header) {
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(pixels.data());
+  const std::size_t pixel_bytes = pixels.size() * sizeof(Pixel) / lens.width / lens.height;
   return {.header = header,
           .height = static_cast<std::uint32_t>(lens.height),
           .width = static_cast<std::uint32_t>(lens.width),
-          .step = static_cast<std::uint32_t>(lens.width * sizeof(Pixel)),
-          .encoding = sizeof(Pixel) == 1 ? "mono8" : "32FC1",
+          .step = static_cast<std::uint32_t>(lens.width * pixel_bytes),
+          .encoding = pixel_bytes == 1   ? "mono8"
+                      : pixel_bytes == 3 ? "rgb8"
+                                         : "32FC1",
           .data = {bytes, bytes + pixels.size() * sizeof(Pixel)}};
 }
 
@@ -50,6 +53,7 @@ msg::CameraInfo camera_info_of(const sensors::Intrinsics& lens, double offset_m,
   return {.header = std::move(header),
           .height = static_cast<std::uint32_t>(lens.height),
           .width = static_cast<std::uint32_t>(lens.width),
+          .d = {lens.distortion.begin(), lens.distortion.end()},
           .k = {f, 0, x, 0, f, y, 0, 0, 1},
           .p = {f, 0, x, -f * offset_m, 0, f, y, 0, 0, 0, 1, 0}};
 }
@@ -122,6 +126,17 @@ void SensorEncoder::encode(const sensors::StereoFrame& frame, const Sink& sink) 
   batch.send(Stream::kRightImage, image_of(frame.right, lens, header));
   batch.send(Stream::kDepth, image_of(with_infinite_sky(frame.depth_m), lens, header));
   batch.send(Stream::kLabels, image_of(frame.labels, lens, header));
+}
+
+void SensorEncoder::encode(const sensors::Picture& picture, const Sink& sink) {
+  const Batch batch{*this, picture.vehicle, picture.tick, sink};
+  const msg::Header header = batch.header(plan_.settings.cameras[picture.camera].frame() + "_optical");
+  const sensors::Intrinsics& lens = picture.intrinsics;
+  batch.send(stream_of(picture.camera, CameraStream::kInfo), camera_info_of(lens, 0, header));
+  batch.send(stream_of(picture.camera, CameraStream::kImage), image_of(picture.pixels, lens, header));
+  batch.send(stream_of(picture.camera, CameraStream::kDepth),
+             image_of(with_infinite_sky(picture.depth_m), lens, header));
+  batch.send(stream_of(picture.camera, CameraStream::kLabels), image_of(picture.labels, lens, header));
 }
 
 void SensorEncoder::encode(const messages::Frame& frame, const sensors::ImuReading& imu,

@@ -20,6 +20,7 @@ class SensorEncoder {
   // The planar scan that was made from that turn.
   void encode(const sensors::Scan& scan, msg::LaserScan planar, const Sink& sink);
   void encode(const sensors::StereoFrame& frame, const Sink& sink);
+  void encode(const sensors::Picture& picture, const Sink& sink);
   // Sends the odometry only every kTicksPerOdometry, and nothing from a sensor that is off or has failed.
   void encode(const messages::Frame& frame, const sensors::ImuReading& imu, const sensors::OdometryReading& odometry,
               const Sink& sink);

@@ -65,6 +65,10 @@ using mcap::Topic;
 #define HADLEY_STREAM_ENUMERATOR(stream, topic, type, latched, audience) stream,
 enum class Stream { HADLEY_STREAMS(HADLEY_STREAM_ENUMERATOR) kCount };
 
+// Each vehicle has places for the streams of every further camera that it might have. They follow kCount.
+enum class CameraStream { kInfo, kImage, kDepth, kLabels, kCount };
+Stream stream_of(int camera, CameraStream stream);
+
 struct TopicPlace {
   Stream stream;
   int vehicle = 0;

@@ -1,10 +1,12 @@
 #include "sensors/cameras.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include "realtime/thread_pool.hpp"
 #include "sensors/daylight.hpp"
+#include "sensors/film.hpp"
 #include "sensors/photosensor.hpp"
 
 namespace hadley::sensors {
@@ -18,29 +20,13 @@ constexpr double kMeteredShare = 0.75;
 // With fewer samples than this for each pixel, those on an edge get so many: on a turned grid.
 constexpr std::array<std::array<float, 2>, 4> kEdgeSamples_px{
     {{-0.125F, -0.375F}, {0.375F, -0.125F}, {0.125F, 0.375F}, {-0.375F, 0.125F}}};
-// An edge is where things meet, or one hides another, and one side is this much brighter.
-constexpr float kEdgeContrast = 2, kEdgeDepthRatio = 1.25F;
 
 constexpr int kMostBlurSamples = 16;
 constexpr double kVisibleContrast = 0.02, kFogPerMetered = 2;
 
-const core::Pose kOptical{Vec3::Zero(), Quat(Mat3{{0, 0, 1}, {-1, 0, 0}, {0, -1, 0}})};
-
-// The light that one eye has gathered. Each is indexed (column, row).
-struct Film {
-  std::vector<Eigen::ArrayXXf> channels_cd_m2;
-  Eigen::ArrayXX<std::uint32_t> things;
-  Eigen::ArrayXXf distance_m;
-};
-
 Tracer& own_tracer(int eye = 0) {
   static thread_local std::vector<Tracer> tracers(2);
   return tracers[eye];
-}
-
-float luminance_of(const Tracer& tracer, int sample, int channel, bool colour) {
-  const float tint = colour ? (*tracer.tints[sample])[channel] : 1;
-  return tint * tracer.samples.surface_cd_m2[sample] + tracer.samples.veil_cd_m2[sample];
 }
 
 Posture after(Posture posture, double time_s) {
@@ -125,17 +111,13 @@ class Cameras::Exposure {
     parts_.films.resize(std::max(parts_.films.size(), order_.eyes.size()));
     for (std::size_t eye = 0; eye < order_.eyes.size(); ++eye) {
       order_.eyes[eye].pixels->resize(pixels * channels_);
-      Film& film = parts_.films[eye];
-      film.channels_cd_m2.resize(channels_);
-      for (Eigen::ArrayXXf& channel : film.channels_cd_m2) channel.resize(lens_.width, lens_.height);
-      film.things.resize(lens_.width, lens_.height);
-      film.distance_m.resize(lens_.width, lens_.height);
+      parts_.films[eye].resize(lens_.width, lens_.height, channels_);
     }
   }
 
   core::Pose optical_pose(const Posture& posture) const {
     return posture.link_poses(parts_.plan.vehicles[view_.vehicle].links)[order_.mount.link] * order_.mount.pose *
-           kOptical;
+           optical_frame();
   }
 
   // From the middle of the exposure.
@@ -192,7 +174,8 @@ class Cameras::Exposure {
     const auto is_sky = [](Thing thing) { return label_of(thing) == Label::kNothing; };
     const bool all_sky = std::all_of(tracer.things.begin(), tracer.things.begin() + tracer.samples.count, is_sky);
     for (int i = 0; i < tracer.samples.count; ++i) {
-      if (all_sky || !is_sky(tracer.things[i])) read_cd_m2.push_back(luminance_of(tracer, i, 0, false));
+      if (all_sky || !is_sky(tracer.things[i]))
+        read_cd_m2.push_back(tracer.samples.surface_cd_m2[i] + tracer.samples.veil_cd_m2[i]);
     }
     const auto level = read_cd_m2.begin() + static_cast<int>(kMeteredShare * std::ssize(read_cd_m2));
     std::ranges::nth_element(read_cd_m2, level);
@@ -229,23 +212,9 @@ class Cameras::Exposure {
         tracer.trace_beside(outlooks_[eye], own_tracer(0), parallax_px_m, centres.col(2).data());
       }
       shade_and_draw(tracer, eye);
-      gather(tracer, parts_.films[eye], top * width, sample);
+      parts_.films[eye].gather(tracer, top, sample, samples_);
     }
     if (sample == 0) note_truth(own_tracer(0), top * width);
-  }
-
-  void gather(const Tracer& tracer, Film& film, int first_pixel, int sample) const {
-    const Samples& samples = tracer.samples;
-    const float share = 1.0F / static_cast<float>(samples_);
-    for (int channel = 0; channel < channels_; ++channel) {
-      float* gathered = &film.channels_cd_m2[channel](first_pixel);
-      if (sample == 0) std::fill_n(gathered, samples.count, 0);
-      for (int i = 0; i < samples.count; ++i) gathered[i] += share * luminance_of(tracer, i, channel, channels_ > 1);
-    }
-    if (sample > 0) return;
-    std::transform(tracer.things.begin(), tracer.things.begin() + samples.count, &film.things(first_pixel),
-                   [](Thing thing) { return thing == kPebble ? kSoil : thing; });
-    std::copy_n(samples.distance_m.begin(), samples.count, &film.distance_m(first_pixel));
   }
 
   void note_truth(const Tracer& tracer, int first_pixel) {
@@ -267,7 +236,10 @@ class Cameras::Exposure {
   // All are found before any is changed.
   void smooth_edges() {
     std::vector<std::vector<int>> edges(order_.eyes.size() * bands_);
-    for_each(bands_, [&](int eye, int band) { edges[eye * bands_ + band] = edges_in(parts_.films[eye], band); });
+    for_each(bands_, [&](int eye, int band) {
+      const auto [top, rows] = rows_of(band);
+      edges[eye * bands_ + band] = parts_.films[eye].edges_in(top, rows);
+    });
     for_each(bands_, [&](int eye, int band) {
       constexpr std::size_t kAtOnce = Samples::kMost / kEdgeSamples_px.size();
       const std::span<const int> pixels = edges[eye * bands_ + band];
@@ -275,29 +247,6 @@ class Cameras::Exposure {
         resample(eye, pixels.subspan(first, std::min(kAtOnce, pixels.size() - first)));
       }
     });
-  }
-
-  std::vector<int> edges_in(const Film& film, int band) const {
-    const float *light = film.channels_cd_m2[channels_ / 2].data(), *distance_m = film.distance_m.data();
-    const std::uint32_t* things = film.things.data();
-    const auto apart = [&](int a, int b) {
-      const auto differ = [&](const float* values, float ratio) {
-        return std::max(values[a], values[b]) > ratio * std::min(values[a], values[b]);
-      };
-      return (things[a] != things[b] || differ(distance_m, kEdgeDepthRatio)) && differ(light, kEdgeContrast);
-    };
-    std::vector<int> edges;
-    const auto [top, rows] = rows_of(band);
-    for (int row = top; row < top + rows; ++row) {
-      const int up = row > 0 ? lens_.width : 0, down = row + 1 < lens_.height ? lens_.width : 0;
-      for (int pixel = row * lens_.width + 1; pixel < (row + 1) * lens_.width - 1; ++pixel) {
-        if (apart(pixel, pixel - 1) || apart(pixel, pixel + 1) || apart(pixel, pixel - up) ||
-            apart(pixel, pixel + down)) {
-          edges.push_back(pixel);
-        }
-      }
-    }
-    return edges;
   }
 
   void resample(int eye, std::span<const int> pixels) {
@@ -311,13 +260,7 @@ class Cameras::Exposure {
     }
     tracer.trace(outlooks_[eye]);
     shade_and_draw(tracer, eye);
-    for (int channel = 0; channel < channels_; ++channel) {
-      float* gathered = parts_.films[eye].channels_cd_m2[channel].data();
-      for (const int pixel : pixels) gathered[pixel] = 0;
-      for (int i = 0; i < tracer.samples.count; ++i) {
-        gathered[pixels[i / kEach]] += luminance_of(tracer, i, channel, channels_ > 1) / kEach;
-      }
-    }
+    parts_.films[eye].replace(pixels, tracer);
   }
 
   void read_out(const Photosensor& sensor, int eye, int band) const {
@@ -326,7 +269,7 @@ class Cameras::Exposure {
     for (int row = top; row < top + rows; ++row) {
       const std::size_t first = static_cast<std::size_t>(row) * lens_.width * channels_;
       for (int channel = 0; channel < channels_; ++channel) {
-        const Eigen::ArrayXXf& light = parts_.films[eye].channels_cd_m2[channel];
+        const Eigen::ArrayXXf& light = parts_.films[eye].channel_cd_m2(channel);
         sensor.read_out(light.col(std::max(row - 1, 0)), light.col(row), light.col(std::min(row + 1, lens_.height - 1)),
                         noise, first + static_cast<std::size_t>(channel) * lens_.width,
                         &(*order_.eyes[eye].pixels)[first + channel], channels_);

@@ -30,13 +30,22 @@ std::string png_of(const Pixels& pixels, const Intrinsics& lens, std::span<const
   return core::encode_png(std::as_bytes(std::span(pixels)), lens.width, lens.height, palette);
 }
 
-std::string json_of(const StereoFrame& frame) {
-  const Intrinsics& lens = frame.intrinsics;
+// `own` is a field that only this kind of camera has.
+std::string json_of(const View& view, const std::string& own) {
+  const Intrinsics& lens = view.intrinsics;
   return fmt::format(
-      "{{\"format\": 1, \"width\": {}, \"height\": {}, \"focal_px\": {}, \"centre_px\": [{}], \"baseline_m\": {},\n"
+      "{{\"format\": 1, \"width\": {}, \"height\": {}, \"focal_px\": {}, \"centre_px\": [{}], {},\n"
       " \"exposure_s\": {}, \"gain\": {},\n \"position_m\": [{}],\n \"orientation\": [{}]}}\n",
-      lens.width, lens.height, lens.focal_px, fmt::join(lens.centre_px(), ", "), frame.baseline_m, frame.exposure_s,
-      frame.gain, fmt::join(frame.pose.position_m, ", "), fmt::join(frame.pose.orientation.coeffs(), ", "));
+      lens.width, lens.height, lens.focal_px, fmt::join(lens.centre_px(), ", "), own, view.exposure_s, view.gain,
+      fmt::join(view.pose.position_m, ", "), fmt::join(view.pose.orientation.coeffs(), ", "));
+}
+
+void write_view(const std::filesystem::path& folder, const View& view, const std::string& own) {
+  // In the order of Label: black, grey, orange and blue.
+  constexpr std::array<std::uint8_t, 12> kPalette{0, 0, 0, 128, 128, 128, 230, 140, 30, 60, 130, 230};
+  core::write_text(folder / "camera.json", json_of(view, own));
+  core::write_text(folder / "labels.png", png_of(view.labels, view.intrinsics, kPalette));
+  core::write_text(folder / "depth.pfm", pfm_of(view.depth_m, view.intrinsics));
 }
 
 using std::uint16_t;
@@ -134,13 +143,14 @@ std::string pfm_of(std::span<const float> pixels, const Intrinsics& lens) {
 }
 
 void write_images(const std::filesystem::path& folder, const StereoFrame& frame) {
-  // In the order of Label: black, grey, orange and blue.
-  constexpr std::array<std::uint8_t, 12> kPalette{0, 0, 0, 128, 128, 128, 230, 140, 30, 60, 130, 230};
-  core::write_text(folder / "camera.json", json_of(frame));
+  write_view(folder, frame, fmt::format("\"baseline_m\": {}", frame.baseline_m));
   core::write_text(folder / "left.png", png_of(frame.left, frame.intrinsics));
   core::write_text(folder / "right.png", png_of(frame.right, frame.intrinsics));
-  core::write_text(folder / "labels.png", png_of(frame.labels, frame.intrinsics, kPalette));
-  core::write_text(folder / "depth.pfm", pfm_of(frame.depth_m, frame.intrinsics));
+}
+
+void write_images(const std::filesystem::path& folder, const Picture& picture) {
+  write_view(folder, picture, fmt::format("\"distortion\": [{}]", fmt::join(picture.intrinsics.distortion, ", ")));
+  core::write_text(folder / "image.png", png_of(picture.pixels, picture.intrinsics));
 }
 
 std::string pcap_of(const Scan& scan, const LidarModel& model, std::int64_t start_utc_s) {

@@ -29,6 +29,8 @@ std::string pcd_of(std::span<const CloudPoint> cloud, const core::Pose& viewpoin
 std::string pfm_of(std::span<const float> pixels, const Intrinsics& lens);
 // left.png, right.png, labels.png, depth.pfm and camera.json.
 void write_images(const std::filesystem::path& folder, const StereoFrame& frame);
+// The same, with image.png in place of the pair.
+void write_images(const std::filesystem::path& folder, const Picture& picture);
 
 // The VLP-32C's data packets, for a model that has them; nothing is sent. `start_utc_s` is when the turn began.
 std::string pcap_of(const Scan& scan, const LidarModel& model, std::int64_t start_utc_s);

@@ -60,6 +60,9 @@ struct Scan {
   }
 };
 
+// From a camera's mount to its optical frame.
+inline core::Pose optical_frame() { return {Vec3::Zero(), Quat(Mat3{{0, 0, 1}, {-1, 0, 0}, {0, -1, 0}})}; }
+
 inline std::uint32_t rock_tag(const terrain::Rock& rock) { return static_cast<std::uint32_t>(rock.id) | 1U; }
 
 inline constexpr float kLamplitTo_m = 30;
@@ -103,6 +106,7 @@ class Listener {
   // The tick asks when a frame falls due, so these must not lock or allocate. A frame that nobody wants is not made.
   virtual bool wants_scan(int vehicle, messages::Tick tick) const noexcept = 0;
   virtual bool wants_stereo(int vehicle, messages::Tick tick) const noexcept = 0;
+  virtual bool wants_picture(int /*vehicle*/, int /*camera*/) const noexcept { return false; }
 
   // Its scans are those of a lidar with no more than this range, which cost far less.
   virtual double scan_range_m() const noexcept { return std::numeric_limits<double>::infinity(); }
@@ -110,6 +114,7 @@ class Listener {
   // The frame lasts until the call returns.
   virtual void take(const Scan& scan) = 0;
   virtual void take(const StereoFrame& frame) = 0;
+  virtual void take_picture(const Picture& /*picture*/) {}
 };
 
 }  // namespace hadley::sensors

@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include "messages/run_info.hpp"
+
 namespace hadley::sensors {
 namespace {
 
@@ -160,7 +162,7 @@ void declare(core::Keys& keys, CameraSettings& camera) {
   keys.number("focal_px", camera.focal_px, {1, 1e5}, "From a calibration, in place of `fov_deg`");
   keys.numbers("distortion", camera.distortion, {-100, 100}, "k1, k2, p1, p2 and k3, as OpenCV and ROS have them");
   keys.require(std::regex_match(camera.name.substr(0, 41), std::regex("(?=.{1,40}$)[a-z](_?[a-z0-9])*")), "name",
-               "needs up to 40 small letters, digits and single _, starting with a letter, as in \"rear_camera\"");
+               "needs up to 40 small letters, digits and single _, starting with a letter, as in \"rear\"");
   keys.require(sees_whole_picture(camera.intrinsics()), "distortion",
                "folds back on itself before the picture's corners; weaken it, or narrow the field of view");
 }
@@ -174,7 +176,7 @@ void declare_world(core::Keys& keys, Settings& settings) {
 void declare(core::Keys& keys, Settings& settings) {
   keys.table("lidar", [&](core::Keys& table) { declare_lidar(table, settings.lidar); });
   keys.table("stereo", [&](core::Keys& table) { declare_stereo(table, settings.stereo); });
-  keys.tables_of("cameras", settings.cameras, kMostCameras);
+  keys.tables_of("cameras", settings.cameras, messages::kMaxCameras);
   for (const CameraSettings& camera : settings.cameras) {
     keys.require(std::ranges::count(settings.cameras, camera.name, &CameraSettings::name) == 1, "cameras",
                  fmt::format("has two named {}; rename one", camera.name));

@@ -60,7 +60,7 @@ struct LidarSettings {
   double record_hz = 1;
 };
 
-inline constexpr int kMostPixelsAcross = 2048, kMostCameras = 16;
+inline constexpr int kMostPixelsAcross = 2048;
 inline constexpr double kShortestExposure_s = 1e-5;
 
 // The defaults are assumed, and like those of a rover's navigation camera.
@@ -78,11 +78,12 @@ struct CameraSettings {
 
   std::optional<double> exposure_s, gain;
   double max_exposure_s = 0.02, max_gain = 8;
-  double f_number = 6.3, pixel_um = 5.5, quantum_efficiency = 0.45;
+  double f_number = 8, pixel_um = 5.5, quantum_efficiency = 0.45;
   double full_well_e = 16'000, read_noise_e = 13;
   double noise = 1;
 
   Intrinsics intrinsics() const;
+  std::string frame() const { return name + "_camera"; }
 };
 
 struct StereoSettings : CameraSettings {
@@ -127,6 +128,8 @@ struct Settings {
   OdometrySettings odometry;
   sky::Settings sky;
   double albedo = 0.11;  // of mare soil
+
+  bool has_cameras() const { return stereo.enabled || !cameras.empty(); }
 };
 
 void declare(core::Keys& keys, LidarModel& model);

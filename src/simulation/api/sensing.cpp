@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/ranges.h>
+
 #include "api/parts.hpp"
 
 namespace hadley {
@@ -35,6 +37,17 @@ const sensors::Scan* Simulation::scan(int vehicle) {
 
 const sensors::StereoFrame* Simulation::stereo(int vehicle) {
   return state(vehicle).faults.failed(messages::Sensor::kCameras) ? nullptr : &parts_->posed_sensors().stereo(vehicle);
+}
+
+const sensors::Picture* Simulation::camera(std::string_view name, int vehicle) {
+  const std::vector<std::string>& names = parts_->setup->info.cameras;
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) {
+    throw InputError("the scenario's [[cameras]] have none named {}; they are: {}", name,
+                     names.empty() ? "none" : fmt::to_string(fmt::join(names, ", ")));
+  }
+  if (state(vehicle).faults.failed(messages::Sensor::kCameras)) return nullptr;
+  return &parts_->posed_sensors().picture(vehicle, static_cast<int>(found - names.begin()));
 }
 
 std::optional<sensors::ImuReading> Simulation::imu(int vehicle) const {

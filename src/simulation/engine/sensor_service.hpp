@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <deque>
 #include <memory>
 #include <optional>
 #include <span>
@@ -21,7 +22,7 @@ inline sensors::Threads threads_of(const Options& options) {
                                                            : sensors::Threads::kAllCores;
 }
 
-// Casts lidar turns and takes pictures on a worker, for its listeners. It only reads the simulation, so a run's state
+// Casts lidar turns and takes pictures on workers, for its listeners. It only reads the simulation, so a run's state
 // does not depend on it. It is for the thread that steps.
 class SensorService {
  public:
@@ -58,9 +59,10 @@ class SensorService {
   SensorCounts counts() const noexcept;
 
  private:
-  enum Kind { kScan, kPair };
+  // The further cameras follow, from kFirstCamera.
+  enum Sensor { kLidar, kPair, kFirstCamera };
   struct Order {
-    Kind kind = kScan;
+    int sensor = kLidar;
     int vehicle = 0;
     messages::Tick tick = 0;
     std::uint32_t listeners = 0;  // a bit for each that wants it
@@ -71,35 +73,43 @@ class SensorService {
   };
   using Item = std::variant<sensors::Posture, RutPatch, Order>;
 
-  bool post(const Item& item) noexcept;
-  void wake() noexcept;
-  void settle() noexcept;
-  void order(Kind kind, int vehicle, const terrain::Ruts* ruts) noexcept;
+  // A worker, and all that it is told.
+  struct Lane {
+    Lane(SensorService& service, const char* name, realtime::Threading threading);
+
+    std::uint64_t rut_revision = 0;
+    std::vector<messages::Tick> pending;  // a ring of the orders' ticks, by their number
+    std::size_t ordered = 0;
+    std::atomic<std::size_t> through = 0;
+    std::atomic<bool> woken = false;
+    realtime::Queue<Item> items;
+    std::optional<sensors::Suite> suite;
+    bool warned = false;
+    realtime::Worker<bool> worker;
+  };
+
+  bool post(Lane& lane, const Item& item) const noexcept;
+  static void wake(Lane& lane) noexcept;
+  static void settle(Lane& lane) noexcept;
+  bool works(int sensor, int vehicle, const messages::Faults& faults) const noexcept;
+  void order(int sensor, int vehicle, const terrain::Ruts* ruts) noexcept;
   messages::Tick due() const noexcept { return std::max<messages::Tick>(0, tick_ - kDeliveryTicks); }
 
-  // On the worker. A frame that is late gives false.
-  void drain();
-  bool fill(const Order& order);
+  // On a worker. A frame that is late gives false.
+  void drain(Lane& lane);
+  bool fill(sensors::Suite& suite, const Order& order);
 
   const sensors::Plan& plan_;
   const bool paced_;
   const sensors::Threads threads_;
-  const std::array<messages::Tick, 2> periods_;
+  std::vector<messages::Tick> periods_;  // of each sensor
   std::vector<sensors::Listener*> listeners_;
 
   std::vector<std::optional<messages::Tick>> lidars_on_from_;
-  std::uint64_t rut_revision_ = 0;
-  std::vector<messages::Tick> pending_;  // a ring of the orders' ticks, by their number
-  std::size_t ordered_ = 0;
   std::atomic<messages::Tick> tick_ = 0;
-  std::atomic<std::size_t> through_ = 0;
-  std::array<std::atomic<std::int64_t>, 2> made_{}, dropped_{};
-  std::atomic<bool> woken_ = false;
-
-  realtime::Queue<Item> items_;
-  std::optional<sensors::Suite> suite_;
-  bool warned_ = false;
-  realtime::Worker<bool> worker_;
+  std::array<std::atomic<std::int64_t>, kFirstCamera + 1> made_{}, dropped_{};
+  // In real time the cameras have a second, so that a scan never waits. Otherwise one keeps the frames in order.
+  std::deque<Lane> lanes_;
 };
 
 }  // namespace hadley::engine

@@ -75,10 +75,12 @@ nlohmann::ordered_json to_json(const Summary& summary) {
   if (summary.linked) json["link"] = {{"lost_s", totals.link_lost_s}, {"lost_m", totals.link_lost_m}};
   if (summary.lateness) json["lateness_us"] = to_json(*summary.lateness);
   if (!summary.reason.empty()) json["reason"] = summary.reason;
-  if (const auto [scans, late_scans, pairs, late_pairs] = summary.sensors;
-      scans + late_scans + pairs + late_pairs > 0) {
+  if (const auto [scans, late_scans, pairs, late_pairs, pictures, late_pictures] = summary.sensors;
+      scans + late_scans + pairs + late_pairs + pictures + late_pictures > 0) {
     json["sensors"] = {
         {"scans", scans}, {"dropped_scans", late_scans}, {"stereo_pairs", pairs}, {"dropped_stereo_pairs", late_pairs}};
+    if (pictures + late_pictures > 0)
+      json["sensors"].update({{"pictures", pictures}, {"dropped_pictures", late_pictures}});
   }
   add_mishaps(json, summary);
   json["assumed"] = summary.assumed;

@@ -17,6 +17,7 @@ namespace hadley::engine {
 struct SensorCounts {
   std::int64_t scans = 0, dropped_scans = 0;
   std::int64_t stereo_pairs = 0, dropped_stereo_pairs = 0;
+  std::int64_t pictures = 0, dropped_pictures = 0;
 };
 
 // How a run went, in any world.

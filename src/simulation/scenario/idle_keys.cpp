@@ -224,12 +224,12 @@ class UnusedKeys {
     const bool lidar = sensors.lidar.enabled || !unattended() || has_event<cmd::LidarOn>();
     for (const auto& [name, on] :
          {std::pair("lidar", lidar), std::pair("stereo", sensors.stereo.enabled), std::pair("imu", sensors.imu.enabled),
-          std::pair("odometry", sensors.odometry.enabled)}) {
+          std::pair("odometry", sensors.odometry.enabled), std::pair("lamps", sensors.has_cameras())}) {
       for (const std::string& assignment : scenario_.overrides) {
         const std::string key = core::key_of(assignment);
-        const bool shared = key == "lidar.detail_m" && sensors.stereo.enabled;
+        const bool shared = key == "lidar.detail_m" && sensors.has_cameras();
         if (on || shared || !key.starts_with(fmt::format("{}.", name)) || key.ends_with(".enabled")) continue;
-        needs(key, fmt::format("{}.enabled = true", name));
+        needs(key, fmt::format("{}.enabled = true", key.starts_with("lamps.") ? "stereo" : name));
       }
     }
   }

@@ -186,8 +186,7 @@ sensors::Plan plan_sensors(const sensors::Settings& settings, sensors::LidarMode
                            std::uint64_t seed) {
   sensors::Plan plan{settings, std::move(lidar), drive.terrain, seed, drive.lighting};
   for (const drive::VehiclePlan& vehicle : drive.vehicles) plan.vehicles.push_back(carrier_of(vehicle, settings));
-  const bool unlit =
-      (settings.stereo.enabled || !settings.cameras.empty()) && !drive.vehicles.front().settings.rover.headlights;
+  const bool unlit = settings.has_cameras() && !drive.vehicles.front().settings.rover.headlights;
   if (const Vec3 to_sun = plan.lighting->sky().sun(0).direction; unlit && to_sun.z() < 0) {
     core::warn(
         fmt::format("the Sun is {:.1f} degrees below the horizon, so the cameras may see nothing; set "

@@ -261,6 +261,8 @@ Setup set_up(Scenario scenario) {
                                {"terrain reader", setup.scenario.terrain.first_reader ? "1" : "2"}},
                 .scene_json = scene_json(setup)};
   for (const drive::VehiclePlan& vehicle : setup.plan.vehicles) setup.info.vehicles.push_back(vehicle.info());
+  for (const sensors::CameraSettings& camera : setup.scenario.sensors.cameras)
+    setup.info.cameras.push_back(camera.name);
   outside.announce();
   return setup;
 }

@@ -23,17 +23,11 @@
 #include "ros/player.hpp"
 #include "ros/recording.hpp"
 #include "scenario/setup.hpp"
-#include "sensors/suite.hpp"
 #include "session/session.hpp"
 #include "sweep/sweep.hpp"
 
 namespace hadley::bench {
 namespace {
-
-double median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return values[values.size() / 2];
-}
 
 Json median_by(std::vector<Json> rows, const char* key) {
   std::ranges::sort(rows, {}, [&](const Json& row) { return row.at(key).get<double>(); });
@@ -93,48 +87,6 @@ void add_tick_rows(Json& figures, const std::string& name, const std::string& de
   tick.erase("mean_to_mujoco");
   figures["ticks"].push_back(tick);
   figures["ratios"].push_back(ratios);
-}
-
-// Scans while the first rover drives along an arc. Embree alone casts the same rays at the same scene.
-Json time_sensors(const std::string& scenario, int rounds) {
-  constexpr int kTurnsPerRound = 20;
-  const int turns = kTurnsPerRound * rounds;
-  const scenario::Setup setup = scenario::set_up(scenario::load(scenario));
-  drive::Simulation simulation(setup.plan);
-  sensors::Suite suite(setup.sensors, sensors::Threads::kAllCores);
-  const auto observe = [&] {
-    for (int vehicle = 0; vehicle < std::ssize(simulation.state()); ++vehicle) {
-      suite.observe(simulation.tick(), vehicle, simulation.state()[vehicle]);
-    }
-  };
-  observe();
-  const auto rays = static_cast<int>(suite.scan(0).rays.size());
-  suite.stereo(0);
-
-  const messages::Command arc{cmd::Drive{2, 0.1}};
-  std::vector<double> scans_ms, bare_ms, ratios, pairs_ms;
-  for (int turn = 0; turn < turns; ++turn) {
-    for (messages::Tick tick = 0; tick < sensors::period_of(setup.sensors.lidar.rate_hz); ++tick) {
-      if (!simulation.ready()) throw core::RunError("{} has no ground to drive on", scenario);
-      simulation.step({&arc, 1});
-      if (simulation.tick() % sensors::kTicksPerPosture == 0) observe();
-    }
-    scans_ms.push_back(processor_ms([&] {
-      if (simulation.ruts() != nullptr) suite.observe(*simulation.ruts());
-      suite.scan(0);
-    }));
-    bare_ms.push_back(processor_ms(suite.bare_scan()));
-    ratios.push_back(scans_ms.back() / bare_ms.back());
-    if (turn % kTurnsPerRound == 0) pairs_ms.push_back(processor_ms([&] { suite.stereo(0); }));
-  }
-  // The mean also holds the making of new tiles.
-  return {{"scenario", scenario},
-          {"rays", rays},
-          {"scan_ms", median(scans_ms)},
-          {"embree_ms", median(bare_ms)},
-          {"scan_to_embree", median(ratios)},
-          {"mean_scan_ms", std::reduce(scans_ms.begin(), scans_ms.end()) / turns},
-          {"stereo_pair_ms", median(pairs_ms)}};
 }
 
 // The time of one job off the tick, and of the plain way to do it or the time that it may take.

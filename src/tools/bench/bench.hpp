@@ -23,6 +23,8 @@ struct BenchRequest {
 };
 // The tick, with cueing and recording on, and the sensors, each beside its baseline.
 Json run_benchmarks(const BenchRequest& request);
+// Scans and stereo pairs, while the first rover drives along an arc.
+Json time_sensors(const std::string& scenario, int rounds);
 // The speed-up from a second job. It forks, so the process must have no other threads.
 Json time_sweep(int rounds);
 // In real time: the tick with the ROS node's subscriber keeping up and stalled, and how late its commands act. It

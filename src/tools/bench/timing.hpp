@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <ctime>
 #include <functional>
+#include <vector>
 
 namespace hadley::bench {
 
@@ -13,5 +15,10 @@ inline double processor_s(const std::function<void()>& work) {
 }
 
 inline double processor_ms(const std::function<void()>& work) { return 1e3 * processor_s(work); }
+
+inline double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
 
 }  // namespace hadley::bench

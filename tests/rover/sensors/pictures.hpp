@@ -16,8 +16,7 @@ inline double electrons_of(const View& view, std::uint8_t grey) {
 }
 
 inline double luminance_cd_m2(const View& view, std::uint8_t grey) {
-  return electrons_of(view, grey) /
-         (core::kPi / (4 * 6.3 * 6.3) * core::square(5.5e-6) * 1.1e16 * 0.45 * view.exposure_s);
+  return electrons_of(view, grey) / (core::kPi / (4 * 8 * 8) * core::square(5.5e-6) * 1.1e16 * 0.45 * view.exposure_s);
 }
 
 }  // namespace hadley::sensors
