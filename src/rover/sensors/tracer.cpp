@@ -47,7 +47,6 @@ void Tracer::find_surfaces(std::span<const std::uint16_t> chosen) {
   const Scene& scene = *outlook_->scene;
   const Vec3f& eye_m = outlook_->shader.eye_m;
   const auto far_m = static_cast<float>(scene.reach_m());
-  const float plain_to_m = kWidestRun_m / (kStride * outlook_->shader.spacing_rad);
   Tracks tracks = scene.tracks();
   Packet rays;
   for (std::size_t first = 0; first < chosen.size(); first += Packet::kLanes) {
@@ -65,7 +64,7 @@ void Tracer::find_surfaces(std::span<const std::uint16_t> chosen) {
                                       hit.distance_m * outlook_->shader.spacing_rad, tracks);
       things[i] = look.thing;
       tints[i] = look.tint;
-      plain_[i] = look.thing == kSky || (look.thing == kSoil && !look.tracked && hit.distance_m < plain_to_m);
+      plain_[i] = look.thing == kSky || (look.thing == kSoil && !look.tracked);
       for (int axis = 0; axis < 3; ++axis) samples.normal[axis][i] = look.normal[axis];
       samples.distance_m[i] = hit.distance_m;
       samples.albedo[i] = look.albedo;

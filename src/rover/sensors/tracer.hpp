@@ -60,7 +60,7 @@ class Tracer {
   }
 
   const Outlook* outlook_ = nullptr;
-  std::array<bool, Samples::kMost> plain_{};  // sky, or near ground with nothing on it
+  std::array<bool, Samples::kMost> plain_{};  // sky, or ground with nothing on it
   std::array<float, Samples::kMost> reach_m_{}, limb_{};
   std::pair<int, int> layout_{-1, -1};
   Indices anchors_, doubtful_, open_, still_open_;

@@ -160,6 +160,7 @@ void Tracer::fill_surfaces() {
     const auto alike = [&](int other) { return plain_[other] && things[other] == things[run.left]; };
     if (!alike(run.left) || !alike(run.right) || !alike(above) || !alike(below)) return false;
     if (things[run.left] == kSky) return true;
+    if (kStride * outlook_->shader.spacing_rad * distance_m[run.left] > kWidestRun_m) return false;
     const int column = run.left % width;
     const Run beside = column >= kStride ? Run{run.left - kStride, run.left} : Run{run.right, run.right + kStride};
     return kStride * std::abs(slope(beside) - slope(run)) * distance_m[run.left] < kMostBend;
