@@ -39,11 +39,10 @@ assert gdal.GetConfigOption("AAIGRID_DATATYPE") is None
 """,
     "mujoco": """
 import mujoco
-ball = "<body><freejoint/><geom size='1'/></body>"
-model = mujoco.MjModel.from_xml_string(f"<mujoco><worldbody>{ball}</worldbody></mujoco>")
-data = mujoco.MjData(model)
 if "stepped" not in globals():
-    stepped = []
+    ball = "<body><freejoint/><geom size='1'/></body>"
+    model = mujoco.MjModel.from_xml_string(f"<mujoco><worldbody>{ball}</worldbody></mujoco>")
+    data, stepped = mujoco.MjData(model), []
     mujoco.set_mjcb_control(lambda model, data: stepped.append(model.nq))
 stepped.clear()
 mujoco.mj_step(model, data)

@@ -39,7 +39,8 @@ messages::Command Environment::take_action(std::span<const double> action) {
   std::ranges::transform(action.first(speeds_m_s.size()), speeds_m_s.begin(), [&](double share) {
     return core::clamp_size(share, 1) * stretch_.variant->mobility.cruise_m_s;
   });
-  if (settings().action == Action::kWheels) simulation_->hub_drive(0)->drive_wheels(speeds_m_s);
+  vehicle::HubDrive* hubs = simulation_->hub_drive(0);
+  if (hubs != nullptr && settings().action == Action::kWheels) hubs->drive_wheels(speeds_m_s);
   const double mean_m_s =
       std::accumulate(speeds_m_s.begin(), speeds_m_s.end(), 0.0) / static_cast<double>(speeds_m_s.size());
   return cmd::Drive{mean_m_s, core::clamp_size(action.back(), 1)};
