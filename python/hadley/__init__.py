@@ -6,5 +6,5 @@ from hadley._mission import mission
 from hadley._simulation import Imu, Odometry, Picture, Simulation, Stereo, Vehicle, run
 from hadley._sky import export_terrain, sky
 
-__all__ = ["Batch", "Imu", "InputError", "Odometry", "Picture", "Simulation", "Snapshot", "State", "States", "Stereo", "Vehicle",
-           "export_terrain", "mission", "run", "sky", "__version__"]
+__all__ = ["Batch", "Imu", "InputError", "Odometry", "Picture", "Simulation", "Snapshot", "State", "States",
+           "Stereo", "Vehicle", "export_terrain", "mission", "run", "sky", "__version__"]

@@ -82,6 +82,18 @@ class Frames(BagTest):
             off_m = np.abs(near[:, 2] - near[:, 0] * math.tan(math.radians(slope_deg)))
             self.assertLess(np.quantile(off_m, 0.6), within_m)
 
+    def test_further_cameras_of_each_vehicle(self):
+        rear = ("{name='rear',colour=true,width=48,height=32,rate_hz=2,"
+                "position_m=[-2,0,1],roll_pitch_yaw_deg=[0,50,180]}")
+        tree = self.record("caravan", duration_s=1, cameras=f"[{rear},{{name='wide',width=16,height=16}}]")
+        images = self.on("/cameras/rear/image_raw")
+        self.assertEqual([(image["encoding"], image["step"]) for image in images], [("rgb8", 144)] * 3)
+        self.assertEqual(self.summary["sensors"]["pictures"], 5 * 3)
+        depth, info = (self.on(f"/cameras/rear/{name}")[-1] for name in ("depth", "camera_info"))
+        seen = placed(tree, depth, "base_link", rep_check.depth_points_of(depth, info))
+        self.assertLess(np.median(seen[:, 0]), -2.5)
+        self.assertAlmostEqual(np.median(seen[:, 2]), tree.lookup("base_link", "base_footprint", 1)[2, 3], delta=0.1)
+
     def test_lrv(self):
         tree = self.record("flat", **SENSORS, **TURNING_ON_A_SLOPE)
         self.assert_sees_the_ground(tree, SLOPE_DEG)

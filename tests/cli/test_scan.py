@@ -36,6 +36,25 @@ class ScanTest(ProgramTest):
         self.assertEqual(len(azimuths), math.ceil(1507 / 10))
         self.assertEqual(azimuths, [*range(0, 36000, 240), 0])
 
+    def test_each_further_camera_has_a_folder_and_bad_ones_are_refused(self):
+        def cameras(*entries):
+            return overrides(cameras="[" + ",".join(f"{{width=40,height=30,{entry}}}" for entry in entries) + "]")
+
+        self.hadley("scan", "flat", "--images", "views", *overrides(stereo__width=32, stereo__height=32),
+                    *cameras("name='rear',colour=true,gain=2,exposure_s=0.001",
+                             "name='wide',distortion=[-0.1,0.02,0,0,0]"))
+        colour_types = [(self.folder / f"views/{name}/image.png").read_bytes()[25] for name in ("rear", "wide")]
+        self.assertEqual(colour_types, [2, 0])
+        rear, wide, pair = (json.loads((self.folder / "views" / name / "camera.json").read_text())
+                            for name in ("rear", "wide", ""))
+        self.assertEqual((rear["exposure_s"], rear["gain"], wide["distortion"]), (0.001, 2, [-0.1, 0.02, 0, 0, 0]))
+        self.assertEqual(pair["gain"], 1)
+        self.assertTrue(1e-4 < pair["exposure_s"] < 0.01)
+        for entries, cause in [(["name='../up'"], "small letters"), (["colour=true"], "name"),
+                               (["name='a'", "name='a'"], "two named a"), (["name='a',link='mast'"], "no link named"),
+                               (["name='a',distortion=[-0.5,0,0,0,0]"], "folds back")]:
+            self.assert_refused(["scan", "flat", *cameras(*entries)], cause)
+
     def test_depth_is_that_of_a_plane_from_the_stated_camera(self):
         self.hadley("scan", "flat", *overrides(stereo__width=101, stereo__height=51), "--images", "pair")
         for name in ("left", "right", "labels"):

@@ -109,6 +109,17 @@ class Simulation(ProgramTest):
         self.assertEqual((pair.left.shape, pair.left.dtype, pair.depth_m.dtype), ((24, 32), np.uint8, np.float32))
         np.testing.assert_array_equal(pair.depth_m > 0, pair.labels > 0)
 
+    def test_a_further_camera_gives_colour_and_its_pose(self):
+        down = {"name": "down", "colour": True, "width": 33, "height": 17, "roll_pitch_yaw_deg": [0, 90, 0],
+                "position_m": [5, 0, 2]}
+        simulation = hadley.Simulation("flat", {"cameras": [down]})
+        picture = simulation.camera("down")
+        self.assertEqual((picture.image.shape, picture.labels.shape), ((17, 33, 3), (17, 33)))
+        self.assertGreater(picture.image[..., 0].mean(), picture.image[..., 2].mean())
+        self.assertAlmostEqual(picture.depth_m[8, 16], picture.position_m[2], delta=0.002)
+        with self.assertRaisesRegex(hadley.InputError, "none named up; they are: down"):
+            simulation.camera("up")
+
     def test_other_threads_run_during_a_step(self):
         simulation = hadley.Simulation("flat")
         stepping, turns = threading.Event(), []

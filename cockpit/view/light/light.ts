@@ -42,7 +42,7 @@ export const LIGHT_GLSL = /* glsl */ `
   ${HAPKE_GLSL}
 
   // The eye adapts, so level ground across the light looks about as bright under any Sun.
-  float adapted(float brightness) { return 0.62 * brightness / hapke(max(toSun.z, 0.0) + 0.07, 0.3, 0.0); }
+  float adapted(float brightness) { return 0.52 * brightness / hapke(max(toSun.z, 0.0) + 0.07, 0.3, 0.0); }
 
   float dustReflectance(vec3 normal, vec3 toEye) {
     return adapted(hapke(max(dot(normal, toSun), 0.0), max(dot(normal, toEye), 0.05), dot(toSun, toEye)));

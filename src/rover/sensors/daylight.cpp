@@ -64,7 +64,7 @@ Scattered Daylight::look_round(const Vec3& eye_m, Tracer& tracer) const {
   Scattered scattered;
   float hills_lux = 0, below_lux = 0, seen_below = 1e-6F;
   for (int i = 0; i < samples.count; ++i) {
-    if (tracer.things[i] == kRover) continue;
+    if (label_of(tracer.things[i]) == Label::kVehicle) continue;
     const float lux = samples.surface_cd_m2[i] * weights_sr[i];
     if (i < kRaysAbove) {
       hills_lux += lux;

@@ -201,13 +201,13 @@ Look Scene::look_of(const Hit& hit, const Vec3f& point_m, const Vec3f& direction
   if (hit.label == Label::kNothing) return {kSky, &kSoilTint};
   if (hit.tile == nullptr) {
     const Vec3f normal = hit.normal.normalized() * (hit.normal.dot(direction) > 0 ? -1 : 1);
-    return hit.label == Label::kVehicle ? Look{kRover, hit.tint, normal, hit.albedo}
+    return hit.label == Label::kVehicle ? Look{kRover + 2 * hit.part, hit.tint, normal, hit.albedo}
                                         : Look{kSoil, &kSoilTint, normal, hit.albedo};
   }
   const Vec2 place_m = anchor_m_.head<2>() + point_m.head<2>().cast<double>();
   const GroundTile::Soil soil = hit.tile->soil_at(place_m);
   const float albedo = hit.albedo * soil.albedo;
-  if (hit.stone < 0) {
+  if (hit.part < 0) {
     const Tracks::Print print = hit.tile->fine() ? tracks.print_at(place_m, width_m) : Tracks::Print{};
     return {kSoil,
             &kSoilTint,
@@ -218,12 +218,12 @@ Look Scene::look_of(const Hit& hit, const Vec3f& point_m, const Vec3f& direction
             hit.rutted || print.share > 0};
   }
   const Stones& stones = *hit.tile->stones();
-  const auto [normal, bare] = stones.at(hit.stone, hit.u, hit.v);
-  const std::uint32_t rock = stones.rock_at(hit.stone, hit.v);
+  const auto [normal, bare] = stones.at(hit.part, hit.u, hit.v);
+  const std::uint32_t rock = stones.rock_at(hit.part, hit.v);
   return {rock != 0 ? rock : kPebble,
           bare > 0.5F ? &kStoneTint : &kSoilTint,
           normal,
-          albedo * (1 + bare * (stones.albedo(hit.stone) - 1)),
+          albedo * (1 + bare * (stones.albedo(hit.part) - 1)),
           soil.roughness + bare * (kStoneRoughness - soil.roughness),
           bare};
 }

@@ -23,12 +23,13 @@ struct Hit {
   float albedo = 0;
   const GroundTile* tile = nullptr;  // unless a vehicle was met
   bool rutted = false;
-  int stone = -1;  // of the tile's Stones, and where on it
+  int part = -1;  // one of the tile's Stones, and where on it; or a number for a vehicle's shape
   float u = 0, v = 0;
   const Vec3f* tint = nullptr;  // of a vehicle's paint
 };
 
-// What a camera's ray met: a rock's tag, which is odd, or else one of these. A fillet counts as a pebble.
+// What a camera's ray met: a rock's tag, which is odd, or else one of these. A fillet counts as a pebble. The shapes
+// of rovers have the even numbers from kRover on.
 using Thing = std::uint32_t;
 inline constexpr Thing kSky = 0, kEarth = 2, kSoil = 4, kPebble = 6, kRover = 8;
 
@@ -124,6 +125,7 @@ class Scene {
       const Paint& paint = instance.body->paints[met.geomID[lane]];
       Hit hit{Label::kVehicle, distance_m, instance.rotation * normal, paint.albedo};
       hit.tint = &paint.tint;
+      hit.part = static_cast<int>(met.instID[0][lane] << 10U ^ met.geomID[lane]);
       return hit;
     }
     const GroundTile* tile = instance.tile;

@@ -68,7 +68,10 @@ constexpr float kPi = core::kPi;
 
 // The grain is laid at two scales. Where one has faded with distance, it comes again this much larger, on the hills.
 constexpr std::array kTexels_m{0.0022, 0.0105};
-constexpr float kFarLevels = 9, kFarStrength = 0.55F;
+constexpr float kFarLevels = 9, kFarStrength = 0.8F;
+// A third, finer still, shows only in samples that are narrower than this.
+constexpr double kPowderTexel_m = 0.00053;
+constexpr float kPowderTo_m = 0.003F;
 // Light still reaches into the grain under a grazing Sun, since it is porous. This adds to the tangent of its height.
 constexpr float kPorosity = 0.16F;
 // Grains hide their own shadows from an eye that looks along the light: half of them, at this versine of the phase.
@@ -87,6 +90,10 @@ struct Grain {
 HWY_INLINE Grain mix(const Grain& a, const Grain& b, Real share) {
   return {mix(a.slope_u, b.slope_u, share), mix(a.slope_v, b.slope_v, share), mix(a.albedo, b.albedo, share),
           mix(a.horizon, b.horizon, share)};
+}
+
+HWY_INLINE Grain operator+(const Grain& a, const Grain& b) {
+  return {a.slope_u + b.slope_u, a.slope_v + b.slope_v, a.albedo + b.albedo, max(a.horizon, b.horizon)};
 }
 
 HWY_INLINE Grain texel_at(const Regolith& regolith, Ints index) {
@@ -231,7 +238,7 @@ HWY_INLINE Real glare_along(const Vector& direction, const Arrival& at_eye, floa
 }  // namespace
 
 void shade_all(const Shader& shader, Samples& samples) {
-  const Layer fine(shader, kTexels_m[0]), coarse(shader, kTexels_m[1]);
+  const Layer powder(shader, kPowderTexel_m), fine(shader, kTexels_m[0]), coarse(shader, kTexels_m[1]);
   const Vector eye_m = spread(shader.eye_m);
   for (int first = 0; first < samples.count; first += static_cast<int>(hn::Lanes(kFloats))) {
     const Vector direction = load(samples.direction, first);
@@ -244,14 +251,18 @@ void shade_all(const Shader& shader, Samples& samples) {
       // A sample's footprint is longer than it is wide; this is between the two.
       const Real blur_m = max(distance_m, 1e-3F) * shader.spacing_rad * (0.7F / sqrt(sqrt(emergence)));
       const Projection plane(normal);
-      const Surface surface{point_m,
-                            normal,
-                            to_eye,
-                            emergence,
-                            load(samples.lambert, first),
-                            plane,
-                            fine.at(point_m, plane, blur_m, roughness),
-                            coarse.at(point_m, plane, blur_m, roughness)};
+      const Real lambert = load(samples.lambert, first);
+      Surface surface{point_m,
+                      normal,
+                      to_eye,
+                      emergence,
+                      lambert,
+                      plane,
+                      fine.at(point_m, plane, blur_m, roughness),
+                      coarse.at(point_m, plane, blur_m, roughness)};
+      if (const Real close = saturate(2.0F - blur_m * (2 / kPowderTo_m)); any(close * distance_m > 0.0F)) {
+        surface.fine = surface.fine + powder.at(point_m, plane, blur_m, close * roughness);
+      }
       light = reflected(surface, shader.scattered);
       for (std::size_t i = 0; i < shader.lights.size(); ++i) {
         const Real share = load(samples.shares[i], first);

@@ -205,15 +205,15 @@ void Stones::add_rock(const terrain::Rock& rock, int sides, const Ground& ground
 }
 
 void Stones::add_pebble(const Vec3& foot_m, double diameter_m, core::RandomStream& random) {
-  const int sides = diameter_m < kFewSidesBelow_m ? 6 : 10, rows = sides / 2;
+  const int sides = diameter_m < kFewSidesBelow_m ? 7 : 12, rows = sides / 2;
   const Vec3 half_size_m(diameter_m / 2, diameter_m * random.uniform(0.3, 0.5),
                          std::min(kHighestPebble_m, diameter_m * random.uniform(0.3, 0.6)));
   const Mat3 to_world = core::rotation_of({0, 0, random.uniform(0, core::kPi)}) * half_size_m.asDiagonal();
   // Most are clods of the soil itself.
   const double bare = core::square(random.uniform());
   add(sides, rows, {{}, 0, static_cast<float>(kBrightestStone), 0}, [&](int side, int row) {
-    const Vec2 around = core::direction_of(2 * core::kPi * (side + random.uniform(-0.3, 0.3)) / sides);
-    const Vec3 point = random.uniform(0.72, 1) * direction_at(0.6 * core::kPi * row / (rows - 1), around);
+    const Vec2 around = core::direction_of(2 * core::kPi * (side + random.uniform(-0.2, 0.2)) / sides);
+    const Vec3 point = random.uniform(1 - 1.7 / sides, 1) * direction_at(0.6 * core::kPi * row / (rows - 1), around);
     return std::pair(Vec3(foot_m + to_world * point), bare);
   });
 }

@@ -56,6 +56,29 @@ TEST(Light, SunlitGroundOfKnownAlbedoGivesTheCalculatedSignal) {
   }
 }
 
+// One picture from so near shows only a clod or a pit, so this is the mean of many.
+TEST(Light, AndSoItDoesFromHalfAMetre) {
+  constexpr int kPlaces = 60;
+  for (const int elevation_deg : {4, 30}) {
+    Outing outing("flat", on_a_pole({fmt::format("world.sun_azimuth_elevation_deg=[10,{}]", elevation_deg),
+                                     "stereo.position_m=[20,0,0.1]", "stereo.roll_pitch_yaw_deg=[0,70,0]",
+                                     "stereo.fov_deg=25", "stereo.baseline_m=0.01"}));
+    const sky::Disc sun = outing.setup.plan.lighting->sky().sun(0);
+    const auto expected = [&](const Vec3&, const Vec3& to_eye) {
+      return 98 * sky::irradiance_w_m2(sun) * radiance_per_lux(0.11, sun.direction, to_eye);
+    };
+    double mean = 0;
+    for (int place = 0; place < kPlaces; ++place) {
+      Posture posture(0, 0, outing.state());
+      posture.pose.position_m.head<2>() += 0.7 * Eigen::Vector2i(place % 8, place / 8).cast<double>();
+      outing.suite.observe(posture);
+      mean += measured_to_calculated(outing, expected) / kPlaces;
+    }
+    EXPECT_NEAR(mean, 1, 0.05) << elevation_deg;
+    std::printf("Sun at %d: %.3f\n", elevation_deg, mean);
+  }
+}
+
 TEST(Light, AFullEarthGivesAboutATenThousandthOfSunlight) {
   // A new Moon, on the middle of the near side.
   Outing outing("flat", on_a_pole({"world.time_utc=2027-01-07T20:00:00Z", "world.site_lat_lon_deg=[30,0]",

@@ -82,6 +82,30 @@ TEST(SensorService, InRealTimeDropsAndCountsLateFramesAndNeverHoldsUpTheTick) {
   EXPECT_EQ(served.service.counts().scans + served.service.counts().dropped_scans, 1001);
 }
 
+TEST(SensorService, InRealTimeAScanNeverWaitsForACamera) {
+  struct SlowViewer : Notebook {
+    bool wants_scan(int, Tick) const noexcept override { return false; }
+    bool wants_stereo(int, Tick tick) const noexcept override { return tick > 0; }
+    using Notebook::take;
+    void take(const StereoFrame& frame) override {
+      for (last = frame.tick; stalled;) realtime::sleep_briefly();
+    }
+  } viewer;
+  Served served(true);
+  served.service.listen(viewer);
+  viewer.stalled = true;
+  served.run_to(1000);
+  while (viewer.last != 1000) realtime::sleep_briefly();
+  for (Tick tick = 1100; tick <= 1500; tick += 100) {
+    served.run_to(tick);
+    while (served.notebook.last != tick) realtime::sleep_briefly();
+  }
+  EXPECT_EQ(served.service.counts().stereo_pairs, 0);
+  viewer.stalled = false;
+  served.service.wait();
+  EXPECT_EQ(served.service.counts().stereo_pairs, 1);
+}
+
 TEST(SensorService, ALidarThatIsSwitchedOnDeliversOnlyWholeTurns) {
   Served served(false);
   served.run_to(150);
