@@ -11,7 +11,8 @@
 
 namespace hadley::dds {
 
-void run_probe(int domain, const messages::RunInfo& info, const std::function<ros::msg::Twist()>& twist) {
+void run_probe(int domain, const messages::RunInfo& info,
+               const std::function<std::optional<ros::msg::Twist>()>& twist) {
   Participant participant({domain});
   const mcap::Topic& commands = ros::topic_of(ros::Stream::kCmdVel);
   std::set<std::string> names{commands.name};
@@ -20,7 +21,7 @@ void run_probe(int domain, const messages::RunInfo& info, const std::function<ro
   }
   Writer& writer = participant.add_writer(spec_of(commands, {}));
   for (ros::cdr::Writer encoder;; std::this_thread::sleep_for(std::chrono::milliseconds(20))) {
-    writer.write(encoder.encode(twist()));
+    if (auto command = twist()) writer.write(encoder.encode(*command));
   }
 }
 

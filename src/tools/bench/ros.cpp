@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <exception>
 #include <new>
+#include <optional>
 #include <thread>
 #include <vector>
 
@@ -28,9 +29,8 @@
 namespace hadley::bench {
 namespace {
 
-// The probe tells the tick at which it sends a twist by its yaw rate, which is too small to steer.
-constexpr double kYawRatePerTick_rad_s = 1e-9;
-constexpr double kProbeSpeed_m_s = 1;
+// The probe asks for the script's speed, and tells the tick at which it does so by a tiny excess.
+constexpr double kProbeSpeed_m_s = 1, kExcessPerTick_m_s = 1e-9;
 constexpr std::chrono::seconds kTimeToSubscribe{30};
 
 // A ROS stack in a process of its own, which can be stalled. It starts out so.
@@ -48,8 +48,10 @@ class Probe {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     raise(SIGSTOP);
     try {
-      dds::run_probe(domain, info, [this] {
-        return ros::msg::Twist{{kProbeSpeed_m_s, 0, 0}, {0, 0, static_cast<double>(ticks) * kYawRatePerTick_rad_s}};
+      dds::run_probe(domain, info, [this]() -> std::optional<ros::msg::Twist> {
+        const auto now = static_cast<double>(ticks);
+        if (now == 0) return std::nullopt;
+        return ros::msg::Twist{{kProbeSpeed_m_s + now * kExcessPerTick_m_s, 0, 0}};
       });
     } catch (const std::exception&) {
       std::_Exit(EXIT_FAILURE);
@@ -63,7 +65,7 @@ class Probe {
 
   void stall(bool stalled) const { kill(process_, stalled ? SIGSTOP : SIGCONT); }
 
-  std::atomic<messages::Tick>& ticks;  // that the run has begun; both processes see it
+  std::atomic<messages::Tick>& ticks;  // that the run has begun, or 0 for no commands; both processes see it
 
  private:
   const pid_t process_;
@@ -77,7 +79,7 @@ struct Delays {
 // Stands between the run and the node, if there is one, to count the ticks and time the probe's twists.
 class TimedLink final : public session::Link {
  public:
-  TimedLink(session::Link* node, std::atomic<messages::Tick>& ticks) : node_(node), ticks_(ticks) { ticks_ = 0; }
+  TimedLink(session::Link* node, std::atomic<messages::Tick>& ticks) : node_(node), ticks_(ticks) {}
 
   void open(CommandSink sink) override {
     if (node_ == nullptr) return;
@@ -100,14 +102,13 @@ class TimedLink final : public session::Link {
     ros::msg::Command command;
     if (message.topic != ros::index_of({ros::Stream::kCommand}) || !ros::cdr::decode(message.payload, command)) return;
     if (command.name != cmd::CmdVel::kSpec.name) return;
-    obeyed_.push_back({std::llround(command.values.at(1) / kYawRatePerTick_rad_s), command.tick + 1});
+    obeyed_.push_back({std::llround((command.values.at(0) - kProbeSpeed_m_s) / kExcessPerTick_m_s), command.tick + 1});
   }
 
-  // After the run. Twists that were sent before it began do not count.
+  // After the run.
   void add_to(Delays& delays) const {
     for (std::size_t i = 0; i < obeyed_.size(); ++i) {
       const auto [sent, obeyed] = obeyed_[i];
-      if (sent == 0 || sent > obeyed) continue;
       delays.from_sending.push_back(obeyed - sent);
       delays.from_arrival.push_back(obeyed - arrived_.at(i));
     }
@@ -120,12 +121,13 @@ class TimedLink final : public session::Link {
   std::vector<std::array<messages::Tick, 2>> obeyed_;
 };
 
-enum class Load { kAlone, kSubscribed, kStalled };
+enum class Load { kAlone, kSubscribed, kStalled, kCommanded };
 
 engine::Summary run_under(Load load, const scenario::Setup& setup, int domain, const Probe& probe, Delays& delays) {
   const core::Scratch scratch;
   const auto node = load == Load::kAlone ? nullptr : dds::make_node(setup, {.domain = domain});
-  TimedLink link(node.get(), probe.ticks);
+  std::atomic<messages::Tick> unshared_ticks;
+  TimedLink link(node.get(), load == Load::kCommanded ? probe.ticks : unshared_ticks);
   session::Options options{.paced = true, .recording = scratch.folder() / "run.mcap", .links = {&link}};
   options.on_start = [&] {
     probe.stall(!node);
@@ -136,7 +138,7 @@ engine::Summary run_under(Load load, const scenario::Setup& setup, int domain, c
     }
     // For it to find the node in turn.
     std::this_thread::sleep_for(std::chrono::milliseconds(node ? 1200 : 0));
-    probe.stall(load != Load::kSubscribed);
+    probe.stall(!node || load == Load::kStalled);
   };
   engine::Summary summary = session::run(setup, options);
   link.add_to(delays);
@@ -170,6 +172,7 @@ Json time_ros(int rounds) {
       runs.at(static_cast<std::size_t>(load)).push_back(run_under(load, setup, domain, probe, delays));
     }
   }
+  run_under(Load::kCommanded, setup, domain, probe, delays);
   Json figures;
   constexpr std::array kLoads{"no node", "all topics subscribed", "that subscriber stalled"};
   for (std::size_t load = 0; load < runs.size(); ++load) {

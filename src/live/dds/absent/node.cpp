@@ -16,6 +16,6 @@ namespace {
 bool is_available() { return false; }
 int ros_domain() { refuse(); }
 std::unique_ptr<session::Link> make_node(const scenario::Setup&, const NodeOptions&) { refuse(); }
-void run_probe(int, const messages::RunInfo&, const std::function<ros::msg::Twist()>&) { refuse(); }
+void run_probe(int, const messages::RunInfo&, const std::function<std::optional<ros::msg::Twist>()>&) { refuse(); }
 
 }  // namespace hadley::dds
