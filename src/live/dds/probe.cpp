@@ -17,7 +17,8 @@ void run_probe(int domain, const messages::RunInfo& info,
   const mcap::Topic& commands = ros::topic_of(ros::Stream::kCmdVel);
   std::set<std::string> names{commands.name};
   for (const mcap::Topic& topic : ros::topics_of(info)) {
-    if (names.insert(topic.name).second) participant.add_reader(spec_of(topic, {}), [](const Sample&) {});
+    if (topic.for_node() && names.insert(topic.name).second)
+      participant.add_reader(spec_of(topic, {}), [](const Sample&) {});
   }
   Writer& writer = participant.add_writer(spec_of(commands, {}));
   for (ros::cdr::Writer encoder;; std::this_thread::sleep_for(std::chrono::milliseconds(20))) {
