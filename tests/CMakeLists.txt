@@ -29,14 +29,14 @@ endforeach()
 
 add_subdirectory(fuzz)
 
-# tests/cli/test_*.py use the built program as a person would.
+# tests/cli/test_*.py use the built program as a person would. Only through `discover` can a whole module be skipped.
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 # Where ./test puts Gymnasium.
 set(conda_packages ${PROJECT_BINARY_DIR}/conda/packages)
 file(GLOB modules CONFIGURE_DEPENDS cli/test_*.py)
 foreach(module IN LISTS modules)
   cmake_path(GET module STEM name)
-  add_test(NAME cli.${name} COMMAND Python3::Interpreter -B -m unittest -v ${name}
+  add_test(NAME cli.${name} COMMAND Python3::Interpreter -B -m unittest discover -v -p ${name}.py
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
   set_tests_properties(cli.${name} PROPERTIES TIMEOUT 1200 ENVIRONMENT
     "HADLEY=$<TARGET_FILE:hadley>;HADLEY_SANITIZE=${HADLEY_SANITIZE};PYTHONPATH=${conda_packages}")
@@ -58,7 +58,7 @@ endif()
 file(GLOB modules CONFIGURE_DEPENDS python/test_*.py)
 foreach(module IN LISTS modules)
   cmake_path(GET module STEM name)
-  add_test(NAME python.${name} COMMAND ${interpreter} -B -m unittest -v ${name}
+  add_test(NAME python.${name} COMMAND ${interpreter} -B -m unittest discover -v -p ${name}.py
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/python)
   set_tests_properties(python.${name} PROPERTIES TIMEOUT 1200)
   set_property(TEST python.${name} PROPERTY ENVIRONMENT HADLEY=$<TARGET_FILE:hadley> HADLEY_SANITIZE=${HADLEY_SANITIZE}
