@@ -5,6 +5,8 @@
 #include <queue>
 #include <unordered_set>
 
+#include "autonomy/blind_spots.hpp"
+
 namespace hadley::autonomy {
 namespace {
 
@@ -79,6 +81,7 @@ std::vector<FlatPose> search_arcs(CostToGo& way, const Mobility& mobility, const
         const auto half_m = static_cast<float>(step_m / 2) * (gear > 0 ? 1 : kReverseFactor);
         const float cost = here.cost + map.cost(map.node_at(here_m), middle, half_m) + map.cost(middle, end, half_m) +
                            (gear != here.gear ? kGearChangeCost : 0) + (overlaps ? kOverlapCost : 0) +
+                           blind_cost(map, mobility, from, next, gear) +
                            kSteeringChangeCost * static_cast<float>(std::abs(turn - here.turn));
         open.emplace(cost + kHeuristicWeight * remaining, static_cast<int>(points.size()));
         points.push_back({next, cost, index, gear, turn});

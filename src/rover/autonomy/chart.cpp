@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "autonomy/blind_spots.hpp"
 #include "autonomy/way.hpp"
 
 namespace hadley::autonomy {
@@ -82,7 +83,10 @@ struct LargestRegion {
 Chart::Chart(const terrain::Terrain& terrain, const Mobility& mobility)
     : terrain_(terrain), mobility_(mobility), seen_(terrain, mobility.sensed_cell_m()) {}
 
-Box2 Chart::add(const Sighting& sighting) { return seen_.add(sighting); }
+Box2 Chart::add(const Sighting& sighting) {
+  const Box2 in_view_m = sighting.outlook ? seen_.add(*sighting.outlook, mobility_) : Box2();
+  return seen_.add(sighting).merged(in_view_m);
+}
 
 Box2 Chart::block(const Vec2& place_m) {
   if (blocked_m_.size() == kMostBlocked) blocked_m_.pop_front();
@@ -100,7 +104,7 @@ Box2 Chart::unblock() {
 Survey Chart::survey(const Box2& area_m) const {
   // Its corners are nodes of every grid that is thinned from it.
   const Grid grid = grid_over(area_of(grid_over(area_m, kCoarsestSensed_m)), mobility_.sensed_cell_m());
-  return sensing_ ? seen_.survey(grid, least_stone_m()) : true_survey(terrain_, grid, least_stone_m());
+  return sensing() ? seen_.survey(grid, least_stone_m()) : true_survey(terrain_, grid, least_stone_m());
 }
 
 std::vector<Obstacle> Chart::obstacles_in(const Box2& area_m) const {
@@ -144,13 +148,15 @@ std::optional<std::vector<Obstacle>> Chart::seen_obstacles() const {
 
 CostMap Chart::costs_of(Survey survey, const Mobility& limits) const {
   for (const Vec2& place_m : blocked_m_) survey.stones.push_back({place_m, 0.5 * limits.half_width_m, HUGE_VAL});
-  return make_cost_map(survey, limits);
+  CostMap map = make_cost_map(survey, limits);
+  if (senses_ == Senses::kCameras) add_blind_spots(survey, map);
+  return map;
 }
 
 CostMap Chart::cost_map(const Box2& area_m, double cell_m, const Mobility& limits) const {
   // A little past the terrain's edge, so that the edge itself is on the map.
   const Grid grid = grid_over(area_m.intersection(widened(terrain_.bounds(), limits.half_length_m + cell_m)), cell_m);
-  if (!sensing_) return costs_of(true_survey(terrain_, grid, least_stone_m()), limits);
+  if (!sensing()) return costs_of(true_survey(terrain_, grid, least_stone_m()), limits);
   CostMap map = costs_of(prior_survey(terrain_, grid), limits);
   refresh(map, area_of(grid), limits);
   return map;
@@ -163,7 +169,7 @@ void Chart::refresh(CostMap& map, const Box2& area_m, const Mobility& limits, bo
   const std::vector<Box2> parts_m = parts_of(area_m.intersection(area_of(map.grid)), side_m);
   for (const Box2& part_m : parts_m) {
     const auto touches = [&](const Box2& square_m) { return square_m.intersects(part_m); };
-    if (!sensing_ || parts_m.size() == 1 || std::ranges::any_of(seen_m, touches)) patch(map, part_m, limits, by_table);
+    if (!sensing() || parts_m.size() == 1 || std::ranges::any_of(seen_m, touches)) patch(map, part_m, limits, by_table);
   }
 }
 

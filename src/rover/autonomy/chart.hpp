@@ -11,6 +11,9 @@
 
 namespace hadley::autonomy {
 
+// A lidar sees all round, with or without cameras. Cameras alone see only ahead.
+enum class Senses { kNone, kCameras, kLidar };
+
 // All that one rover knows of the ground: the truth, or, while it relies on its sensors, the DEM and what they saw.
 class Chart {
  public:
@@ -18,8 +21,9 @@ class Chart {
 
   const terrain::Terrain& terrain() const { return terrain_; }
   const Mobility& mobility() const { return mobility_; }
-  bool sensing() const { return sensing_; }
-  void rely_on_sensors(bool sensing) { sensing_ = sensing; }
+  Senses senses() const { return senses_; }
+  bool sensing() const { return senses_ != Senses::kNone; }
+  void rely_on(Senses senses) { senses_ = senses; }
 
   // These return the area in which maps made before are now out of date.
   Box2 add(const Sighting& sighting);
@@ -47,7 +51,7 @@ class Chart {
 
   const terrain::Terrain& terrain_;
   Mobility mobility_;
-  bool sensing_ = false;
+  Senses senses_ = Senses::kNone;
   SensorMap seen_;
   std::deque<Vec2> blocked_m_;
 };

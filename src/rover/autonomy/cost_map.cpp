@@ -8,9 +8,14 @@ namespace {
 
 // About what roughness and stones add once ground is seen. With less, routes would seek out the unknown.
 constexpr float kUnseenCost = 0.3F;
-constexpr float kHiddenCost = 3;
+constexpr float kDarkCost = 1, kHiddenCost = 3;
 // A metre costs 1, plus each of these times the square of how near that limit is.
 constexpr double kSeverityWeight = 3, kJoltWeight = 3, kCrowdingWeight = 2;
+
+float cost_of(Sight sight) {
+  if (sight == Sight::kSeen) return 0;
+  return sight == Sight::kHidden ? kHiddenCost : sight == Sight::kDark ? kDarkCost : kUnseenCost;
+}
 
 double ample_room_m(const Mobility& mobility) { return mobility.berth_m + 1.5 * mobility.half_width_m; }
 
@@ -58,7 +63,7 @@ class CostMapMaker {
         const Sight sight = survey_.sight[node];
         footing.speed_m_s =
             static_cast<float>(rough_speed_m_s / (sight == Sight::kSeen ? std::clamp(severity, 0.01, 2.0) : 2));
-        if (sight != Sight::kSeen) map_.unit_cost[node] += sight == Sight::kHidden ? kHiddenCost : kUnseenCost;
+        map_.unit_cost[node] += cost_of(sight);
       }
     }
   }

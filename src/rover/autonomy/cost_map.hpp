@@ -18,6 +18,7 @@ struct Traversability {
   float room_m = kForbidden;  // to the nearest hazard; 0 or less on one
   float slope = 0;            // the tangent, over the wheelbase
   float speed_m_s = kForbidden;
+  float blindness = 0;   // for a rover that sees only ahead: 1 if it has never looked here
   bool by_rock = false;  // a rock that is a hazard is within the rover's berth
   bool barred = false;   // even in a tight spot, as where the map has no ground
 };
@@ -29,6 +30,7 @@ struct CostMap {
   std::vector<float> unit_cost;  // each metre here counts as this many: 1 or more, or kForbidden
   std::vector<Traversability> footing;
   double datum_m = 0;
+  bool sees_only_ahead = false;
 
   int node_at(const Vec2& place_m) const { return autonomy::node_at(grid, place_m); }
   Vec2 place_of(int node) const { return autonomy::place_of(grid, node); }

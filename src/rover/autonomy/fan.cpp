@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "autonomy/arc_search.hpp"
+#include "autonomy/blind_spots.hpp"
 
 namespace hadley::autonomy {
 namespace {
@@ -36,7 +37,8 @@ class Fan {
     FlatPose here = from_;
     for (int step = 1; step <= steps; ++step) {
       const FlatPose next = here.after(mobility_, gear, curvature_per_m);
-      cost += step_cost(here, next) + (gear > 0 ? dead_end_cost(next) : 0);
+      cost +=
+          step_cost(here, next) + (gear > 0 ? dead_end_cost(next) : 0) + blind_cost(map_, mobility_, from_, next, gear);
       if (cost == HUGE_VAL) break;
       here = next;
       arc.poses.push_back(here);

@@ -52,7 +52,8 @@ Mobility mobility_of(const vehicle::Rover& rover, const soil::Soil& soil, double
           .wheel_radius_m = wheel.tyre.radius_m,
           .cruise_m_s = std::min(cruise_m_s, rover.file.motors.top_speed_m_s),
           .gravity_m_s2 = gravity_m_s2,
-          .pivot_m = vehicle::manoeuvre_of(rover, vehicle::arc_mode(rover), 0).pivot_m.x()};
+          .pivot_m = vehicle::manoeuvre_of(rover, vehicle::arc_mode(rover), 0).pivot_m.x(),
+          .base_height_m = -rover.bounds_m.min().z()};
 }
 
 }  // namespace hadley::autonomy

@@ -22,7 +22,8 @@ struct Mobility {
   double cruise_m_s = 2;
   double gravity_m_s2 = core::kMoonGravity_m_s2;
   double pivot_m = 0;  // how far ahead of base_link lies the point that never moves sideways, such as a car's rear axle
-  bool strict = false;  // whether the limits hold even round the start and the goal
+  double base_height_m = 0.41;  // of base_link, over the ground
+  bool strict = false;          // whether the limits hold even round the start and the goal
 
   // The spacing at which its routes are planned, and that of its map of what the sensors saw.
   double cell_m() const { return half_width_m > 0.6 ? 0.5 : 0.25; }

@@ -17,9 +17,9 @@ Navigator::Navigator(const Navigator& other) : chart_(other.chart_), planner_(ot
   homing_.use(chart_);
 }
 
-void Navigator::rely_on_sensors(bool sensing) {
-  if (sensing == chart_.sensing()) return;
-  chart_.rely_on_sensors(sensing);
+void Navigator::rely_on(Senses senses) {
+  if (senses == chart_.senses()) return;
+  chart_.rely_on(senses);
   planner_.forget_maps();
   homing_.forget_maps();
 }

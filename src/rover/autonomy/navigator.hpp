@@ -17,7 +17,7 @@ class Navigator {
   Navigator(const Navigator& other);
   Navigator& operator=(const Navigator&) = delete;
 
-  void rely_on_sensors(bool sensing);
+  void rely_on(Senses senses);
   void set_cruise(double speed_m_s) { planner_.set_cruise(speed_m_s); }
   void see(const Sighting& sighting) { notice(chart_.add(sighting)); }
 

@@ -53,7 +53,7 @@ class ObstacleFinder {
     for (int row = kHoleReach; row < grid_.rows - kHoleReach; ++row) {
       for (int column = kHoleReach; column < grid_.columns - kHoleReach; ++column) {
         const std::size_t node = grid_.index(column, row);
-        if (survey_.sight[node] == Sight::kUnseen) continue;
+        if (survey_.sight[node] != Sight::kSeen && survey_.sight[node] != Sight::kHidden) continue;
         depths_m[node] = hole_depth_m(&survey_.ground.heights_m[node], grid_.columns);
         if (survey_.sight[node] == Sight::kSeen)
           gradients_rad_[node] = std::atan(survey_.gradient(column, row, kSlopeReach).norm());

@@ -19,12 +19,16 @@ constexpr double kNextLegAhead_m = 30;
 constexpr double kWideDetourCells = 500;
 // In steps: how much of a route over unsure ground is to be driven, and how little of that may be left.
 constexpr int kHorizonSteps = 28, kRenewalSteps = 12, kArcRenewalSteps = 5;
+// Cameras soon show more than the route was planned on, and only its first steps keep to what they have seen.
+constexpr int kStepsByCameras = 3;
 // A route is planned afresh once what is left of it has grown dearer by this many steps of easy driving.
 constexpr float kWorseSteps = 4;
 // It is timed afresh when its speed within these steps is out by this share.
 constexpr int kTimedSteps = 3;
 constexpr double kSpeedTolerance = 0.2;
 constexpr std::size_t kMostDeadEnds = 64;
+// A fan that has turned back this often within its own reach will not find the way.
+constexpr int kMostDeadEndsNearby = 4;
 // A rover that loses its route within these turning radii of the goal has missed it, and would circle.
 constexpr double kMissRadii = 4, kWiderPerMiss = 1.3;
 constexpr int kMostMisses = 6;
@@ -93,7 +97,9 @@ messages::Route Planner::plan(const FlatPose& from, const std::optional<Vec2>& g
 
 void Planner::note_lost(const Vec2& place_m, const Vec2& goal_m) {
   const bool moved = !poses_.empty() && (place_m - poses_.front().place_m).norm() > chart_->mobility().cell_m();
-  if (!moved || goal_m != route_.goal_m || (goal_m - place_m).norm() > kMissRadii * steerable().turning_radius_m)
+  // An arc in reverse is driven to its end, so that is no miss.
+  if (!moved || turning_back_ || goal_m != route_.goal_m ||
+      (goal_m - place_m).norm() > kMissRadii * steerable().turning_radius_m)
     return;
   ++misses_;
   leg_.reset();
@@ -202,13 +208,19 @@ messages::Route Planner::route_to(const FlatPose& from, const Vec2& goal_m) {
   if (!chart_->terrain().bounds().contains(goal_m)) {
     return {.goal_m = goal_m, .reason = reason_for(Obstruction::kGoalOffMap, mobility)};
   }
+  const auto nearby = [&](const FlatPose& pose) {
+    return (pose.place_m - from.place_m).norm() < fan_reach_m(mobility);
+  };
+  const Method first = std::ranges::count_if(dead_ends_, nearby) < kMostDeadEndsNearby ? method_ : Method::kAStar;
+  if (leg_ && leg_->by_fan && first == Method::kAStar) leg_.reset();
   if (leg_ && leg_->goal_m == goal_m &&
       (leg_->end_m == goal_m || (leg_->end_m - from.place_m).norm() > kNextLegAhead_m)) {
     if (auto route = route_on_leg(from)) return *std::move(route);
   }
-  std::vector tries{std::pair(mobility, method_)};
-  if (chart_->sensing()) tries.emplace_back(mobility.relaxed(), method_);
-  if (method_ == Method::kArcs) tries.emplace_back(tries.back().first, Method::kAStar);
+  turning_back_ = false;
+  std::vector tries{std::pair(mobility, first)};
+  if (chart_->sensing()) tries.emplace_back(mobility.relaxed(), first);
+  if (first == Method::kArcs) tries.emplace_back(tries.back().first, Method::kAStar);
   for (const auto& [limits, method] : tries) {
     if (auto route = route_within(from, goal_m, limits, method)) return *std::move(route);
   }
@@ -301,7 +313,8 @@ std::optional<messages::Route> Planner::review(const FlatPose& from, int route_p
   refresh_leg(from.place_m);
   const int renewal_steps = !leg_->by_fan ? kRenewalSteps : turning_back_ ? 0 : kArcRenewalSteps;
   const bool running_out = driven < std::ssize(route_.points_m) && steps_left <= renewal_steps;
-  if (running_out || has_worsened(route_point)) return replan();
+  const bool outdated = chart_->senses() == Senses::kCameras && !leg_->by_fan && route_point >= kStepsByCameras;
+  if (running_out || outdated || has_worsened(route_point)) return replan();
 
   const std::vector<double> speeds_m_s = time_along(std::span(poses_).subspan(route_point));
   for (int step = 1; step <= std::min(kTimedSteps, steps_left); ++step) {

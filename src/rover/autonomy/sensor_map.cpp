@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <numbers>
+#include <unordered_map>
 
 #include <opencv2/imgproc.hpp>
 
@@ -12,7 +13,7 @@ namespace hadley::autonomy {
 namespace {
 
 constexpr int kSquareShift = 6, kSquareSide = 1 << kSquareShift;
-constexpr std::size_t kMostSquares = 400;  // 48 MB
+constexpr std::size_t kMostSquares = 400;  // 55 MB
 constexpr float kSigmasBelowTop = 1.5;
 
 constexpr int kStoneReach = 3;  // cells
@@ -22,6 +23,7 @@ constexpr float kSteepestGround = 1;
 constexpr float kAbruptShare = 0.4F;
 // Ground counts as seen this near a point, in cells. A wheel would bridge a smaller gap.
 constexpr int kSeenReach = 2;
+constexpr double kLeastUpright = 0.5;  // the cosine of the rover's tilt
 
 // The ground on one side of a cell, as far below that cell's top.
 struct Side {
@@ -34,7 +36,7 @@ Side side_of(const SensorMap::Cell* cell, int stride, float step_m, float least_
   for (int k = kStoneReach; k >= 1; --k) {
     const SensorMap::Cell& other = cell[static_cast<std::ptrdiff_t>(k) * stride];
     if (!other.seen()) continue;
-    const float drop_m = cell->top_m - other.mean_m;
+    const float drop_m = cell->top.height_m - other.mean_m;
     side.drop_m = std::max(side.drop_m, drop_m);
     side.first_drop_m = k < kStoneReach ? drop_m : 0;
     if (drop_m > kSteepestGround * step_m * static_cast<float>(k) + least_stone_m)
@@ -94,7 +96,7 @@ Survey interpret(terrain::HeightGrid prior, std::span<const SensorMap::Cell> cel
   for (int row = kStoneReach; row < grid.rows - kStoneReach; ++row) {
     for (int column = kStoneReach; column < grid.columns - kStoneReach; ++column) {
       const SensorMap::Cell& cell = cells[grid.index(column, row)];
-      if (!cell.seen() || cell.top_m - lowest_m(row, column) < least_stone_m) continue;
+      if (!cell.seen() || cell.top.height_m - lowest_m(row, column) < least_stone_m) continue;
       const float height_m = stone_height_m(&cell, grid, static_cast<float>(least_stone_m));
       if (height_m < least_stone_m) continue;
       survey.stones.push_back({grid.node_m(column, row), 0.7 * grid.cell_m, height_m});
@@ -107,13 +109,26 @@ Survey interpret(terrain::HeightGrid prior, std::span<const SensorMap::Cell> cel
     const float ceiling_m = cells[node].ceiling_m;
     survey.ground.heights_m[node] +=
         is_ground[0][node] > 0 ? heights_m[0][node] : std::min(likely_m[0][node], ceiling_m);
+    if (cells[node].looked_at) survey.sight[node] = Sight::kDark;
     if (std::isfinite(ceiling_m)) survey.sight[node] = Sight::kHidden;
+    if (cells[node].driven) survey.sight[node] = Sight::kDriven;
     if (is_seen[0][node] > 0) survey.sight[node] = Sight::kSeen;
   }
   return survey;
 }
 
 }  // namespace
+
+// A far surer point starts afresh.
+void SensorMap::Top::raise(const Top& other) {
+  constexpr float kFarSurer = 0.25F;
+  if (other.height_m > height_m || other.sigma_m < kFarSurer * sigma_m) *this = other;
+}
+
+void SensorMap::Top::blend(const Top& other) {
+  const float weight = 1 / core::square(other.sigma_m), both = weight + 1 / core::square(sigma_m);
+  *this = {height_m + (other.height_m - height_m) * weight / both, 1 / std::sqrt(both)};
+}
 
 Grid SensorMap::grid_of(const Key& key) const {
   return {cell_m_ * kSquareSide * Vec2(key.first, key.second), cell_m_, kSquareSide + 1, kSquareSide + 1};
@@ -145,6 +160,7 @@ std::pair<SensorMap::Cell&, float> SensorMap::locate(const Vec3& point_m) {
 Box2 SensorMap::add(const Sighting& sighting) {
   ++sightings_;
   Box2 area_m;
+  std::unordered_map<Cell*, Top> tops;
   for (const Sighting::Point& point : sighting.points) {
     area_m.extend(point.place_m.head<2>());
     const auto [cell, height_m] = locate(point.place_m);
@@ -152,13 +168,10 @@ Box2 SensorMap::add(const Sighting& sighting) {
     const float weight = 1 / (sigma_m * sigma_m);
     cell.weight += weight;
     cell.mean_m += (height_m - cell.mean_m) * weight / cell.weight;
-    // A far surer look starts afresh, so that a false match from afar does not stand for ever.
-    const float top_m = height_m - kSigmasBelowTop * sigma_m;
-    if (top_m > cell.top_m || sigma_m < 0.6F * cell.top_sigma_m) {
-      cell.top_m = top_m;
-      cell.top_sigma_m = sigma_m;
-    }
+    (sighting.outlook ? tops[&cell] : cell.top).raise({height_m - kSigmasBelowTop * sigma_m, sigma_m});
   }
+  // Each pair has some false matches, and the highest of many pairs would be one. So pairs are averaged.
+  for (const auto& [cell, top] : tops) cell->top.blend(top);
   for (const auto& [from_m, to_m] : sighting.clear_rays) {
     area_m.extend(from_m.head<2>()).extend(to_m.head<2>());
     const int steps = static_cast<int>((to_m - from_m).head<2>().norm() / cell_m_);
@@ -173,6 +186,26 @@ Box2 SensorMap::add(const Sighting& sighting) {
     squares_.erase(
         std::ranges::min_element(squares_, {}, [](const auto& entry) { return entry.second.last_sighting; }));
   }
+  return area_m;
+}
+
+// Ground that gave no points is taken to lie in the plane of the rover's wheels.
+Box2 SensorMap::add(const Sighting::Outlook& outlook, const Mobility& mobility) {
+  const Mat3 axes = outlook.rover.orientation.toRotationMatrix();
+  if (axes(2, 2) < kLeastUpright) return {};
+  const Vec3 under_rover_m = outlook.rover * Vec3(0, 0, -mobility.base_height_m);
+  const Box2 area_m = core::box_around(under_rover_m.head<2>(), 1.5 * outlook.depth_m + mobility.half_body_m);
+  terrain::for_nodes_in(grid_over(area_m, cell_m_), area_m, [&](const Vec2& place_m, std::size_t) {
+    Vec3 offset_m;
+    offset_m.head<2>() = place_m - under_rover_m.head<2>();
+    offset_m.z() = -offset_m.head<2>().dot(axes.col(2).hnormalized());
+    const bool driven = std::abs(offset_m.dot(axes.col(0))) <= mobility.half_body_m &&
+                        std::abs(offset_m.dot(axes.col(1))) <= mobility.half_width_m;
+    if (!driven && !outlook.covers(under_rover_m + offset_m)) return;
+    Cell& cell = locate(under_rover_m + offset_m).first;
+    (driven ? cell.driven : cell.looked_at) = true;
+  });
+  latest_ = {};
   return area_m;
 }
 

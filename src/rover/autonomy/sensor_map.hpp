@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "autonomy/mobility.hpp"
 #include "autonomy/sighting.hpp"
 #include "autonomy/survey.hpp"
 
@@ -15,13 +16,21 @@ namespace hadley::autonomy {
 // Its memory is bounded: the parts that were seen longest ago are forgotten.
 class SensorMap {
  public:
+  // The height that a cell surely reaches.
+  struct Top {
+    float height_m = 0, sigma_m = std::numeric_limits<float>::infinity();
+
+    void raise(const Top& other);
+    void blend(const Top& other);
+  };
   // Heights are above the prior, which takes the lie of the land out of every comparison between cells.
   struct Cell {
     float weight = 0;  // of its points, each by how sure it is
     float mean_m = 0;
-    float top_m = 0;  // that it surely reaches
-    float top_sigma_m = std::numeric_limits<float>::infinity();
+    Top top;
     float ceiling_m = std::numeric_limits<float>::infinity();  // of the lowest ray that passed over it
+
+    bool looked_at = false, driven = false;  // as cameras' outlooks tell
 
     bool seen() const { return weight > 0; }
   };
@@ -30,6 +39,7 @@ class SensorMap {
 
   // Returns the area that it touched.
   Box2 add(const Sighting& sighting);
+  Box2 add(const Sighting::Outlook& outlook, const Mobility& mobility);
 
   // The squares of which something has been seen.
   std::vector<Box2> seen_squares() const;

@@ -1,31 +1,23 @@
 #include "autonomy/sighting.hpp"
 
 #include <algorithm>
-#include <mutex>
 
-#include <opencv2/calib3d.hpp>
-#include <opencv2/imgproc.hpp>
+#include "autonomy/stereo_matcher.hpp"
 
 namespace hadley::autonomy {
 namespace {
 
-constexpr int kBlock_px = 5;
-constexpr double kNearestInBaselines = 6;
-constexpr double kSubpixels = cv::StereoMatcher::DISP_SCALE;
-// In grey levels. A darker pixel is in shadow, where the matcher would only carry on what lies beside it.
-constexpr int kDarkest = 32;
-// The sky is blacker still. Its edge is so strong that it draws false matches along the horizon.
-constexpr int kBrightestSky = 5, kBelowSky_px = 6;
-
 constexpr double kLidarSigma_m = 0.005;
-constexpr double kDisparitySigma_px = 0.15;
-// Stereo is no use where its depth is more doubtful than this share.
-constexpr double kMostDepthError = 0.02;
+// Stereo reaches to where a usual match has the first share of doubt in its depth. A match with the second is no use.
+constexpr double kUsualDepthError = 0.02, kMostDepthError = 0.03;
 // Shallower rays say little about the ground, and further ones are too far apart.
 constexpr double kLeastDescent = 0.12;
 constexpr double kClearShareOfReach = 0.6;
 constexpr int kClearRaysPerTurn = 360;
 constexpr int kPixelsPerClearRay = 6;
+// Neighbouring pixels share most of their matching window, and near ones crowd into few cells.
+constexpr double kNearShareOfDepth = 0.5;
+constexpr double kSureShareOfDepth = 0.75;
 
 void add_clear_ray(Sighting& sighting, const Vec3& from_m, const Vec3& direction, double range_m, double reach_m) {
   if (direction.z() > -kLeastDescent) return;
@@ -34,47 +26,10 @@ void add_clear_ray(Sighting& sighting, const Vec3& from_m, const Vec3& direction
 
 }  // namespace
 
-std::vector<float> match_stereo(const sensors::StereoFrame& frame, sensors::Threads threads) {
-  static std::once_flag serial;
-  if (threads == sensors::Threads::kCallerOnly) std::call_once(serial, cv::setNumThreads, 0);
-  const sensors::Intrinsics& lens = frame.intrinsics;
-  // Behind a long lens, what is that near would hardly be in both pictures.
-  const double widest_px = std::min(lens.focal_px / kNearestInBaselines, lens.width / 2.0);
-  const int disparities = 16 * static_cast<int>(std::ceil(widest_px / 16));
-  // The matcher gives nothing for as many columns on the left as it tries disparities.
-  const auto padded = [&](const std::vector<std::uint8_t>& greys) {
-    cv::Mat1b image;
-    cv::copyMakeBorder(cv::Mat(greys).reshape(1, lens.height), image, 0, 0, disparities, 0, cv::BORDER_CONSTANT);
-    return image;
-  };
-  const cv::Mat1b left = padded(frame.left);
-  const auto matcher = cv::StereoSGBM::create(0, disparities, kBlock_px);
-  matcher->setMode(cv::StereoSGBM::MODE_SGBM_3WAY);
-  matcher->setP1(4 * kBlock_px * kBlock_px);
-  matcher->setP2(32 * kBlock_px * kBlock_px);
-  matcher->setPreFilterCap(31);
-  matcher->setUniquenessRatio(10);
-  matcher->setDisp12MaxDiff(1);
-  matcher->setSpeckleWindowSize(100);
-  matcher->setSpeckleRange(1);
-  cv::Mat1s disparity;
-  matcher->compute(left, padded(frame.right), disparity);
-  cv::Mat1b near_sky;
-  cv::erode(left <= kBrightestSky, near_sky, cv::Mat1b::ones(3, 3));
-  cv::dilate(near_sky, near_sky, cv::Mat1b::ones(2 * kBelowSky_px + 3, 3));
-
-  std::vector<float> depths_m(frame.left.size());
-  for (int row = 0; row < lens.height; ++row) {
-    for (int column = 0; column < lens.width; ++column) {
-      const double shift_px = disparity(row, disparities + column) / kSubpixels;
-      const bool in_both = column - shift_px > kBlock_px;
-      if (shift_px <= 0 || !in_both) continue;
-      if (left(row, disparities + column) < kDarkest || near_sky(row, disparities + column) != 0) continue;
-      depths_m[static_cast<std::size_t>(row) * lens.width + column] =
-          static_cast<float>(lens.focal_px * frame.baseline_m / shift_px);
-    }
-  }
-  return depths_m;
+bool Sighting::Outlook::covers(const Vec3& point_m) const {
+  const Vec3 point_C_m = camera.orientation.conjugate() * (point_m - camera.position_m);
+  const Vec2 off_centre_px = (lens.focal_px * point_C_m.hnormalized()).cwiseAbs();
+  return point_C_m.z() > 0 && point_C_m.z() < depth_m && (off_centre_px.array() < lens.centre_px().array()).all();
 }
 
 Sighting sighting_of(const sensors::Scan& scan, double reach_m) {
@@ -98,15 +53,19 @@ Sighting sighting_of(const sensors::Scan& scan, double reach_m) {
 
 Sighting sighting_of(const sensors::StereoFrame& frame, double reach_m, sensors::Threads threads) {
   const sensors::Intrinsics& lens = frame.intrinsics;
-  const std::vector<float> depths_m = match_stereo(frame, threads);
+  const auto [depths_m, sigmas_px] = match_stereo(frame, threads);
   const Mat3 to_world = frame.pose.orientation.toRotationMatrix();
-  Sighting sighting;
+  const double depth_at_one_px_m = lens.focal_px * frame.baseline_m;
+  const double deepest_m = std::min(reach_m, kUsualDepthError * depth_at_one_px_m / kUsualSigma_px);
+  Sighting sighting{.outlook = {{frame.vehicle_pose, frame.pose, lens, kSureShareOfDepth * deepest_m}}};
   for (int row = 0; row < lens.height; ++row) {
     for (int column = 0; column < lens.width; ++column) {
       const std::size_t pixel = static_cast<std::size_t>(row) * lens.width + column;
       const double depth_m = depths_m[pixel];
-      const double depth_error = kDisparitySigma_px * depth_m / (lens.focal_px * frame.baseline_m);
-      if (depth_m == 0 || depth_error > kMostDepthError || frame.labels[pixel] == sensors::Label::kVehicle) continue;
+      if (depth_m == 0 || depth_m > deepest_m || frame.labels[pixel] == sensors::Label::kVehicle) continue;
+      const double depth_error = sigmas_px[pixel] * depth_m / depth_at_one_px_m;
+      if (depth_error > kMostDepthError) continue;
+      if (depth_m < kNearShareOfDepth * deepest_m && (row % 2 == 1 || column % 2 == 1)) continue;
       const Vec3 ray_m = to_world * lens.point_C_m(column, row, depth_m);
       const double range_m = ray_m.norm();
       if (range_m > reach_m) continue;

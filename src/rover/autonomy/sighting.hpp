@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "sensors/frames.hpp"
@@ -17,18 +18,23 @@ struct Sighting {
     Vec3 from_m, to_m;
   };
 
+  // Where cameras looked, whether or not there was light to see by.
+  struct Outlook {
+    core::Pose rover, camera;
+    sensors::Intrinsics lens;
+    double depth_m;  // out to which lit ground would have been mapped
+
+    bool covers(const Vec3& point_m) const;
+  };
+
   std::vector<Point> points;
   std::vector<ClearRay> clear_rays;
+  std::optional<Outlook> outlook;
 };
 
 // Both keep what lies within `reach_m` of the sensor, and leave out returns from rovers.
 Sighting sighting_of(const sensors::Scan& scan, double reach_m);
 Sighting sighting_of(const sensors::StereoFrame& frame, double reach_m,
                      sensors::Threads threads = sensors::Threads::kCallerOnly);
-
-// The depth of each pixel of the left image, by semi-global matching of the two images and nothing else. It is 0 where
-// there is no sure match, as in shadow or the sky.
-std::vector<float> match_stereo(const sensors::StereoFrame& frame,
-                                sensors::Threads threads = sensors::Threads::kCallerOnly);
 
 }  // namespace hadley::autonomy

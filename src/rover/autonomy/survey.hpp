@@ -50,6 +50,8 @@ enum class Sight : std::uint8_t {
   kSeen,
   kUnseen,  // not looked at yet: the height is the prior's, bent to meet what was seen nearby
   kHidden,  // looked over and still not seen, like the floor of a crater: it may be far deeper than its height says
+  kDark,    // in the cameras' view, but lost in shadow or glare. Its height is as for kUnseen
+  kDriven,  // not seen, but the rover has stood on it
 };
 
 // A rock, or the part of one that fills a cell.

@@ -39,6 +39,7 @@ struct Plan {
   std::vector<soil::Soil> soils;            // by the terrain's soil number
   std::optional<soil::Soil> expected_soil;  // that the autopilot plans for, if it does not know the true one
   bool ruts = true;
+  bool by_stereo = false;  // the autopilots drive by cameras, and so need light on the ground ahead
   std::int64_t seed = 1;
   std::vector<VehiclePlan> vehicles;
   std::vector<Trigger> triggers;

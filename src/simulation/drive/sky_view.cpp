@@ -29,14 +29,20 @@ bool sees_lander(const light::Relief& relief, const LinkSettings& link, const Ve
   return link.lander_m && relief.in_sight(place_m, height_m, *link.lander_m, link.lander_height_m);
 }
 
+bool is_dark_ahead(const light::Relief& relief, const sky::Disc& sun, const core::Pose& rover) noexcept {
+  constexpr double kLowSun_rad = core::radians(10), kAhead_m = 5, kBumps_m = 0.1;
+  const Vec2 ahead_m = (rover * Vec3(kAhead_m, 0, 0)).head<2>();
+  return sun.elevation_rad() < kLowSun_rad || relief.share_in_view(sun, ahead_m, kBumps_m) < kLampsBelowSunlight;
+}
+
 bool feels_sunlight(const vehicle::Rover& rover) {
   const vehicle::Battery& battery = rover.file.battery;
   return !rover.file.panels.empty() || battery.heater_power_w > 0 || battery.lamp_power_w > 0;
 }
 
 std::optional<SkyView> SkyView::of(const Plan& plan, int vehicle) {
-  if (!plan.lighting || (!feels_sunlight(*plan.vehicles[vehicle].rover) && plan.link.to == LinkEnd::kNone))
-    return std::nullopt;
+  const bool needed = feels_sunlight(*plan.vehicles[vehicle].rover) || plan.link.to != LinkEnd::kNone || plan.by_stereo;
+  if (!plan.lighting || !needed) return std::nullopt;
   return SkyView(plan, vehicle);
 }
 
@@ -45,7 +51,9 @@ SkyView::SkyView(const Plan& plan, int vehicle)
       sky_(&plan.lighting->sky()),
       relief_(&plan.lighting->relief()),
       link_(plan.link),
-      works_lamps_(rover_->file.battery.lamp_power_w > 0 && !plan.vehicles[vehicle].settings.rover.headlights) {}
+      by_stereo_(plan.by_stereo),
+      works_lamps_((rover_->file.battery.lamp_power_w > 0 || by_stereo_) &&
+                   !plan.vehicles[vehicle].settings.rover.headlights) {}
 
 void SkyView::look_at_sun(double time_s, messages::VehicleState& state) noexcept {
   const sky::Disc sun = sky_->sun(time_s, state.conditions);
@@ -71,8 +79,9 @@ void SkyView::look(double time_s, messages::VehicleState& state) noexcept {
 
   // Only a change is passed on, so that a person's own choice stands until the next.
   if (!works_lamps_ || state.mode != messages::Mode::kAutopilot || state.console.power == messages::Power::kOff) return;
-  const bool wanted =
-      state.sunlight < kLampsBelowSunlight && state.wait_s == 0 && state.outcome == messages::Outcome::kRunning;
+  const bool dark = state.sunlight < kLampsBelowSunlight ||
+                    (by_stereo_ && is_dark_ahead(*relief_, sky_->sun(time_s, state.conditions), state.pose));
+  const bool wanted = dark && state.wait_s == 0 && state.outcome == messages::Outcome::kRunning;
   if (std::exchange(wants_lamps_, wanted) != wanted) state.console.headlights = wanted;
 }
 

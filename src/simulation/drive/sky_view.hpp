@@ -15,6 +15,9 @@ inline constexpr double kLampsBelowSunlight = 0.5, kLeastLinkShare = 0.5;
 double sunlit_height_m(const vehicle::Rover& rover);
 double antenna_height_m(const vehicle::Rover& rover);
 bool sees_lander(const light::Relief& relief, const LinkSettings& link, const Vec2& place_m, double height_m) noexcept;
+// For a rover's cameras: whether the ground just ahead is in the terrain's shadow, or the Sun so low that much of it is
+// in the shadows of its own bumps.
+bool is_dark_ahead(const light::Relief& relief, const sky::Disc& sun, const core::Pose& rover) noexcept;
 // Whether its power depends on the Sun.
 bool feels_sunlight(const vehicle::Rover& rover);
 
@@ -38,7 +41,7 @@ class SkyView {
   const sky::Sky* sky_;
   const light::Relief* relief_;
   LinkSettings link_;
-  bool works_lamps_;
+  bool by_stereo_, works_lamps_;
   bool wants_lamps_ = false;
   Vec3 to_sun_B_ = Vec3::UnitZ();
 };

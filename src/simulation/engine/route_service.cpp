@@ -54,9 +54,14 @@ void RouteService::report_to(Observer& observer) {
   for (Member& member : members_) member.planner->mapping = member.planner->mapping || !on_demand_;
 }
 
+autonomy::Senses RouteService::senses_of(int vehicle, const SensorService& sensors) const noexcept {
+  using enum autonomy::Senses;
+  return sensors.lidar_on(vehicle) ? kLidar : cameras_ ? kCameras : kNone;
+}
+
 void RouteService::adopt(int vehicle, const messages::Route& route, const SensorService& sensors) {
   autonomy::Navigator& navigator = members_[vehicle].planner->navigator;
-  navigator.rely_on_sensors(cameras_ || sensors.lidar_on(vehicle));
+  navigator.rely_on(senses_of(vehicle, sensors));
   navigator.adopt(route);
 }
 
@@ -102,7 +107,7 @@ void RouteService::follow(const messages::Simulation& simulation, const SensorSe
     return Job{vehicle,
                simulation.tick(),
                std::min(awaited, sensors.delivered()),
-               cameras_ || sensors.lidar_on(vehicle),
+               senses_of(vehicle, sensors),
                simulation.state()[vehicle].console.cruise_m_s,
                task};
   };
@@ -151,7 +156,7 @@ void RouteService::absorb(Member& member, messages::Tick delivered) {
 
 void RouteService::work(const Job& job) {
   autonomy::Navigator& navigator = members_[job.vehicle].planner->navigator;
-  navigator.rely_on_sensors(job.sensing);
+  navigator.rely_on(job.senses);
   navigator.set_cruise(job.cruise_m_s);
   if (const auto* request = std::get_if<messages::RouteRequest>(&job.task)) {
     answer(job, [&] { return navigator.answer(*request); });
@@ -193,7 +198,7 @@ void RouteService::report(const Job& job, const Review& review) {
   Member& member = members_[job.vehicle];
   absorb(member, job.delivered);
   const bool recorded = job.tick % kTicksPerReport < kTicksPerReview;
-  if (observer_ != nullptr && job.sensing && (recorded || observer_->has_viewers())) {
+  if (observer_ != nullptr && member.planner->navigator.chart().sensing() && (recorded || observer_->has_viewers())) {
     observer_->on_hazards(job.vehicle, job.tick, member.planner->navigator.hazard_map(review.pose.position_m.head<2>()),
                           recorded);
   }
@@ -218,7 +223,7 @@ void RouteService::finish() const noexcept {
 void RouteService::write_obstacles(const std::filesystem::path& path) {
   Member& first = members_.front();
   absorb(first, std::numeric_limits<messages::Tick>::max());
-  first.planner->navigator.rely_on_sensors(true);
+  first.planner->navigator.rely_on(autonomy::Senses::kLidar);
   if (const auto seen = first.planner->navigator.chart().seen_obstacles())
     core::write_text(path, autonomy::to_xml(*seen));
 }

@@ -65,7 +65,7 @@ class RouteService final : public sensors::Listener {
     int vehicle = 0;
     messages::Tick tick = 0;
     messages::Tick delivered = 0;  // later sightings are left for the next job, so that timing changes nothing
-    bool sensing = false;
+    autonomy::Senses senses = autonomy::Senses::kNone;
     double cruise_m_s = 0;
     std::variant<messages::RouteRequest, Review> task;
   };
@@ -91,6 +91,7 @@ class RouteService final : public sensors::Listener {
     std::optional<PlannerState> planner;
   };
 
+  autonomy::Senses senses_of(int vehicle, const SensorService& sensors) const noexcept;
   template <class Frame, class... More>
   void sight(const Frame& frame, More... more);
   void post(const Job& job, bool answered) noexcept;

@@ -201,6 +201,7 @@ drive::Plan make_plan(Scenario& scenario) {
       .world = scenario.world,
       .terrain = std::make_shared<terrain::Terrain>(terrain_io::load_terrain(scenario.terrain, scenario.seed)),
       .ruts = scenario.ruts,
+      .by_stereo = scenario.sensors.stereo.enabled,
       .seed = scenario.seed};
   std::vector<std::string> soils = plan.terrain->patch_soils();
   soils.insert(soils.begin(), scenario.soil);

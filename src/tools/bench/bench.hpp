@@ -45,6 +45,7 @@ struct TraverseRequest {
   int count = 0;
   std::int64_t first_seed = 1;
   double distance_m = 200;
+  std::optional<double> low_sun_deg;  // half of each ground's traverses have the Sun this high, from any side
 };
 Json run_traverses(const TraverseRequest& request);
 

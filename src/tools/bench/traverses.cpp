@@ -1,3 +1,4 @@
+#include <bit>
 #include <ctime>
 
 #include <fmt/core.h>
@@ -21,13 +22,15 @@ struct Traverse {
   std::string ground;
   Vec2 start_m, goal_m;
   double heading_deg = 0;
+  bool low_sun = false;
+  Vec2 sun_deg;         // azimuth and elevation
   int passed_over = 0;  // draws before this one that had no clear start or no route
   engine::Summary run;
   double cpu_ms = 0;
 };
 
-// To a decimetre, so that the figures shown give the same run again.
-Vec2 rounded(const Vec2& place_m) { return (10 * place_m).array().round() / 10; }
+// To a tenth, so that the figures shown give the same run again.
+Vec2 rounded(const Vec2& values) { return (10 * values).array().round() / 10; }
 
 void draw_places(const drive::Plan& plan, double distance_m, Traverse& traverse) {
   const autonomy::Mobility mobility = plan.mobility(0);
@@ -68,7 +71,15 @@ Traverse run_traverse(const TraverseRequest& request, std::int64_t seed) {
   if (on_dem) overrides.insert(overrides.begin(), "world.sun_azimuth_elevation_deg=[100, 20]");
 
   Traverse traverse{.seed = seed, .ground = on_dem ? dem.stem().string() : "generated"};
-  draw_places(set_up({"driver.kind=script"}).plan, request.distance_m, traverse);
+  // One of each two seeds, in an order that keeps step with no ground's turn.
+  traverse.low_sun = request.low_sun_deg && std::popcount(static_cast<std::uint64_t>(seed - 1)) % 2 == 0;
+  if (traverse.low_sun) {
+    const double azimuth_deg = std::round(core::RandomStream(seed, "low sun").uniform(0, 360));
+    overrides.push_back(fmt::format("world.sun_azimuth_elevation_deg=[{}, {}]", azimuth_deg, *request.low_sun_deg));
+  }
+  const drive::Plan plan = set_up({"driver.kind=script"}).plan;
+  traverse.sun_deg = rounded(plan.lighting->sky().azimuth_elevation_deg(plan.lighting->sky().sun(0).direction));
+  draw_places(plan, request.distance_m, traverse);
 
   const std::clock_t start = std::clock();
   traverse.run = engine::run(set_up({"driver.kind=autopilot", fmt::format("rover.heading_deg={}", traverse.heading_deg),
@@ -82,7 +93,7 @@ Traverse run_traverse(const TraverseRequest& request, std::int64_t seed) {
 
 Json run_traverses(const TraverseRequest& request) {
   Json rows;
-  int reached = 0, rollovers = 0, passed_over = 0;
+  int reached = 0, under_low_sun = 0, reached_under_low_sun = 0, rollovers = 0, passed_over = 0;
   double driven_m = 0, sim_s = 0, cpu_ms = 0;
   core::Progress progress("Driving", request.count, "traverses");
   for (int done = 1; done <= request.count; ++done) {
@@ -94,10 +105,13 @@ Json run_traverses(const TraverseRequest& request) {
                     {"start_m", core::json_array(traverse.start_m)},
                     {"heading_deg", traverse.heading_deg},
                     {"goal_m", core::json_array(traverse.goal_m)},
+                    {"sun_deg", core::json_array(traverse.sun_deg)},
                     {"outcome", name_of(run.outcome)},
                     {"distance_m", run.final.totals.distance_m},
                     {"sim_s", run.sim_s}});
     reached += run.outcome == messages::Outcome::kGoal ? 1 : 0;
+    under_low_sun += traverse.low_sun ? 1 : 0;
+    reached_under_low_sun += traverse.low_sun && run.outcome == messages::Outcome::kGoal ? 1 : 0;
     rollovers += run.outcome == messages::Outcome::kRollover ? 1 : 0;
     passed_over += traverse.passed_over;
     driven_m += run.final.totals.distance_m;
@@ -106,6 +120,8 @@ Json run_traverses(const TraverseRequest& request) {
   }
   return {{"traverses", rows},
           {"reached", reached},
+          {"under_low_sun", under_low_sun},
+          {"reached_under_low_sun", reached_under_low_sun},
           {"rollovers", rollovers},
           {"draws_passed_over", passed_over},
           {"mean_distance_m", driven_m / request.count},

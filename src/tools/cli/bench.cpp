@@ -25,6 +25,9 @@ void add_bench(CLI::App& program) {
       ->default_str("");
   add_number(command, "--first-seed", traverses.first_seed, 0, 1e15, "Of the traverses")->needs("--traverses");
   add_number(command, "--distance-m", traverses.distance_m, 2, 100'000, "From start to goal")->needs("--traverses");
+  command.add_option("--low-sun-deg", traverses.low_sun_deg, "Put the Sun this high for half of the traverses")
+      ->check(within(-90, 90))
+      ->needs("--traverses");
   add_value(command, "--dem FILE", request.dems,
             "Time the tick on this too; or put every second traverse on one of these")
       ->allow_extra_args(false);

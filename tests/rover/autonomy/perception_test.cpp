@@ -7,6 +7,7 @@
 #include "autonomy/obstacles.hpp"
 #include "autonomy/planner.hpp"
 #include "autonomy/sighting.hpp"
+#include "autonomy/stereo_matcher.hpp"
 #include "sites.hpp"
 #include "terrain/features.hpp"
 
@@ -90,7 +91,7 @@ TEST(BaosTable, SoAreSlopes) {
            0.005});
     }
     Chart chart(plane, {});
-    chart.rely_on_sensors(true);
+    chart.rely_on(Senses::kLidar);
     chart.add(ramp);
     const std::optional<Obstacle> found = worst_near(chart, {5, 5}, ObstacleType::kSlope);
     EXPECT_EQ(found ? found->verdict : Verdict::kClear, verdict) << slope_deg;
@@ -123,7 +124,7 @@ TEST(SlopeClasses, AreSignedAlongTheLineOfSight) {
 
 TEST(SensorMap, HoldsOnlyWhatWasSeen) {
   Site site(rocks(rock(12, 0, 1) + rock(15, 0, 0.3) + rock(-60, 0, 1)));
-  site.chart.rely_on_sensors(true);
+  site.chart.rely_on(Senses::kLidar);
   EXPECT_THAT(hazards_round(site.chart, {0, 0}).hazards, testing::Each(Hazard::kUnknown));
   site.approach(0, 4);
   const messages::HazardMap map = hazards_round(site.chart, {0, 0});
@@ -226,9 +227,9 @@ TEST(Threads, SensingAndPlanningStartNoneAndWorkInAForkedChild) {
 TEST(Threads, TheMatcherGivesTheSameDepthsWithAPool) {
   Site site("", kSmallCameras);
   const sensors::StereoFrame& frame = site.pictures_from({0, 0});
-  const std::vector<float> pooled_m = match_stereo(frame, sensors::Threads::kAllCores);
+  const std::vector<float> pooled_m = match_stereo(frame, sensors::Threads::kAllCores).depths_m;
   EXPECT_GT(std::ranges::max(pooled_m), 0);
-  EXPECT_EQ(match_stereo(frame, sensors::Threads::kCallerOnly), pooled_m);
+  EXPECT_EQ(match_stereo(frame, sensors::Threads::kCallerOnly).depths_m, pooled_m);
 }
 
 TEST(Stereo, DepthIsWithinThreePercentOutToTenMetresOnLitGround) {
@@ -236,7 +237,7 @@ TEST(Stereo, DepthIsWithinThreePercentOutToTenMetresOnLitGround) {
   // Up-sun, down-sun and across.
   for (const double heading_deg : {0, 90, 180}) {
     const sensors::StereoFrame& frame = site.pictures_from({0, 0}, core::radians(heading_deg));
-    const std::vector<float> depths_m = match_stereo(frame);
+    const std::vector<float> depths_m = match_stereo(frame).depths_m;
     for (const auto& [near_m, far_m] : {std::pair(0.0, 4.0), {4, 7}, {7, 9}, {9, 10}}) {
       // A pixel with no match counts as wholly wrong.
       std::vector<double> errors;
@@ -256,8 +257,7 @@ TEST(Stereo, DepthIsWithinThreePercentOutToTenMetresOnLitGround) {
 
 TEST(Stereo, MapsARockAndLeavesWhatIsOutOfViewUnknown) {
   Site site(rocks(rock(8, 1, 0.35)), {"stereo.enabled=true"});
-  site.chart.rely_on_sensors(true);
-  site.chart.add(sighting_of(site.pictures_from({0, 0}), sensor_reach_m(site.chart.mobility())));
+  site.look_from({0, 0});
   const std::vector<Obstacle> obstacles = site.chart.seen_obstacles().value();
   ASSERT_EQ(std::ranges::count(obstacles, Verdict::kBypass, &Obstacle::verdict), 1);
   const Obstacle& found = *std::ranges::find(obstacles, Verdict::kBypass, &Obstacle::verdict);

@@ -106,7 +106,7 @@ TEST(Planner, SlowsInTimeForStonesThatItMustCross) {
 
 TEST(Planner, KnowsNoRockUntilItIsSeenAndKeepsARouteThatIsStillGood) {
   Site site(rocks(rock(26, 0, 0.5)));
-  site.chart.rely_on_sensors(true);
+  site.chart.rely_on(Senses::kLidar);
   Planner planner(site.chart);
   const messages::Route blind = planner.plan({}, Vec2(60, 0));
   EXPECT_LT(nearest_m(blind.points_m, {26, 0}), 0.1);

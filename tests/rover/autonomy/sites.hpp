@@ -73,9 +73,14 @@ class Site {
     return suite_.stereo(0);
   }
 
+  void look_from(const Vec2& place_m, double heading_rad = 0) {
+    chart.rely_on(Senses::kCameras);
+    chart.add(sighting_of(pictures_from(place_m, heading_rad), sensor_reach_m(chart.mobility())));
+  }
+
   // A scan at every metre along the x axis, as at cruising speed.
   void approach(int from_m, int to_m) {
-    chart.rely_on_sensors(true);
+    chart.rely_on(Senses::kLidar);
     for (int x_m = from_m; x_m <= to_m; ++x_m)
       chart.add(sighting_of(scan_from({x_m, 0}), sensor_reach_m(chart.mobility())));
   }
@@ -91,6 +96,7 @@ class Site {
     const double ground_m = setup.plan.terrain->heights({place_m, terrain::kFineCell_m, 1, 1}).heights_m.front();
     state.pose = {{place_m.x(), place_m.y(), ground_m + chart.mobility().wheel_radius_m},
                   Quat(core::rotation_of({0, 0, heading_rad}))};
+    state.console.headlights = headlights;
     state.joint_count = static_cast<int>(setup.info.vehicles.front().joint_names.size());
     // Both ends of the lidar's turn.
     tick_ += 1000;
@@ -102,6 +108,7 @@ class Site {
  public:
   scenario::Setup setup;
   Chart chart;
+  bool headlights = false;
 
  private:
   sensors::Suite suite_;

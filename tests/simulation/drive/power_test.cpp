@@ -94,6 +94,20 @@ TEST(Battery, PaysForEachUseInTheDarkAndThenStopsTheRoverUntilTheSunComes) {
   EXPECT_GT(ride.state().velocity_B_m_s.norm(), 0.15);
 }
 
+TEST(Autopilot, LightsTheWayForItsCamerasOnAnyRover) {
+  const test::Scratch scratch;
+  const auto lamps = [&](double elevation_deg, double north_m, const char* sensor = "stereo.enabled=true") {
+    const test::Ride ride(under_sun(0, elevation_deg,
+                                    {"rover.model=lrv", "driver.kind=autopilot", "driver.goal_m=[20, 0]", sensor,
+                                     with_hill(scratch), fmt::format("rover.start_m=[0, {}]", north_m)}));
+    return ride.state().console.headlights;
+  };
+  EXPECT_FALSE(lamps(12, -40));
+  EXPECT_TRUE(lamps(12, 5)) << "behind the hill";
+  EXPECT_TRUE(lamps(9, -40)) << "among long shadows";
+  EXPECT_FALSE(lamps(12, 5, "lidar.enabled=true"));
+}
+
 TEST(Autopilot, TurnsItsPanelsToTheSunWhileItWaits) {
   const auto waiting_w = [](const char* face_sun) {
     test::Ride ride(under_sun(
