@@ -14,8 +14,8 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 Python3_add_library(hadley_python MODULE WITH_SOABI ${sources})
 set_target_properties(hadley_python PROPERTIES OUTPUT_NAME _engine LIBRARY_OUTPUT_DIRECTORY ${package}
                                                CXX_VISIBILITY_PRESET hidden)
-target_link_libraries(hadley_python PRIVATE hadley_inspect hadley_mission hadley_publish hadley_sweep hadley_traverse
-                                            pybind11::headers)
+target_link_libraries(hadley_python PRIVATE hadley_dataset hadley_inspect hadley_mission hadley_publish hadley_sweep
+                                            hadley_traverse pybind11::headers)
 target_compile_definitions(hadley_python PRIVATE HADLEY_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and pybind11 is slow to optimise.
 target_compile_options(hadley_python PRIVATE -O1 -Wno-attributes)

@@ -48,5 +48,6 @@ void bind_simulation(py::module_& module);
 void bind_sky(py::module_& module);
 void bind_study(py::module_& module);
 void bind_mission(py::module_& module);
+void bind_dataset(py::module_& module);
 
 }  // namespace hadley::python

@@ -11,5 +11,6 @@ PYBIND11_MODULE(_engine, module) {
   python::bind_traverse(module);
   python::bind_study(module);
   python::bind_mission(module);
+  python::bind_dataset(module);
   python::bind_sky(module);
 }

@@ -37,11 +37,15 @@ std::unique_ptr<Shared<Task>> load_task(const std::string& scenario, const Assig
 py::tuple arrays_of(const traverse::Transitions& made) {
   const auto count = static_cast<int>(made.statuses.size());
   const auto rows_of = [&]<class Number>(const std::vector<Number>& values) {
-    return image_of<Number>(values, count, static_cast<int>(values.size()) / count);
+    return image_of<Number>(values, count, static_cast<int>(values.size() / count));
+  };
+  const auto parts_of = [&](const traverse::Observations& rows) {
+    return py::make_tuple(rows_of(rows.values),
+                          image_of<std::uint8_t>(rows.pictures, count, static_cast<int>(rows.pictures.size() / count)));
   };
   std::vector<std::int64_t> statuses(count);
   for (int index = 0; index < count; ++index) statuses[index] = static_cast<std::int64_t>(made.statuses[index]);
-  return py::make_tuple(rows_of(made.observations), rows_of(made.final_observations), rows_of(made.terms),
+  return py::make_tuple(parts_of(made.observations), parts_of(made.final_observations), rows_of(made.terms),
                         array_of(made.rewards), array_of(statuses));
 }
 
@@ -69,6 +73,14 @@ States states_of(Shared<Task>& shared) {
   });
 }
 
+// What it shows, and its rows and columns; none without a camera.
+py::object camera_of(Shared<Task>& shared) {
+  const traverse::Settings settings = shared.use([](Task& task) { return task.settings(); });
+  if (!settings.has_camera()) return py::none();
+  return py::make_tuple(settings.observation == traverse::Observation::kDepth ? "depth" : "camera",
+                        settings.camera_height, settings.camera_width);
+}
+
 py::object render(Shared<Task>& shared, int index) {
   constexpr int kSide = traverse::kPictureSide;
   return array_of(shared.use([&](Task& task) { return picture_of(task[index]); })).attr("reshape")(kSide, kSide, 3);
@@ -81,7 +93,9 @@ void bind_traverse(py::module_& module) {
   bound.attr("statuses") = traverse::kStatusNames;
   bound.attr("terms") = traverse::kTermNames;
   bound.attr("largest_value") = traverse::kLargestValue;
+  bound.attr("farthest_m") = traverse::Camera::kFarthest_m;
   bound.def(py::init(&load_task))
+      .def("camera", &camera_of)
       .def("action_size", locked(&Task::action_size))
       .def("observation_size", locked(&Task::observation_size))
       .def("reset", &reset_task)

@@ -13,7 +13,7 @@ WINGS = {
     "motion": ["rig", "cueing", "devices", "input"],
     "simulation": ["drive", "capture", "scenario", "engine", "api", "traverse"],
     "recording": ["mcap", "ros", "publish", "traces"],
-    "analysis": ["scoring", "report", "trials", "inspect", "sweep", "mission"],
+    "analysis": ["scoring", "report", "trials", "inspect", "sweep", "mission", "dataset"],
     "live": ["session", "training", "server", "dds"],
     "tools": ["bench", "cli"],
 }

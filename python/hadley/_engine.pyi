@@ -6,7 +6,8 @@ from numpy.typing import ArrayLike, NDArray
 _Floats = NDArray[np.float64]
 _Bytes = NDArray[np.uint8]
 _Singles = NDArray[np.float32]
-_Transitions = tuple[_Singles, _Singles, _Floats, _Floats, NDArray[np.int64]]
+_Observations = tuple[_Singles, _Bytes]
+_Transitions = tuple[_Observations, _Observations, _Floats, _Floats, NDArray[np.int64]]
 
 version: str
 outcomes: list[str]
@@ -63,6 +64,8 @@ class States:
     def __getattr__(self, name: str) -> NDArray[Any]: ...
 
 
+def dataset(name: str, overrides: list[str], dem: str, package_paths: list[str], frames: int, out: str,
+            jobs: int) -> str: ...
 def mission(name: str, overrides: list[str], dem: str, package_paths: list[str], out: str, jobs: int) -> str: ...
 
 
@@ -116,12 +119,14 @@ class Traverse:
     statuses: list[str]
     terms: list[str]
     largest_value: float
+    farthest_m: float
 
     def __init__(self, name: str, overrides: list[str], dem: str, package_paths: list[str], options: list[str],
                  count: int, autoreset: int, threads: int) -> None: ...
 
     def action_size(self) -> int: ...
     def observation_size(self) -> int: ...
+    def camera(self) -> tuple[str, int, int] | None: ...
     def reset(self, chosen: list[bool], seeds: list[int | None], options: list[str]) -> _Transitions: ...
     def step(self, actions: ArrayLike) -> _Transitions: ...
     def stretch(self, index: int) -> tuple[str, str, _Floats, _Floats, float]: ...

@@ -13,7 +13,9 @@ from hadley._engine import InputError, States, Traverse
 from hadley._overrides import assignments
 from hadley._simulation import Floats, PathLike
 
-Observation = NDArray[np.float32]
+Action = NDArray[np.float32]
+# An array of values; or, with a camera, a dict of those and the picture.
+Observation = Any
 Picture = NDArray[np.uint8]
 Info = dict[str, Any]
 Reward = Mapping[str, float] | Callable[[dict[str, Floats]], ArrayLike]
@@ -40,7 +42,23 @@ def _seed_from(generator: np.random.Generator) -> int:
     return int(generator.integers(2**63))
 
 
-class TraverseV1VectorEnv(gymnasium.vector.VectorEnv[Observation, Observation, NDArray[Any]]):
+def _observation_space(task: Traverse) -> gymnasium.Space[Any]:
+    values = gymnasium.spaces.Box(-task.largest_value, task.largest_value, (task.observation_size(),), np.float32)
+    if (camera := task.camera()) is None:
+        return values
+    name, rows, columns = camera
+    picture = (gymnasium.spaces.Box(0, task.farthest_m, (rows, columns, 1), np.float32) if name == "depth"
+               else gymnasium.spaces.Box(0, 255, (rows, columns, 1), np.uint8))
+    return gymnasium.spaces.Dict({name: picture, "motion": values})
+
+
+def _row_of(observations: Observation, index: int) -> Observation:
+    if isinstance(observations, dict):
+        return {name: rows[index] for name, rows in observations.items()}
+    return observations[index]
+
+
+class TraverseV1VectorEnv(gymnasium.vector.VectorEnv[Observation, Action, NDArray[Any]]):
     """Drive to a goal among boulders and craters. docs/learning.md lists the options."""
 
     metadata: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 10}
@@ -71,8 +89,7 @@ class TraverseV1VectorEnv(gymnasium.vector.VectorEnv[Observation, Observation, N
         self.metadata = {**self.metadata, "autoreset_mode": mode, "render_fps": 1 / options.get("step_s", 0.1)}
         self.num_envs = num_envs
         self.single_action_space = gymnasium.spaces.Box(-1.0, 1.0, (self._task.action_size(),), np.float32)
-        self.single_observation_space = gymnasium.spaces.Box(-Traverse.largest_value, Traverse.largest_value,
-                                                             (self._task.observation_size(),), np.float32)
+        self.single_observation_space = _observation_space(self._task)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self._seeded = np.zeros(num_envs, dtype=bool)
@@ -94,7 +111,7 @@ class TraverseV1VectorEnv(gymnasium.vector.VectorEnv[Observation, Observation, N
                  for own, seeded in zip(seeds, self._seeded)]
         observations, _, _, _, statuses = self._task.reset(chosen, seeds, assignments(choices))
         self._seeded |= chosen
-        return observations, self._info(statuses)
+        return self._observations(*observations), self._info(statuses)
 
     def step(self, actions: ArrayLike) -> tuple[Observation, Floats, Flags, Flags, Info]:
         if np.shape(actions) != self.action_space.shape:
@@ -104,12 +121,12 @@ class TraverseV1VectorEnv(gymnasium.vector.VectorEnv[Observation, Observation, N
             rewards = self._own_rewards(self._reward, dict(zip(Traverse.terms, terms.T)))
         info, ended = self._info(statuses), statuses != RUNNING
         if self.metadata["autoreset_mode"] == AutoresetMode.SAME_STEP and ended.any():
-            final_obs = np.full(self.num_envs, None, dtype=object)
+            final_obs, rows = np.full(self.num_envs, None, dtype=object), self._observations(*finals)
             for index in np.flatnonzero(ended):
-                final_obs[index] = finals[index]
+                final_obs[index] = _row_of(rows, index)
             final_info = {"outcome": info["outcome"], "_outcome": ended}
             info.update(final_obs=final_obs, _final_obs=ended, final_info=final_info, _final_info=ended)
-        return observations, rewards, ended & (statuses != TIME), statuses == TIME, info
+        return self._observations(*observations), rewards, ended & (statuses != TIME), statuses == TIME, info
 
     def render(self) -> tuple[Picture, ...] | None:
         return tuple(self._task.render(index) for index in range(self.num_envs)) if self.render_mode else None
@@ -120,6 +137,12 @@ class TraverseV1VectorEnv(gymnasium.vector.VectorEnv[Observation, Observation, N
 
     def stretch(self, index: int) -> Stretch:
         return Stretch(*self._task.stretch(index))
+
+    def _observations(self, values: NDArray[np.float32], pictures: NDArray[np.uint8]) -> Observation:
+        if not isinstance(self.observation_space, gymnasium.spaces.Dict):
+            return values
+        return {name: values if name == "motion" else pictures.view(space.dtype).reshape(space.shape or ())
+                for name, space in self.observation_space.spaces.items()}
 
     def _own_rewards(self, reward: Callable[[dict[str, Floats]], ArrayLike], terms: dict[str, Floats]) -> Floats:
         rewards = np.asarray(reward(terms), dtype=np.float64)
@@ -132,7 +155,7 @@ class TraverseV1VectorEnv(gymnasium.vector.VectorEnv[Observation, Observation, N
         return {"outcome": STATUSES[statuses], "_outcome": np.ones(self.num_envs, dtype=bool)}
 
 
-class TraverseV1Env(gymnasium.Env[Observation, Observation]):
+class TraverseV1Env(gymnasium.Env[Observation, Action]):
     """One of those, with the same options and the same results."""
 
     metadata = TraverseV1VectorEnv.metadata
@@ -149,11 +172,11 @@ class TraverseV1Env(gymnasium.Env[Observation, Observation]):
 
     def reset(self, *, seed: int | None = None, options: Mapping[str, Any] | None = None) -> tuple[Observation, Info]:
         super().reset(seed=seed)
-        return self._vector.reset(seed=seed, options=options)[0][0], {"outcome": "running"}
+        return _row_of(self._vector.reset(seed=seed, options=options)[0], 0), {"outcome": "running"}
 
     def step(self, action: ArrayLike) -> tuple[Observation, float, bool, bool, Info]:
         observations, rewards, terminated, truncated, info = self._vector.step(np.asarray(action)[np.newaxis])
-        return (observations[0], float(rewards[0]), bool(terminated[0]), bool(truncated[0]),
+        return (_row_of(observations, 0), float(rewards[0]), bool(terminated[0]), bool(truncated[0]),
                 {"outcome": info["outcome"][0]})
 
     def render(self) -> Picture | None:

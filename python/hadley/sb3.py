@@ -7,7 +7,7 @@ from stable_baselines3.common.vec_env import VecEnv
 
 from hadley._batch import Flags
 from hadley._simulation import Floats
-from hadley._traverse import Info, Observation, Picture, TraverseV1VectorEnv
+from hadley._traverse import Action, Info, Observation, Picture, TraverseV1VectorEnv
 
 
 class TraverseVecEnv(VecEnv):
@@ -25,7 +25,7 @@ class TraverseVecEnv(VecEnv):
         self._reset_options()
         return observations
 
-    def step_async(self, actions: Observation) -> None:
+    def step_async(self, actions: Action) -> None:
         self._actions = actions
 
     def step_wait(self) -> tuple[Observation, Floats, Flags, list[Info]]:

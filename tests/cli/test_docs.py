@@ -50,6 +50,7 @@ CHANGES = {
     r"experiment ": "--rehearse -- --set duration_s=2",
     r"slope ": "--soil lunar",
     r"mission ": "--set mission.draws=1",
+    r"dataset ": "--frames 1",
     r"shrew feel": "--runs 1",
     r"bench ": "--traverses 1 --distance-m 3",
 }

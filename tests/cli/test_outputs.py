@@ -85,6 +85,8 @@ WRITERS = [
            ["o/a.svg", "o/a.xml"]),
     Writer("mission", ["site.toml", "--set", "mission={draws=1, reach_m=5}", "--out", "o"], SITE,
            ["o/report.html", "o/plan.csv", "o/draws.csv", "o/plan.toml", "o/leg-1.toml"]),
+    Writer("dataset", ["site.toml", "--frames", 1, "--out", "o"], ["site.toml", "dem.asc"],
+           ["o/dataset.json", "o/val.json", "o/frames/000000.json", "o/images/000000.png", "o/depth/000000.pfm"]),
     Writer("scan", ["site.toml", "--out", "o/a.csv", "--images", "o"], SITE,
            ["o/a.csv", "o/camera.json", "o/left.png", "o/right.png", "o/labels.png", "o/depth.pfm"]),
     *single("scan", ["site.toml"], ["route.csv"], "a.pcd", "a.pcap"),

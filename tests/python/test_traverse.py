@@ -53,15 +53,42 @@ def run_episode(env, action, options=EAST):
 
 @unittest.skipUnless(importlib.util.find_spec("gymnasium"), "needs gymnasium")
 class Traverse(ProgramTest):
-    def with_rock(self, x_m, y_m, height_m=0.8, **options):
+    def with_rock(self, x_m, y_m, height_m=0.8, overrides=None, **options):
         path = self.folder / "rock.xml"
         path.write_text(f'<terrain format="1"><rocks><rock x_m="{x_m}" y_m="{y_m}" diameter_m="1.2" width_m="1.2" '
                         f'height_m="{height_m}" shape="round"/></rocks></terrain>')
-        return make(scenario="flat", overrides={"terrain.features": path}, **options)
+        return make(scenario="flat", overrides={"terrain.features": path, **(overrides or {})}, **options)
 
     def test_it_passes_the_checker(self):
         for options in {}, {"action": "wheels", "observation": "lidar"}, {"observation": "none"}:
             check_env(make(**options), skip_render_check=bool(options))
+        for observation in "camera", "depth":
+            check_env(make(scenario="flat", observation=observation, camera_width=20), skip_render_check=True)
+
+    def test_pictures_show_a_rock_where_it_is(self):
+        size = {"camera_width": 80, "camera_height": 48}
+        sun = {"world.sun_azimuth_elevation_deg": [0, 15]}
+        (depth, _), (grey, _) = (self.with_rock(8, 2, overrides=sun, observation=name, **size).reset(options=EAST)
+                                 for name in ("depth", "camera"))
+        depths_m, greys = depth["depth"][..., 0], grey["camera"][..., 0]
+        self.assertEqual((depths_m.shape, greys.dtype, grey["motion"].shape), ((48, 80), np.uint8, (13,)))
+        np.testing.assert_array_equal(depths_m[0], 50)
+        rows, columns = np.nonzero(depths_m < 0.9 * depths_m[:, -1:])
+        np.testing.assert_allclose(np.median(depths_m[rows, columns]), 6, atol=0.5)
+        np.testing.assert_allclose(columns.mean(), 39.5 - 40 * 1.85 / 6.4, atol=2)
+        self.assertLess(greys[0].mean(), 20)
+        right_of_it = greys[rows.min():rows.max() + 3, 33:37]
+        self.assertLess(right_of_it.min(), 0.5 * np.median(greys[-10:]), "its shadow falls there")
+
+    def test_a_vector_gives_the_pictures_of_single_environments(self):
+        options = {"observation": "camera", "camera_width": 24, "camera_height": 16, "episode_s": 0.1}
+        envs, single = make_vec(2, autoreset_mode="SameStep", threads=2, **options), make(**options)
+        first, _ = envs.reset(seed=4)
+        following, _, _, _, info = envs.step(np.ones((2, 2)))
+        self.assertTrue(first in envs.observation_space and info["final_obs"][1] in envs.single_observation_space)
+        alone = single.reset(seed=5)[0], single.step([1, 1])[0], single.reset()[0]
+        np.testing.assert_array_equal([first["camera"][1], info["final_obs"][1]["camera"], following["camera"][1]],
+                                      [each["camera"] for each in alone])
 
     def test_the_default_needs_the_terrain(self):
         envs = make_vec(60, pool_m=256, step_s=0.2)
@@ -186,6 +213,8 @@ class Traverse(ProgramTest):
         for cause, call in [("episode_s", lambda: make(episode=5)),
                             ("progress_m", lambda: make(reward={"progress": 1})),
                             ("lidar", lambda: make(observation="radar")),
+                            ("no effect", lambda: make(camera_width=32)),
+                            ("camera_width", lambda: make(observation="depth", overrides={"stereo.width": 32})),
                             ("render_mode", lambda: make_vec(1, render_mode="ansi")),
                             ("autoreset_mode", lambda: make_vec(1, autoreset_mode="never")),
                             ("num_envs", lambda: make_vec(0)),

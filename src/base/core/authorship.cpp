@@ -32,6 +32,9 @@ constexpr auto kForms = std::to_array<Form>({
     {"{\n  \"captured\": *\n  \"snare_peak_force_n\": *}\n"},
     {"{\n  \"runs\": *\n  \"failed\": *\"offset_m\": *\"peak_tilt_deg\": *}\n"},
     {"{\"format\": 1, \"width\": *\"focal_px\": *\"baseline_m\": *}\n"},
+    {"{\"info\":{\"description\":\"Lunar ground, simulated by Hadley\"*]}\n"},
+    {"{\n \"hadley_dataset\": *}\n"},
+    {"{\"hadley_frame\":*]}\n"},
     {"{\"type\":\"FeatureCollection\",\"name\":*,\"units\":*,\"description\":*\"features\":[*]}\n"},
     {"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<obstacles format=\"1\">\n*</obstacles>\n", {"<!--"}},
     {"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<terrain format=\"1\">\n  <base *  <relief>\n*  </relief>\n"
@@ -135,12 +138,16 @@ bool is_topic_table(std::string_view text) {
   return std::ranges::any_of(kTopicHeadings, [&](std::string_view start) { return text.starts_with(start); });
 }
 
-// These formats have no room for a name, so they are known by the camera.json beside them.
-bool is_picture_of_a_scan(const std::filesystem::path& file, std::string_view sample) {
-  const std::filesystem::path camera = file.parent_path() / "camera.json";
-  std::error_code ignored;
-  return (has_form(sample, {"\x89PNG*\x01sRGB*"}) || has_form(sample, {"Pf\n*\n-1.0\n*"})) && file != camera &&
-         std::filesystem::is_regular_file(camera, ignored) && authorship_of(camera) == Authorship::kOutput;
+// These formats have no room for a name, so they are known by the file that describes a scan or a data set.
+bool is_described_picture(const std::filesystem::path& file, std::string_view sample) {
+  const auto described_by = [&](const char* name) {
+    const std::filesystem::path description = file.parent_path() / name;
+    std::error_code ignored;
+    return file.extension() != ".json" && std::filesystem::is_regular_file(description, ignored) &&
+           authorship_of(description) == Authorship::kOutput;
+  };
+  if (has_form(sample, {"Pf\n*\n-1.0\n*"})) return described_by("camera.json") || described_by("../dataset.json");
+  return has_form(sample, {"\x89PNG*\x01sRGB*"}) && described_by("camera.json");
 }
 
 }  // namespace
@@ -153,7 +160,7 @@ Authorship authorship_of(const std::filesystem::path& file) {
     return found == mark ? Authorship::kOutput : Authorship::kEdited;
   }
   const bool known = std::ranges::any_of(kForms, [&](const Form& form) { return has_form(sample, form); }) ||
-                     is_topic_table(sample) || is_picture_of_a_scan(file, sample);
+                     is_topic_table(sample) || is_described_picture(file, sample);
   return known ? Authorship::kOutput : Authorship::kForeign;
 }
 

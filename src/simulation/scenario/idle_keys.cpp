@@ -103,8 +103,8 @@ class UnusedKeys {
     add_sensors();
     add_motion();
     add_mission();
-    if (use_ == Use::kHeadless || use_ == Use::kStepped || use_ == Use::kMission ||
-        (use_ == Use::kRealTime && unattended())) {
+    add_dataset();
+    if (use_ != Use::kAny && use_ != Use::kCockpit && (use_ != Use::kRealTime || unattended())) {
       idle_.push_back({"world.delay_s", "without a live link in real time; use hadley drive, or leave it out",
                        scenario_.world.delay_s > 0});
     }
@@ -219,7 +219,7 @@ class UnusedKeys {
 
   // Python and `scan` read a sensor whether or not it is enabled.
   void add_sensors() {
-    if (use_ == Use::kAny || use_ == Use::kStepped) return;
+    if (use_ == Use::kAny || use_ == Use::kStepped || use_ == Use::kDataset) return;
     const sensors::Settings& sensors = scenario_.sensors;
     const bool lidar = sensors.lidar.enabled || !unattended() || has_event<cmd::LidarOn>();
     for (const auto& [name, on] :
@@ -253,6 +253,26 @@ class UnusedKeys {
     } else if (use_ != Use::kAny) {
       idle_.push_back({"mission", "but on a mission; use hadley mission, or leave it out"});
     }
+  }
+
+  void add_dataset() {
+    if (use_ == Use::kAny) return;
+    if (use_ != Use::kDataset) return idle_.push_back({"dataset", "but in hadley dataset; leave it out"});
+    const auto add = [&](std::initializer_list<const char*> keys, const char* cause_and_cure) {
+      for (const char* key : keys) idle_.push_back({key, cause_and_cure});
+    };
+    add({"duration_s", "rover.start_m", "rover.heading_deg", "driver.kind", "driver.goal_m", "driver.route",
+         "driver.waypoints_m", "driver.script", "driver.planner", "others", "events"},
+        "in a data set, which draws the poses of one rover; leave it out");
+    if (scenario_.sensors.sky.sun_azimuth_elevation_deg) {
+      add({"dataset.sun_elevation_deg", "dataset.night_share"},
+          "while world.sun_azimuth_elevation_deg holds the Sun; keep one");
+    }
+    if (!scenario_.ruts) needs("dataset.tracks_share", "terrain.ruts = true", scenario_.dataset.tracks_share > 0);
+    const terrain::Settings& ground = scenario_.terrain;
+    if (ground.source == terrain::Source::kDem || !ground.features.empty() || !ground.surround.empty())
+      add({"dataset.rockiness"}, "on ground that comes from a file; set terrain.rock_scale");
+    if (!scenario_.sensors.cameras.empty()) add({"stereo"}, "in a data set of [[cameras]]; change those");
   }
 
   const Scenario& scenario_;

@@ -10,7 +10,7 @@
 namespace hadley::scenario {
 
 // How a scenario is run, which decides what can happen in it.
-enum class Use { kAny, kCockpit, kRealTime, kHeadless, kStepped, kMission };
+enum class Use { kAny, kCockpit, kRealTime, kHeadless, kStepped, kMission, kDataset };
 
 // It may open the rover and the feature tree, if an override depends on them.
 std::vector<core::IdleKey> idle_keys(const Scenario& scenario, Use use);

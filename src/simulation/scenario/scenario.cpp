@@ -56,6 +56,11 @@ bool changes_trip_but_not_duration(const std::vector<std::string>& overrides) {
 std::set<std::string> sensor_keys_in(const core::Document& document) {
   std::set<std::string> keys{"lidar.model"};
   for (const vehicle::SensorKey& key : vehicle::sensor_keys()) keys.insert(fmt::format("{}.{}", key.table, key.name));
+  for (const char* name : {"samples", "motion_blur"}) {
+    keys.insert(fmt::format("stereo.{}", name));
+    for (int camera = 0; camera < messages::kMaxCameras; ++camera)
+      keys.insert(fmt::format("cameras.{}.{}", camera, name));
+  }
   std::erase_if(keys, [&](const std::string& key) { return !document.has(key); });
   return keys;
 }
@@ -137,6 +142,7 @@ void declare(core::Keys& keys, Scenario& scenario) {
   declare_vehicles(keys, scenario.vehicles);
   keys.table_of("link", scenario.link);
   keys.table_of("mission", scenario.mission);
+  keys.table_of("dataset", scenario.dataset);
   keys.table_of("handle", scenario.handle);
   keys.tables_of("events", scenario.events, drive::kMostEvents);
   keys.table("record", [&](core::Keys& record) {

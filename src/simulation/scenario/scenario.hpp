@@ -13,6 +13,7 @@
 #include "input/settings.hpp"
 #include "messages/run_info.hpp"
 #include "scenario/assessment.hpp"
+#include "scenario/dataset_settings.hpp"
 #include "scenario/mission_settings.hpp"
 #include "scenario/track.hpp"
 #include "sensors/settings.hpp"
@@ -45,13 +46,14 @@ struct Scenario {
   std::vector<drive::Event> events;
   Record record;
   sensors::Settings sensors;
-  std::set<std::string> sensor_keys_given;  // the rover's own sensors stand in for the rest
+  std::set<std::string> sensor_keys_given;  // the rover's own sensors, or a data set's defaults, stand in for the rest
   std::string rig = "hexapod";
   cueing::Settings motion;
   input::Settings handle;
   Assessment assessment;
   drive::LinkSettings link;
   MissionSettings mission;
+  DatasetSettings dataset;
 
   urdf::ModelAccess model_access;
   std::vector<std::string> overrides;  // as KEY=VALUE

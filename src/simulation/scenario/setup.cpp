@@ -268,4 +268,18 @@ Setup set_up(Scenario scenario) {
   return setup;
 }
 
+Setup set_up_to_steer(Scenario scenario) {
+  scenario.motion.algorithm = cueing::AlgorithmKind::kOff;
+  scenario.assessment = {};
+  scenario.duration_given = true;
+  drive::VehicleSettings& vehicle = scenario.vehicles.front();
+  // No start is searched for a script.
+  vehicle.driver = {.kind = messages::Mode::kScript, .speed_m_s = vehicle.driver.speed_m_s};
+  vehicle.rover.cold_start = false;
+  Setup setup = set_up(std::move(scenario));
+  setup.plan.vehicles.front().settings.driver.kind = messages::Mode::kExternal;
+  setup.plan.by_stereo = false;
+  return setup;
+}
+
 }  // namespace hadley::scenario

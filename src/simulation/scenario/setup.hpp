@@ -23,5 +23,8 @@ struct Setup {
 };
 
 Setup set_up(Scenario scenario);
+// For a caller that puts the first rover down where it likes, and then drives it by commands: no start is searched for,
+// and there is no cueing and nothing to pass.
+Setup set_up_to_steer(Scenario scenario);
 
 }  // namespace hadley::scenario

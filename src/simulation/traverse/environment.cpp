@@ -30,6 +30,7 @@ void Environment::reset(std::optional<std::uint64_t> seed, const Choices& choice
   episode_ = episode;
   pool_.start(drawn, simulation_, std::exchange(stretch_, drawn).variant);
   sight_.look(*stretch_.variant, state().pose);
+  camera_.restart(core::RandomStream(seed_, "camera", episode).bits());
   status_ = Status::kRunning;
 }
 
@@ -92,7 +93,8 @@ Terms Environment::step(std::span<const double> action) {
   return terms;
 }
 
-void Environment::observe(std::span<float> values) const {
+void Environment::observe(std::span<float> values, std::span<std::byte> picture) {
+  if (settings().has_camera()) camera_.take(*stretch_.variant, *simulation_, picture);
   const Vec2 goal_m = sight_.ahead_and_left_m(stretch_.goal_m);
   Eigen::Matrix<double, kMotionValues, 1> motion;
   motion << goal_m, state().velocity_B_m_s, state().ride.angular_rate_B_rad_s,

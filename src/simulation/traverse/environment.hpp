@@ -7,6 +7,7 @@
 #include <span>
 #include <string_view>
 
+#include "traverse/camera.hpp"
 #include "traverse/pool.hpp"
 #include "traverse/sight.hpp"
 
@@ -23,13 +24,14 @@ inline constexpr float kLargestValue = 1e4;
 // One episode after another. They follow from its seed and its actions alone. The pool must outlast it.
 class Environment {
  public:
-  explicit Environment(Pool& pool) : pool_(pool), sight_(pool) {}
+  explicit Environment(Pool& pool) : pool_(pool), sight_(pool), camera_(pool) {}
 
   // Without a seed, it goes on to the next episode of the last one.
   void reset(std::optional<std::uint64_t> seed = {}, const Choices& choices = {});
   // Speeds, as shares of the cruise speed, and then the steer. Each is held to between -1 and 1.
   Terms step(std::span<const double> action);
-  void observe(std::span<float> values) const;
+  // `picture` is empty unless the task has a camera.
+  void observe(std::span<float> values, std::span<std::byte> picture);
 
   const Settings& settings() const { return pool_.settings(); }
   bool started() const { return simulation_ != nullptr; }
@@ -47,6 +49,7 @@ class Environment {
 
   Pool& pool_;
   Sight sight_;
+  Camera camera_;
   std::uint64_t seed_ = 0, episode_ = 0;
   Stretch stretch_;
   std::unique_ptr<drive::Simulation> simulation_;

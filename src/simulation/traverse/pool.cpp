@@ -35,12 +35,19 @@ void refuse_what_the_task_sets(const Source& source, const Settings& settings) {
   }
   refuse("duration_s", "give episode_s");
   for (const char* key : {"driver.kind", "driver.script", "rover.cold_start"}) refuse(key, "the actions drive");
+  if (settings.has_camera()) {
+    for (const char* key : {"stereo.width", "stereo.height"}) refuse(key, "give camera_width and camera_height");
+  }
   if (!settings.rovers.empty()) refuse("rover.model", "give it or rovers, not both");
   if (!settings.soils.empty()) refuse("terrain.soil", "give it or soils, not both");
 }
 
 // An empty name keeps the scenario's own.
-Variant load_variant(Source source, const std::string& rover, const std::string& soil) {
+Variant load_variant(Source source, const Settings& settings, const std::string& rover, const std::string& soil) {
+  if (settings.has_camera()) {
+    source.set.insert(source.set.end(), {"stereo.enabled=true", fmt::format("stereo.width={}", settings.camera_width),
+                                         fmt::format("stereo.height={}", settings.camera_height)});
+  }
   if (!rover.empty()) source.set.insert(source.set.begin(), "rover.model=" + rover);
   if (!soil.empty()) source.set.insert(source.set.begin(), "terrain.soil=" + soil);
   const bool own_step = scenario::open_document(source.scenario, source.set, source.dem).has("world.step_s");
@@ -50,17 +57,11 @@ Variant load_variant(Source source, const std::string& rover, const std::string&
   if (scenario.vehicles.size() > 1)
     throw core::InputError("this task is for one rover; take out the scenario's others");
   if (!own_step) scenario.world.step_s = kTaskStep_s;
-  scenario.motion.algorithm = cueing::AlgorithmKind::kOff;
-  scenario.assessment = {};
-  scenario.duration_given = true;
-  drive::VehicleSettings& vehicle = scenario.vehicles.front();
-  // No start is searched for a script.
-  vehicle.driver = {.kind = messages::Mode::kScript, .speed_m_s = vehicle.driver.speed_m_s};
-  vehicle.rover.cold_start = false;
 
-  Variant variant{rover.empty() ? vehicle.rover.model : rover, soil.empty() ? scenario.soil : soil};
-  variant.plan = scenario::set_up(std::move(scenario)).plan;
-  variant.plan.vehicles.front().settings.driver.kind = messages::Mode::kExternal;
+  Variant variant{rover.empty() ? scenario.vehicles.front().rover.model : rover, soil.empty() ? scenario.soil : soil};
+  scenario::Setup setup = scenario::set_up_to_steer(std::move(scenario));
+  variant.plan = std::move(setup.plan);
+  variant.sensors = std::move(setup.sensors);
   variant.mobility = variant.plan.mobility(0);
   return variant;
 }
@@ -103,9 +104,11 @@ Pool::Pool(const Source& source, const Settings& settings, realtime::ThreadPool&
   variants_.resize(rovers.size() * soils.size());
   const auto load = [&](int index) {
     const auto rover = static_cast<int>(index / soils.size());
-    variants_[index] = load_variant(source, rovers[rover], soils[index % soils.size()]);
-    variants_[index].rover = rover;
-    variants_[index].plan.terrain = variants_.front().plan.terrain;
+    variants_[index] = load_variant(source, settings, rovers[rover], soils[index % soils.size()]);
+    Variant& variant = variants_[index];
+    variant.rover = rover;
+    variant.sensors.terrain = variant.plan.terrain = variants_.front().plan.terrain;
+    variant.sensors.lighting = variant.plan.lighting = variants_.front().plan.lighting;
   };
   load(0);
   threads.for_each(static_cast<int>(variants_.size()) - 1, [&](int index) { load(index + 1); });

@@ -11,6 +11,7 @@
 #include "core/random.hpp"
 #include "drive/simulation.hpp"
 #include "realtime/thread_pool.hpp"
+#include "sensors/plan.hpp"
 #include "traverse/settings.hpp"
 
 namespace hadley::traverse {
@@ -28,6 +29,7 @@ struct Variant {
   std::string rover_name, soil_name;
   int rover = 0;
   drive::Plan plan;
+  sensors::Plan sensors;
   autonomy::Mobility mobility;
 
   const vehicle::Rover& model() const { return *plan.vehicles.front().rover; }

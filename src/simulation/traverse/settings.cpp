@@ -1,5 +1,7 @@
 #include "traverse/settings.hpp"
 
+#include <utility>
+
 #include "messages/rates.hpp"
 
 namespace hadley::traverse {
@@ -9,7 +11,13 @@ void declare(core::Keys& keys, Settings& settings) {
   keys.texts("soils", settings.soils, "The same of soils");
   keys.choice("action", settings.action, {"speed_steer", "wheels"},
               "One speed and the steer, or a speed for each wheel");
-  keys.choice("observation", settings.observation, {"relief", "lidar", "none"}, "What it sees of the terrain");
+  keys.choice("observation", settings.observation, {"relief", "lidar", "none", "camera", "depth"},
+              "What it sees of the terrain");
+  for (const auto& [key, pixels] :
+       {std::pair("camera_width", &settings.camera_width), std::pair("camera_height", &settings.camera_height)}) {
+    keys.require(settings.has_camera() || !keys.given(key), key, "has no effect unless observation is camera or depth");
+    keys.integer(key, *pixels, {16, 2048}, "In pixels");
+  }
   keys.number("step_s", settings.step_s, {messages::kTick_s, 10}, "How long an action is held");
   keys.number("episode_s", settings.episode_s, {messages::kTick_s, 1e5}, "The time allowed");
   keys.number("goal_distance_m", settings.goal_distance_m, {1, 2000}, "From the start");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,7 +14,7 @@
 namespace hadley::traverse {
 
 enum class Action { kSpeedSteer, kWheels };
-enum class Observation { kRelief, kLidar, kNone };
+enum class Observation { kRelief, kLidar, kNone, kCamera, kDepth };
 
 // What a step's reward is made of.
 enum Term { kProgress, kEnergy, kTime, kSlip, kNearHazard, kGoal, kFailure };
@@ -25,12 +26,15 @@ struct Settings {
   std::vector<std::string> rovers, soils;  // empty for the scenario's own
   Action action = Action::kSpeedSteer;
   Observation observation = Observation::kRelief;
+  std::int64_t camera_width = 64, camera_height = 48;
   double step_s = 0.1, episode_s = 60;
   double goal_distance_m = 30, goal_radius_m = 2;
   double heading_spread_rad = core::radians(45);
   double pool_m = 512;
   bool end_on_collision = true;
   Terms reward{1, 0, 0, 0, 0, 10, -10};
+
+  bool has_camera() const { return observation == Observation::kCamera || observation == Observation::kDepth; }
 };
 
 // What a reset may choose, in place of drawing it.

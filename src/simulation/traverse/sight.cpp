@@ -37,8 +37,8 @@ double range_to_rock_m(const terrain::Rock& rock, const Vec3& from_m, const Vec3
 }  // namespace
 
 int Sight::size_of(Observation observation) {
-  if (observation == Observation::kNone) return 0;
-  return 2 * (observation == Observation::kRelief ? kGridNodes : kFanRays);
+  if (observation == Observation::kRelief) return 2 * kGridNodes;
+  return observation == Observation::kLidar ? 2 * kFanRays : 0;
 }
 
 void Sight::look(const Variant& variant, const core::Pose& pose) {

@@ -53,21 +53,31 @@ Task::Task(const Source& source, const Settings& settings, int count, Autoreset 
   for (int index = 0; index < count; ++index) environments_.emplace_back(*pool_);
 }
 
+void Task::require_started(int index) const {
+  if (!environments_.at(index).started())
+    throw core::InputError("environment {} has not started; reset it first", index);
+}
+
 const Environment& Task::operator[](int index) const {
-  const Environment& environment = environments_.at(index);
-  if (!environment.started()) throw core::InputError("environment {} has not started; reset it first", index);
-  return environment;
+  require_started(index);
+  return environments_[index];
 }
 
 Transitions Task::blank_transitions() const {
-  const std::size_t count = environments_.size(), values = count * observation_size();
-  return {std::vector<float>(values), std::vector<float>(autoreset_ == Autoreset::kSameStep ? values : 0),
+  const auto blank = [&](std::size_t rows) {
+    return Observations{std::vector<float>(rows * observation_size()),
+                        std::vector<std::byte>(rows * Camera::bytes_of(settings()))};
+  };
+  const std::size_t count = environments_.size();
+  return {blank(count), blank(autoreset_ == Autoreset::kSameStep ? count : 0),
           std::vector<double>(count * kTermNames.size()), std::vector<double>(count), std::vector<Status>(count)};
 }
 
-void Task::observe(int index, std::vector<float>& rows) const {
-  const auto width = static_cast<std::size_t>(observation_size());
-  (*this)[index].observe(std::span(rows).subspan(index * width, width));
+void Task::observe(int index, Observations& rows) {
+  require_started(index);
+  const std::size_t values = observation_size(), bytes = Camera::bytes_of(settings());
+  environments_[index].observe(std::span(rows.values).subspan(index * values, values),
+                               std::span(rows.pictures).subspan(index * bytes, bytes));
 }
 
 Transitions Task::reset(const std::vector<bool>& chosen, const std::vector<std::optional<std::uint64_t>>& seeds,

@@ -14,10 +14,16 @@ namespace hadley::traverse {
 // When an environment whose episode has ended starts the next one. These are Gymnasium's modes.
 enum class Autoreset { kNextStep, kSameStep, kDisabled };
 
-// Of a step or a reset, with a row for each environment.
+// These have a row for each environment.
+struct Observations {
+  std::vector<float> values;
+  std::vector<std::byte> pictures;  // empty without a camera
+};
+
+// Of a step or a reset.
 struct Transitions {
-  std::vector<float> observations;
-  std::vector<float> final_observations;  // with kSameStep, the last of each episode that has ended
+  Observations observations;
+  Observations final_observations;  // with kSameStep, the last of each episode that has ended
   std::vector<double> terms, rewards;
   std::vector<Status> statuses;
 };
@@ -30,6 +36,7 @@ class Task {
   int size() const { return static_cast<int>(environments_.size()); }
   int action_size() const { return action_size_; }
   int observation_size() const { return kMotionValues + Sight::size_of(pool_->settings().observation); }
+  const Settings& settings() const { return pool_->settings(); }
   // Throws an InputError until it has been reset.
   const Environment& operator[](int index) const;
 
@@ -42,7 +49,8 @@ class Task {
  private:
   Transitions blank_transitions() const;
   void check(std::span<const double> actions) const;
-  void observe(int index, std::vector<float>& rows) const;
+  void require_started(int index) const;
+  void observe(int index, Observations& rows);
 
   realtime::ThreadPool threads_;
   std::unique_ptr<Pool> pool_;

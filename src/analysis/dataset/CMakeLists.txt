@@ -1,0 +1,2 @@
+find_package(tomlplusplus REQUIRED)
+hadley_library(PUBLIC hadley_scenario PRIVATE hadley_realtime hadley_sweep tomlplusplus::tomlplusplus)
