@@ -86,7 +86,7 @@ void Daylight::draw_earth(Tracer& tracer) const {
   const Vec3f left = earth.up.cross(earth.direction);
   const float least_cosine = std::cos(earth.radius_rad);
   for (int i = 0; i < samples.count; ++i) {
-    if (tracer.things[i] != kSky || samples.direction_of(i).dot(earth.direction) < least_cosine) continue;
+    if (samples.distance_m[i] > 0 || samples.direction_of(i).dot(earth.direction) < least_cosine) continue;
     const Vec3f off = (samples.direction_of(i) - earth.direction) / earth.radius_rad;
     const Vec3f normal = off - std::sqrt(std::max(0.0F, 1 - off.squaredNorm())) * earth.direction;
     const Vec2 place =

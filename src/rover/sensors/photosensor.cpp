@@ -42,7 +42,7 @@ Photosensor::Photosensor(const CameraSettings& settings, double metered_cd_m2)
   const double wanted_s = kMidGrey * settings.full_well_e / (electrons_per_s * std::max(metered_cd_m2, 1e-9));
   exposure_s_ = settings.exposure_s.value_or(
       std::clamp(wanted_s / settings.gain.value_or(1), kShortestExposure_s, settings.max_exposure_s));
-  gain_ = settings.gain.value_or(std::clamp(wanted_s / exposure_s_, 1.0, settings.max_gain));
+  gain_ = settings.gain.value_or(settings.exposure_s ? 1 : std::clamp(wanted_s / exposure_s_, 1.0, settings.max_gain));
   electrons_per_cd_m2_ = static_cast<float>(electrons_per_s * exposure_s_);
 }
 

@@ -236,10 +236,18 @@ Vec3f Scene::out_of_rut(const Vec3f& point_m) const {
 }
 
 std::array<bool, Packet::kLanes> Scene::reach_light(Packet& packet) const {
+  const auto reaches_m = std::to_array(packet.rays.ray.tfar);
   occlude(scene_.get(), packet);
   std::array<bool, Packet::kLanes> lit{};
   for (int lane = 0; lane < Packet::kLanes; ++lane) {
-    lit[lane] = packet.active[lane] != 0 && packet.rays.ray.tfar[lane] > 0;
+    if (packet.active[lane] == 0) continue;
+    lit[lane] = packet.rays.ray.tfar[lane] > 0;
+    if (lit[lane] || !in_rut(packet.from_m(lane))) continue;
+    // Embree still holds the pebbles that a wheel has pressed in.
+    Packet again;
+    again.aim(0, packet.from_m(lane), packet.direction(lane), 0, reaches_m[lane], 1);
+    cast(again);
+    lit[lane] = hit_of(again, 0, reaches_m[lane]).label == Label::kNothing;
   }
   return lit;
 }

@@ -92,6 +92,19 @@ TEST(Light, AFullEarthGivesAboutATenThousandthOfSunlight) {
   EXPECT_NEAR(measured_to_calculated(outing, expected), 1, 0.05);
 }
 
+TEST(Light, BothEyesSeeTheEarthAtItsSize) {
+  std::vector<std::string> keys = on_a_pole({"world.time_utc=2027-01-07T20:00:00Z", "world.site_lat_lon_deg=[60,0]"});
+  const sky::Disc earth = Outing("flat", keys).setup.plan.lighting->sky().earth(0);
+  keys.insert(keys.end(), {"stereo.fov_deg=10", "stereo.exposure_s=0.0001",
+                           fmt::format("stereo.roll_pitch_yaw_deg=[0,{},{}]", -core::degrees(earth.elevation_rad()),
+                                       core::degrees(earth.heading_rad()))});
+  const StereoFrame frame = Outing("flat", keys).suite.stereo(0);
+  const double disc_px = core::kPi * core::square(earth.radius_rad * frame.intrinsics.focal_px);
+  for (const auto* greys : {&frame.left, &frame.right}) {
+    EXPECT_NEAR(std::ranges::count_if(*greys, [](int grey) { return grey > 25; }), disc_px, 0.1 * disc_px);
+  }
+}
+
 const std::vector<std::string> kNight{"world.sun_azimuth_elevation_deg=[90,-30]", "world.site_lat_lon_deg=[0,180]"};
 
 TEST(Light, ALampsLumensFallWithTheSquareOfDistanceAndTheNightIsBlackWithout) {
