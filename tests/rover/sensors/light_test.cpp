@@ -99,9 +99,10 @@ TEST(Light, BothEyesSeeTheEarthAtItsSize) {
                            fmt::format("stereo.roll_pitch_yaw_deg=[0,{},{}]", -core::degrees(earth.elevation_rad()),
                                        core::degrees(earth.heading_rad()))});
   const StereoFrame frame = Outing("flat", keys).suite.stereo(0);
-  const double disc_px = core::kPi * core::square(earth.radius_rad * frame.intrinsics.focal_px);
   for (const auto* greys : {&frame.left, &frame.right}) {
-    EXPECT_NEAR(std::ranges::count_if(*greys, [](int grey) { return grey > 25; }), disc_px, 0.1 * disc_px);
+    const auto bright = static_cast<double>(std::ranges::count_if(*greys, [](int grey) { return grey > 25; }));
+    // The lens spreads its edge by a pixel.
+    EXPECT_NEAR(std::sqrt(bright / core::kPi), earth.radius_rad * frame.intrinsics.focal_px + 0.5, 0.7);
   }
 }
 
