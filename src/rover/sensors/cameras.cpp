@@ -192,7 +192,7 @@ class Cameras::Exposure {
   void expose(int band, int sample, const Eigen::Vector2f& off_px) {
     const auto [top, rows] = rows_of(band);
     const int width = lens_.width, count = width * rows;
-    const auto centres = rays_.centres().middleRows(top * width, count);
+    const auto centres = rays_.centres().middleRows(Eigen::Index{top} * width, count);
     for (int eye = 0; eye < std::ssize(order_.eyes); ++eye) {
       Tracer& tracer = own_tracer(eye);
       Samples& samples = tracer.samples;

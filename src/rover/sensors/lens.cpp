@@ -18,7 +18,7 @@ std::optional<Vec2> Intrinsics::undistorted(const Vec2& seen) const {
     const Vec2 here = distorted(point);
     Eigen::Matrix2d slope;
     slope << distorted(point + kNudge * Vec2::UnitX()) - here, distorted(point + kNudge * Vec2::UnitY()) - here;
-    if (!(slope.determinant() > 0 && slope.trace() > 0)) break;
+    if (slope.determinant() <= 0 || slope.trace() <= 0) break;
     if ((here - seen).norm() < 1e-9) return point;
     point -= (slope / kNudge).inverse() * (here - seen);
   }

@@ -25,28 +25,30 @@ Vec3 direction_at(double polar_rad, const Vec2& around) {
 
 // How far a shape's surface is from its centre in each direction: as it is, and with its edges worn round.
 class Outline {
+  using Radii = terrain::Lattice<double>;
+
  public:
-  explicit Outline(const terrain::RockShape& shape) : radii_({-1, kAround + 1}, {-1, kDown + 1}, Vec2::Zero()) {
+  explicit Outline(const terrain::RockShape& shape) {
     for (const terrain::RockLobe& lobe : shape.lobes) add(lobe);
-    for (Vec2& radius : radii_.values) radius.y() = radius.x();
+    worn_ = sharp_;
     for (int pass = 0; pass < kRoundingPasses; ++pass) {
-      const terrain::Lattice<Vec2> last = radii_;
+      const Radii last = worn_;
       for_each_direction([&](int column, int row) {
         const auto beside = [&](int east, int south) {
-          return last.at((column + east + kAround) % kAround, std::clamp(row + south, 0, kDown)).y();
+          return last.at((column + east + kAround) % kAround, std::clamp(row + south, 0, kDown));
         };
-        radii_.at(column, row).y() = (beside(0, 0) + beside(1, 0) + beside(-1, 0) + beside(0, 1) + beside(0, -1)) / 5;
+        worn_.at(column, row) = (beside(0, 0) + beside(1, 0) + beside(-1, 0) + beside(0, 1) + beside(0, -1)) / 5;
       });
     }
   }
 
   // `turn` is from 0 to 1.
   Vec2 sharp_and_worn(double polar_rad, double turn) const {
-    const auto along = [&](int part) {
+    const auto along = [&](const Radii& radii) {
       return terrain::bilinear(turn * kAround, polar_rad / core::kPi * kDown,
-                               [&](int column, int row) { return radii_.at(column, row)[part]; });
+                               [&](int column, int row) { return radii.at(column, row); });
     };
-    return {along(0), along(1)};
+    return {along(sharp_), along(worn_)};
   }
 
  private:
@@ -73,11 +75,11 @@ class Outline {
         if (rate > 0) leave = std::min(leave, distance);
         if (rate < 0) enter = std::max(enter, distance);
       }
-      if (enter < leave) radii_.at(column, row).x() = std::max(radii_.at(column, row).x(), leave);
+      if (enter < leave) sharp_.at(column, row) = std::max(sharp_.at(column, row), leave);
     });
   }
 
-  terrain::Lattice<Vec2> radii_;
+  Radii sharp_{{0, kAround + 1}, {0, kDown + 1}}, worn_ = sharp_;
 };
 
 const Outline& outline_of(int shape) {
@@ -220,8 +222,8 @@ void Stones::add_pebble(const Vec3& foot_m, double diameter_m, core::RandomStrea
 
 void Stones::attach_to(RTCDevice device, RTCScene scene) {
   if (stones_.empty()) return;
-  std::vector<RTCGrid> grids;
-  for (const Stone& stone : stones_) grids.push_back(stone.grid);
+  std::vector<RTCGrid> grids(stones_.size());
+  std::ranges::transform(stones_, grids.begin(), &Stone::grid);
   attach(device, scene, std::exchange(vertices_m_, {}), grids);
 }
 
