@@ -7,7 +7,8 @@ export function bundle(modules, options = {}) {
   const contents = modules.map((name) => `export * from "./${name}";`).join("") + 'export { Vector3 } from "three";';
   const resolveDir = fileURLToPath(new URL("../../cockpit", import.meta.url));
   const stdin = { contents, resolveDir };
-  return buildSync({ stdin, bundle: true, format: "esm", write: false, loader: { ".glsl": "text" }, ...options }).outputFiles[0].text;
+  const loader = { ".glsl": "text" };
+  return buildSync({ stdin, loader, bundle: true, format: "esm", write: false, ...options }).outputFiles[0].text;
 }
 
 export const load = (...modules) =>
