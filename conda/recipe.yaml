@@ -43,7 +43,7 @@ requirements:
     - zstd
     - lz4-c
     - libzip
-    - libsqlite
+    - sqlite >=3.40
     - libdeflate
     - libpng
     - zlib
@@ -64,6 +64,7 @@ requirements:
     # The Python package holds copies of these two, which need the very libraries that the originals do.
     - ${{ pin_compatible('libgdal-core', exact=True) }}
     - ${{ pin_compatible('libmujoco', exact=True) }}
+    - sqlite >=3.40
     # These two do not say that their users need them.
     - ${{ pin_compatible('meshoptimizer', upper_bound='x.x') }}
     - ${{ pin_compatible('tomlplusplus', upper_bound='x.x') }}

@@ -33,7 +33,8 @@ CONDA_LIBRARIES=(
   eigen=3.4 fmt tomlplusplus nlohmann_json cli11 utfcpp
   libgdal-core proj pugixml libcurl
   libmujoco libhwy urdfdom assimp meshoptimizer
-  zstd lz4-c libzip libsqlite libdeflate libpng zlib fast-cdr
+  zstd lz4-c libzip libdeflate libpng zlib fast-cdr
+  "sqlite>=3.40" # an older one, which PROJ allows, would overwrite libsqlite's files
   libboost-headers
   nlopt embree liberfa libopencv=4
   sdl2 libsndfile soxr

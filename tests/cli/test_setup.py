@@ -73,5 +73,6 @@ class Setup(ProgramTest):
         host = re.findall(r"- (.*)", recipe.split("  host:")[1].split("  run:")[0])
         listed = subprocess.check_output(["bash", "-c", 'source scripts/packages.sh; echo "${CONDA_LIBRARIES[@]}"'],
                                          cwd=ROOT, text=True).split()
-        self.assertCountEqual([name.replace(" ", "=").removesuffix(".*") for name in host], ["python", "pip", *listed])
+        self.assertCountEqual([name.replace(" >", ">").replace(" ", "=").removesuffix(".*") for name in host],
+                              ["python", "pip", *listed])
         self.assertIn(f"version: {self.call('--version').stdout.split()[1]}\n", recipe)
