@@ -19,7 +19,8 @@ def flags_of(name: str, mask: ArrayLike | None, count: int) -> list[bool]:
     flags = np.ones(count, dtype=bool) if mask is None else np.asarray(mask)
     if flags.shape != (count,) or flags.dtype != np.bool_:
         raise InputError(f"{name} must be {count} booleans, not {flags.dtype} of shape {flags.shape}")
-    return list(flags.tolist())
+    listed: Any = flags.tolist()
+    return list(listed)
 
 
 def _without_rig(overrides: Overrides) -> Overrides:
@@ -92,7 +93,8 @@ class Batch:
 
     def command(self, name: str, *, where: ArrayLike | None = None, **values: Any) -> None:
         """Gives any command of the live link to all, or to those whose flag in `where` is set."""
-        own = {key: self._column(key, value).tolist() for key, value in values.items() if np.ndim(value) > 0}
+        own: dict[str, Any] = {key: self._column(key, value).tolist()
+                               for key, value in values.items() if np.ndim(value) > 0}
         common = {key: value for key, value in values.items() if key not in own}
         self._engines.command(name, common, own, flags_of("where", where, len(self)))
 

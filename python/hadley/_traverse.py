@@ -123,7 +123,7 @@ class TraverseV1VectorEnv(gymnasium.vector.VectorEnv[Observation, Action, NDArra
         if self.metadata["autoreset_mode"] == AutoresetMode.SAME_STEP and ended.any():
             final_obs, rows = np.full(self.num_envs, None, dtype=object), self._observations(*finals)
             for index in np.flatnonzero(ended):
-                final_obs[index] = _row_of(rows, index)
+                final_obs[index] = _row_of(rows, int(index))
             final_info = {"outcome": info["outcome"], "_outcome": ended}
             info.update(final_obs=final_obs, _final_obs=ended, final_info=final_info, _final_info=ended)
         return self._observations(*observations), rewards, ended & (statuses != TIME), statuses == TIME, info

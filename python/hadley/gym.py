@@ -107,7 +107,7 @@ class TraverseVectorEnv(gymnasium.vector.VectorEnv[Observation, Observation, NDA
         self.action_space = batch_space(first.action_space, num_envs)
         self.observation_space = batch_space(first.observation_space, num_envs)
         self._pool = ThreadPoolExecutor(threads or min(num_envs, len(os.sched_getaffinity(0))))
-        self._ended = np.zeros(num_envs, dtype=bool)
+        self._ended: NDArray[np.bool_] = np.zeros(num_envs, dtype=bool)
 
     def reset(self, *, seed: int | Sequence[int] | None = None,
               options: dict[str, Any] | None = None) -> tuple[Observation, dict[str, Any]]:
