@@ -1,6 +1,6 @@
 #include "report/capture_figures.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "capture/trials.hpp"
 #include "report/plot.hpp"

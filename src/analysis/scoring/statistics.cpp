@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include <boost/math/distributions/students_t.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace hadley::scoring {
 namespace {

@@ -1,7 +1,7 @@
 #include <future>
 #include <span>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/file_guard.hpp"
 #include "core/files.hpp"

@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <optional>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 

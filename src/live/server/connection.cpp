@@ -7,7 +7,7 @@
 #include <boost/asio/post.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/websocket/stream.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "server/hub.hpp"
 #include "server/rate_limit.hpp"

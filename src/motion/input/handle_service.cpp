@@ -3,7 +3,7 @@
 #include <condition_variable>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/log.hpp"
 #include "realtime/clock.hpp"

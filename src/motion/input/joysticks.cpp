@@ -7,7 +7,7 @@
 #include <utility>
 
 #include <SDL.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "core/text.hpp"

@@ -2,7 +2,7 @@
 #include <vector>
 
 #include <Eigen/Cholesky>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "rig/rig.hpp"

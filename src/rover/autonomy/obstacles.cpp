@@ -6,7 +6,7 @@
 #include <numbers>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace hadley::autonomy {
 namespace {

@@ -4,7 +4,7 @@
 #include <numbers>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace hadley::autonomy {
 namespace {

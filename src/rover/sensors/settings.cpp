@@ -4,7 +4,7 @@
 #include <numeric>
 #include <regex>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "messages/run_info.hpp"
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include <Eigen/Cholesky>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "urdf/stages.hpp"
 

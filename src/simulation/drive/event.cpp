@@ -1,6 +1,6 @@
 #include "drive/event.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace hadley::drive {
 namespace {

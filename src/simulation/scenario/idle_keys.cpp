@@ -5,7 +5,7 @@
 #include <cmath>
 #include <iterator>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/log.hpp"
 #include "scenario/rover_changes.hpp"

@@ -1,6 +1,6 @@
 #include "scenario/track.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace hadley::scenario {
 

@@ -1,7 +1,7 @@
 #include <bit>
 #include <ctime>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "autonomy/planner.hpp"
 #include "bench/bench.hpp"

@@ -1,6 +1,6 @@
 #include "cli/cueing_options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cueing/forecast.hpp"
 

@@ -10,7 +10,7 @@
 #include <cpl_vsi.h>
 #include <dirent.h>
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <proj.h>
 #include <sys/stat.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 #include "input/force.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/draw.hpp"
 #include "support/files.hpp"

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "input/phrases.hpp"
 #include "input/recogniser.hpp"

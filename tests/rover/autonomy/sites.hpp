@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "autonomy/arc_search.hpp"
 #include "autonomy/chart.hpp"

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sensors/fixtures.hpp"
 #include "support/files.hpp"

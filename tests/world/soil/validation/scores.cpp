@@ -3,7 +3,7 @@
 #include <cmath>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "soil/least_squares.hpp"
 #include "soil/validation/calibration.hpp"
