@@ -58,21 +58,25 @@ class Labels(DatasetTest):
         for image in coco["images"]:
             labels, shadow, greys = (self.layer(image, key) for key in ("labels_file", "shadow_file", "file_name"))
             points_m, covered = self.points_m(image), np.zeros((4, *labels.shape), int)
+            wide_shadows = np.zeros(labels.shape, bool)
             for each in (each for each in coco["annotations"] if each["image_id"] == image["id"]):
                 mask = decode(each["segmentation"])
                 rows, columns = np.nonzero(mask)
                 self.assertEqual((each["area"], each["bbox"]),
                                  (len(rows), [columns.min(), rows.min(), np.ptp(columns) + 1, np.ptp(rows) + 1]))
                 covered[each["category_id"]] += mask
-                if each["iscrowd"] or each["category_id"] == SHADOW:
+                if each["iscrowd"]:
+                    continue
+                if each["category_id"] == SHADOW:
+                    wide_shadows[rows, columns] = True
                     continue
                 furthest_m = np.linalg.norm(points_m[rows, columns, :2] - each["centre_m"], axis=1).max()
                 self.assertLess(furthest_m / each["diameter_m"], 0.501 if each["category_id"] == CRATER else 0.75)
             np.testing.assert_array_equal(covered[1:], [labels == 2, labels == 4, shadow == 255])
             np.testing.assert_array_equal(read_pfm(self.folder / "set" / image["depth_file"]) == 0, labels == 0)
             lit = (shadow == 0) & (labels != 0)
-            if np.count_nonzero(shadow) > 200:
-                self.assertLess(np.median(greys[shadow > 0]), 0.75 * np.median(greys[lit]))
+            if wide_shadows.any():
+                self.assertLess(np.median(greys[wide_shadows]), 0.6 * np.median(greys[lit]))
             self.assertGreater(np.percentile(greys, 90), 30, "lamps light what the Sun does not")
 
     def test_pycocotools_opens_it_and_scores_its_own_labels_as_perfect(self):

@@ -62,6 +62,7 @@ std::vector<Candidate> candidates_in(const sensors::View& view, const terrain::T
     }
   }
   std::vector<Candidate> candidates;
+  candidates.reserve(found.size());
   for (auto& [key, candidate] : found) candidates.push_back(std::move(candidate));
   return candidates;
 }

@@ -16,11 +16,13 @@ using core::Json;
 constexpr int kDatasetFormat = 1;
 
 void add_keys(const Json& value, const std::string& key, Json& keys) {
-  if (!value.is_object() && !(value.is_array() && !value.empty() && value.front().is_object())) {
+  const bool lists_tables = value.is_array() && !value.empty() && value.front().is_object();
+  if (!value.is_object() && !lists_tables) {
     keys[key] = value;
     return;
   }
-  for (const auto& [name, item] : value.items()) add_keys(item, key.empty() ? name : key + "." + name, keys);
+  for (const auto& [name, item] : value.items())
+    add_keys(item, key.empty() ? name : fmt::format("{}.{}", key, name), keys);
 }
 
 // The resolved scenario, by dotted keys. A key that names a file is left to that file's digest.

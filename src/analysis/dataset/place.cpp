@@ -213,7 +213,9 @@ core::Json Place::stage(int frame) {
   posed.conditions = draw_sun(frame);
   const light::Lighting& lighting = *sensors_.lighting;
   const sky::Disc sun = lighting.sky().sun(messages::time_at(tick), posed.conditions);
-  posed.console.headlights = posed.console.headlights || drive::is_dark_ahead(lighting.relief(), sun, posed.pose);
+  const double sunlight =
+      lighting.relief().share_in_view(sun, posed.pose.position_m.head<2>(), mobility_.base_height_m);
+  posed.console.headlights = posed.console.headlights || sunlight < drive::kLampsBelowSunlight;
   suite_.forget();
   suite_.observe(tick, 0, posed);
   if (simulation_.ruts() != nullptr) suite_.observe(*simulation_.ruts());
