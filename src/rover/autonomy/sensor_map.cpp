@@ -126,7 +126,7 @@ void SensorMap::Top::raise(const Top& other) {
 }
 
 void SensorMap::Top::blend(const Top& other) {
-  const float weight = 1 / core::square(other.sigma_m), both = weight + 1 / core::square(sigma_m);
+  const float weight = 1 / (other.sigma_m * other.sigma_m), both = weight + 1 / (sigma_m * sigma_m);
   *this = {height_m + (other.height_m - height_m) * weight / both, 1 / std::sqrt(both)};
 }
 
@@ -171,6 +171,7 @@ Box2 SensorMap::add(const Sighting& sighting) {
     (sighting.outlook ? tops[&cell] : cell.top).raise({height_m - kSigmasBelowTop * sigma_m, sigma_m});
   }
   // Each pair has some false matches, and the highest of many pairs would be one. So pairs are averaged.
+  // NOLINTNEXTLINE(bugprone-nondeterministic-pointer-iteration-order): each cell is changed once, by itself
   for (const auto& [cell, top] : tops) cell->top.blend(top);
   for (const auto& [from_m, to_m] : sighting.clear_rays) {
     area_m.extend(from_m.head<2>()).extend(to_m.head<2>());

@@ -78,7 +78,7 @@ cv::Mat1f correlation_of(const cv::Mat1b& left, const cv::Mat1b& right, const cv
         moved = pixel[0] + (from - std::trunc(from)) * (pixel[1] - pixel[0]);
       }
       products(row, column) = own(row, column) * moved;
-      squares(row, column) = (core::square(own(row, column)) + core::square(moved)) / 2 + 1e-2F;
+      squares(row, column) = (own(row, column) * own(row, column) + moved * moved) / 2 + 1e-2F;
     }
   }
   cv::blur(products, products, {kCheckWidth_px, kCheckHeight_px});
