@@ -26,7 +26,9 @@ std::map<std::string, Topic> present_topics() {
 
 std::string lines_of(const std::vector<Schema::Field>& fields) {
   std::string lines;
-  for (const auto& [type, name, array, count] : fields) lines += fmt::format("{} {} {} {}\n", type, array, count, name);
+  for (const Schema::Field& field : fields) {
+    lines += fmt::format("{} {} {} {}\n", field.type, field.array, field.count, field.name);
+  }
   return lines;
 }
 
