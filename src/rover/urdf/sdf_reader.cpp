@@ -42,8 +42,8 @@ Vec3 vector_below(pugi::xml_node element, const char* name, const Vec3& otherwis
 std::string colour_of(pugi::xml_node diffuse) {
   std::vector<double> shares = numbers_in(diffuse.child_value()).value_or(std::vector<double>());
   shares.resize(3, 0.7);
-  for (double& share : shares) share = std::clamp(share, 0.0, 1.0);
-  return colour_text(shares[0], shares[1], shares[2]);
+  const auto share = [&](int channel) { return static_cast<float>(std::clamp(shares[channel], 0.0, 1.0)); };
+  return colour_text(share(0), share(1), share(2));
 }
 
 Mat3 tensor_of(pugi::xml_node inertia) {
