@@ -21,6 +21,8 @@ constexpr double kMeteredShare = 0.75;
 constexpr std::array<std::array<float, 2>, 4> kEdgeSamples_px{
     {{-0.125F, -0.375F}, {0.375F, -0.125F}, {0.125F, 0.375F}, {-0.375F, 0.125F}}};
 
+// Pebbles are left out where one of this size is under a pixel wide.
+constexpr double kPebbleSeen_m = 0.04, kFurthestPebbles_m = 32;
 constexpr int kMostBlurSamples = 16;
 constexpr double kVisibleContrast = 0.02, kFogPerMetered = 2;
 
@@ -63,6 +65,7 @@ class Cameras::Exposure {
 
   void take() {
     make_room();
+    parts_.scene.show_pebbles_to(std::min(kPebbleSeen_m * lens_.focal_px, kFurthestPebbles_m));
     pose_at(0);
     view_.tick = own_.tick;
     view_.vehicle_pose = own_.pose;

@@ -5,7 +5,7 @@
 namespace hadley::sensors {
 namespace {
 
-constexpr float kEdgeContrast = 2, kEdgeDepthRatio = 1.25F;
+constexpr float kEdgeContrast = 3, kEdgeDepthRatio = 1.25F;
 
 }  // namespace
 

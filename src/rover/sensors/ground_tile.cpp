@@ -18,10 +18,9 @@ constexpr int kTopLevelWithRocks = 4;
 // not even a plumb ray finds a crack.
 constexpr float kSkirtDropCells = 6, kSkirtFlareCells = 0.01F;
 
-constexpr double kCloseTo_m = 6;
+constexpr double kSmallPebbleReach = 0.4;  // as a share of the larger ones'
 // Pebbles carry on the rocks' size law, and clods make them this many times as common.
 constexpr double kPebblesPerLaw = 2, kMostPebbleScale = 3;
-constexpr int kPebbleOctaves = 2;
 constexpr double kRockFace_m = 0.03;
 constexpr int kFewestRockSides = 9, kMostRockSides = 150, kMostRockFaces = 60'000;
 
@@ -47,7 +46,7 @@ void gather_tiles(TileKey key, const Vec2& place_m, double detail_m, double reac
 
 }  // namespace
 
-std::vector<TileKey> tiles_round(const Vec2& place_m, double detail_m, double reach_m, Viewer viewer) {
+std::vector<TileKey> tiles_round(const Vec2& place_m, double detail_m, double reach_m, double pebbles_to_m) {
   int top = kLowestTopLevel;
   while (TileKey{top}.size_m() < reach_m) ++top;
   const Eigen::Vector2i middle = (place_m / TileKey{top}.size_m()).array().floor().cast<int>();
@@ -55,8 +54,11 @@ std::vector<TileKey> tiles_round(const Vec2& place_m, double detail_m, double re
   for (int i = 0; i < 9; ++i) {
     gather_tiles({top, middle.x() + i % 3 - 1, middle.y() + i / 3 - 1}, place_m, detail_m, reach_m, tiles);
   }
-  for (TileKey& key : tiles)
-    key.close = viewer == Viewer::kCamera && key.area_m().exteriorDistance(place_m) < kCloseTo_m;
+  for (TileKey& key : tiles) {
+    const double distance_m = key.area_m().exteriorDistance(place_m);
+    if (key.fine && distance_m < pebbles_to_m)
+      key.pebble_octaves = distance_m < kSmallPebbleReach * pebbles_to_m ? 2 : 1;
+  }
   return tiles;
 }
 
@@ -80,7 +82,7 @@ GroundTile::GroundTile(RTCDevice device, const Plan& plan, TileKey key, double b
     describe_soil(plan, grid);
     stones_.emplace(origin_m_);
     add_rocks(*plan.terrain, rocks);
-    if (key.fine) add_pebbles(plan, key);
+    add_pebbles(plan, key);
     stones_->attach_to(device, scene());
   } else if (!rocks.empty()) {
     mesh::Mesh hulls;
@@ -162,7 +164,7 @@ void GroundTile::add_pebbles(const Plan& plan, TileKey key) {
   const double scale = kPebblesPerLaw * std::min(plan.terrain->rock_scale(), kMostPebbleScale);
   const terrain::SizeLaw law = terrain::kRockLaw.times(scale * core::square(kThickestAt));
   const std::uint64_t pebbles = core::RandomStream(plan.seed, "pebbles").bits();
-  for (int octave = 1; octave <= (key.close ? kPebbleOctaves : 1); ++octave) {
+  for (int octave = 1; octave <= key.pebble_octaves; ++octave) {
     terrain::scatter(law, std::ldexp(terrain::kSmallestRock_m, -octave), pebbles, key.area_m(),
                      [&](const Vec2& place_m, double diameter_m, core::RandomStream& random) {
                        if (random.uniform() > core::square(soil_at(place_m).roughness / kThickestAt)) return;

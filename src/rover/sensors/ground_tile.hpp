@@ -15,8 +15,8 @@ namespace hadley::sensors {
 // A square of a quadtree over the ground, whose smallest squares are the wheels' tiles.
 struct TileKey {
   int level = 0, column = 0, row = 0;
-  bool fine = false;   // it is the wheels' own surface, with every rock
-  bool close = false;  // a camera sees its smallest pebbles
+  bool fine = false;       // it is the wheels' own surface, with every rock
+  int pebble_octaves = 0;  // below the smallest rock
 
   double size_m() const { return terrain::kTileSize_m * (1 << level); }
   Box2 area_m() const { return {size_m() * Vec2(column, row), size_m() * Vec2(column + 1, row + 1)}; }
@@ -27,8 +27,8 @@ struct TileKey {
 enum class Viewer { kLidar, kCamera };
 
 // The tiles that cover the ground within `reach_m` of a place: fine ones out to `detail_m`, and beyond that ever
-// coarser, so that a cell stays under a degree wide.
-std::vector<TileKey> tiles_round(const Vec2& place_m, double detail_m, double reach_m, Viewer viewer);
+// coarser, so that a cell stays under a degree wide. Pebbles reach to `pebbles_to_m`.
+std::vector<TileKey> tiles_round(const Vec2& place_m, double detail_m, double reach_m, double pebbles_to_m);
 
 // The ground and the rocks of a tile, as an Embree scene round `origin_m`, so that floats are exact enough.
 class GroundTile {

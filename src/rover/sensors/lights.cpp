@@ -1,6 +1,7 @@
 #include "sensors/lights.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cmath>
 
@@ -9,15 +10,24 @@ namespace {
 
 // A boulder's shadow is this long under a polar Sun.
 constexpr double kNearShadowsTo_m = 256;
-// A square is 2^level metres wide, which is at most a 16th of its distance.
+// One sample of the far shadow serves a square of 2^level metres, which is at most a 16th as wide as it is far away.
 constexpr int kFinestSquareLevel = 2, kSquareLevelsBelowDistance = 4;
 constexpr double kFarShadowsFromSquares = 4;
+constexpr unsigned kSquaresKept = 4096;
 constexpr float kLampRadius_m = 0.05F;
+
+struct Square {
+  std::uint64_t light = 0;
+  Vec2 centre_m = Vec2::Zero();  // which also tells its level
+  light::FarShadow shadow;
+};
 
 }  // namespace
 
 SkyLight::SkyLight(const Plan& plan, const sky::Disc& disc, double lux, const Vec2& eye_m)
     : relief_(plan.lighting->relief()), disc_(disc), known_m_(light::known_area_m(*plan.terrain)) {
+  static std::atomic<std::uint64_t> made = 0;
+  serial_ = ++made;
   const sky::Disc seen = relief_.seen_from(disc, eye_m);
   const Vec2 towards = core::direction_of(seen.heading_rad()), tilt = core::direction_of(seen.elevation_rad());
   light_ = {.strength = static_cast<float>(lux),
@@ -38,29 +48,22 @@ float SkyLight::near_reach_m(const Vec2& place_m, float distance_m) const {
   return static_cast<float>(reach_m);
 }
 
-float SkyLight::far_share(const Vec3& point_m, float distance_m, Square& last) const {
+float SkyLight::far_share(const Vec3& point_m, float distance_m) const {
   const auto levels = static_cast<int>(std::bit_width(static_cast<unsigned>(distance_m)));
   const int level = std::max(kFinestSquareLevel, levels - 1 - kSquareLevelsBelowDistance);
   const double side_m = 1 << level;
   const int column = terrain::floor_to_int(point_m.x() / side_m), row = terrain::floor_to_int(point_m.y() / side_m);
-  const std::uint64_t key = level + 32 * (column + (std::int64_t{1} << 28) * row);
-  if (last.key != key) {
-    std::unique_lock lock(mutex_);
-    const auto found = squares_.find(key);
-    if (found != squares_.end()) {
-      last = found->second;
-    } else {
-      lock.unlock();
-      const Vec2 centre_m = side_m * Vec2(column + 0.5, row + 0.5);
-      const double from_m = std::max(light::kFarShadowsFrom_m, kFarShadowsFromSquares * side_m);
-      last = {key, centre_m,
-              far_shadow(relief_, disc_, {centre_m.x(), centre_m.y(), relief_.ground_m(centre_m)}, from_m)};
-      lock.lock();
-      squares_.emplace(key, last);
-    }
+  const Vec2 centre_m = side_m * Vec2(column + 0.5, row + 0.5);
+  // Each thread keeps its own, since a lock would cost more than finding some of them twice.
+  static thread_local std::vector<Square> squares(kSquaresKept);
+  Square& square = squares[static_cast<unsigned>(column + 67 * row + 1021 * level + 2039 * serial_) % kSquaresKept];
+  if (square.light != serial_ || square.centre_m != centre_m) {
+    const double from_m = std::max(light::kFarShadowsFrom_m, kFarShadowsFromSquares * side_m);
+    const Vec3 ground_m(centre_m.x(), centre_m.y(), relief_.ground_m(centre_m));
+    square = {serial_, centre_m, far_shadow(relief_, disc_, ground_m, from_m)};
   }
   // Along the light, from the point to abreast of the sample.
-  return static_cast<float>(last.shadow.share_at(point_m.z() + rise_.dot(last.centre_m - point_m.head<2>())));
+  return static_cast<float>(square.shadow.share_at(point_m.z() + rise_.dot(centre_m - point_m.head<2>())));
 }
 
 // The phase law is a Lambert sphere's.

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <mutex>
 #include <span>
-#include <unordered_map>
 
 #include "light/far_shadow.hpp"
 #include "sensors/scene.hpp"
@@ -24,24 +22,16 @@ class SkyLight {
   const Light& light() const { return light_; }
   // How far to follow a ray to it through the scene, from a point that is `distance_m` from the eye.
   float near_reach_m(const Vec2& place_m, float distance_m) const;
-
-  // One sample of the far shadow serves a square of ground. Each caller keeps the last that it used.
-  struct Square {
-    std::uint64_t key = 0;
-    Vec2 centre_m;
-    light::FarShadow shadow;
-  };
   // Of the disc, past the ground that is further off.
-  float far_share(const Vec3& point_m, float distance_m, Square& last) const;
+  float far_share(const Vec3& point_m, float distance_m) const;
 
  private:
   const light::Relief& relief_;
   sky::Disc disc_;
   Box2 known_m_;
   Light light_;
-  Vec2 rise_;  // of a low ray to it, for each metre along x and y
-  mutable std::mutex mutex_;
-  mutable std::unordered_map<std::uint64_t, Square> squares_;
+  Vec2 rise_;                 // of a low ray to it, for each metre along x and y
+  std::uint64_t serial_ = 0;  // no other has it
 };
 
 double earthshine_lux(const sky::Disc& sun, const sky::Disc& earth);

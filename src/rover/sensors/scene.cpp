@@ -89,7 +89,7 @@ void Scene::build(const Vec3& focus_m, double reach_m, std::span<const Motion> m
   instances_.clear();
   fine_tiles_.clear();
   const std::vector<TileKey> keys =
-      tiles_round(focus_m.head<2>(), plan_.settings.lidar.detail_m + kDetailMargin_m, reach_m, viewer_);
+      tiles_round(focus_m.head<2>(), plan_.settings.lidar.detail_m + kDetailMargin_m, reach_m, pebbles_to_m_);
   make_tiles(keys, pool);
   for (const TileKey key : keys) {
     auto& [tile, used] = tiles_.at(key);

@@ -58,6 +58,8 @@ class Scene {
   // making of new ones.
   void build(const Vec3& focus_m, double reach_m, std::span<const Motion> motions, const RutCopy* ruts = nullptr,
              realtime::ThreadPool* pool = nullptr);
+  // For the builds that follow, in a camera's scene.
+  void show_pebbles_to(double reach_m) { pebbles_to_m_ = reach_m; }
   const Vec3& anchor_m() const { return anchor_m_; }
   double reach_m() const { return reach_m_; }
   // Where a ray's point lies on the map, whose ground does not curve away.
@@ -158,7 +160,7 @@ class Scene {
 
   double bend_per_m_;  // the planet falls away by this times the square of the distance
   Vec3 anchor_m_ = Vec3::Zero();
-  double reach_m_ = 0;
+  double reach_m_ = 0, pebbles_to_m_ = 0;
   std::vector<Instance> instances_;
   SceneHandle scene_;
 };

@@ -122,13 +122,12 @@ void Tracer::find_sky_shares(int light, std::span<const std::uint16_t> chosen) {
   const SkyLight& source = *outlook_->sky[light];
   const Light& disc = source.light();
   Samples::Column& shares = samples.shares[light];
-  SkyLight::Square last;
   open_.clear();
   for (const int i : chosen) {
     shares[i] = 0;
     if (things[i] == kSky || samples.normal_of(i).dot(disc.direction) <= 0) continue;
     const Vec3 on_map_m = outlook_->scene->on_map_m(point_m(i));
-    shares[i] = source.far_share(on_map_m, samples.distance_m[i], last);
+    shares[i] = source.far_share(on_map_m, samples.distance_m[i]);
     if (shares[i] == 0) continue;
     reach_m_[i] = source.near_reach_m(on_map_m.head<2>(), samples.distance_m[i]);
     limb_[i] = -1;

@@ -63,7 +63,7 @@ class Tracer {
   std::array<bool, Samples::kMost> plain_{};  // sky, or ground with nothing on it
   std::array<float, Samples::kMost> reach_m_{}, limb_{};
   std::pair<int, int> layout_{-1, -1};
-  Indices anchors_, doubtful_, open_, still_open_;
+  Indices order_, anchors_, doubtful_, open_, still_open_;
   std::vector<Run> runs_;
 };
 

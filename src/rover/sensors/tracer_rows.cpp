@@ -1,5 +1,7 @@
 // How a Tracer spares rays in the rows of a picture.
 #include <algorithm>
+#include <iterator>
+#include <numeric>
 #include <utility>
 
 #include "sensors/tracer.hpp"
@@ -10,13 +12,14 @@ namespace {
 // Every 4th sample of a row is traced, staggered from row to row. The run between two is traced only if
 // they differ, or those above and below it do. So nothing of more than 3 pixels is missed.
 constexpr int kStride = 4;
-// A wider run could hide a small rock.
-constexpr float kWidestRun_m = 0.16F;
-// How far from straight the ground along a run may be, as a share of its distance.
-constexpr float kMostBend = 2e-3F;
+// How far from straight the ground along a run may be, as a share of its distance. Far ground is seen at such a slant
+// that a larger share is no greater error in height.
+constexpr float kMostBend = 2e-3F, kMoreBend_per_m = 2.5e-4F, kBendGrowsTo_m = 60;
 constexpr float kLikeShares = 0.1F;
 // The second eye of a pair looks for what is nearer than the first saw, but no further than this.
 constexpr float kNearerShare = 0.7F, kFurthestLookout_m = 6;
+// It looks at one sample in so many, since what is that near is large.
+constexpr std::size_t kLookoutStride = 15;
 // Neighbours whose disparities differ by more are not on one surface.
 constexpr float kMostDisparityStep_px = 0.6F;
 
@@ -68,21 +71,20 @@ void Tracer::trace_beside(const Outlook& outlook, const Tracer& left, float para
       }
     }
   }
-  doubtful_.clear();
   for (int i = 0; i < samples.count; ++i) {
     samples.distance_m[i] = disparities_px[i] > 0 ? parallax_px_m / (disparities_px[i] * forwards[i]) : 0;
-    if (disparities_px[i] < 0) doubtful_.push_back(i);
   }
-  std::ranges::sort(doubtful_, {}, [&](int sample) { return place_in_order(sample); });
+  doubtful_.clear();
+  std::ranges::copy_if(order_, std::back_inserter(doubtful_), [&](int i) { return disparities_px[i] < 0; });
   find_all(doubtful_);
 }
 
 bool Tracer::meets_anything_within(float depth_m, const float* forwards) const {
   const Scene& scene = *outlook_->scene;
   Packet rays;
-  for (std::size_t first = 0; first < anchors_.size(); first += Packet::kLanes) {
+  for (std::size_t first = 0; first < order_.size(); first += kLookoutStride * Packet::kLanes) {
     for (int lane = 0; lane < Packet::kLanes; ++lane) {
-      const int i = anchors_[std::min(first + lane, anchors_.size() - 1)];
+      const int i = order_[std::min(first + kLookoutStride * lane, order_.size() - 1)];
       rays.aim(lane, outlook_->shader.eye_m, samples.direction_of(i), 0, depth_m / forwards[i], 1);
     }
     if (std::ranges::count(scene.reach_light(rays), false) > 0) return true;
@@ -118,6 +120,9 @@ void Tracer::lay_out(int width) {
       runs_.push_back({row * width + column, row * width + next});
     }
   }
+  order_.resize(samples.count);
+  std::iota(order_.begin(), order_.end(), 0);
+  std::ranges::sort(order_, {}, [&](int sample) { return place_in_order(sample); });
   std::ranges::sort(anchors_, {}, [&](int sample) { return place_in_order(sample); });
   std::ranges::sort(runs_, {}, [&](const Run& run) { return place_in_order(run.left); });
 }
@@ -160,10 +165,10 @@ void Tracer::fill_surfaces() {
     const auto alike = [&](int other) { return plain_[other] && things[other] == things[run.left]; };
     if (!alike(run.left) || !alike(run.right) || !alike(above) || !alike(below)) return false;
     if (things[run.left] == kSky) return true;
-    if (kStride * outlook_->shader.spacing_rad * distance_m[run.left] > kWidestRun_m) return false;
     const int column = run.left % width;
     const Run beside = column >= kStride ? Run{run.left - kStride, run.left} : Run{run.right, run.right + kStride};
-    return kStride * std::abs(slope(beside) - slope(run)) * distance_m[run.left] < kMostBend;
+    const float most = kMostBend + kMoreBend_per_m * std::min(distance_m[run.left], kBendGrowsTo_m);
+    return kStride * std::abs(slope(beside) - slope(run)) * distance_m[run.left] < most;
   };
   const auto fill = [&](const Run& run, int sample, float share) {
     const float left_m = distance_m[run.left], right_m = distance_m[run.right];
