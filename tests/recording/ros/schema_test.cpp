@@ -19,7 +19,9 @@ namespace {
 std::map<std::string, Topic> present_topics() {
   std::map<std::string, Topic> topics;
   for (const auto& list : {topics_of(test::circle_info()), CaptureEncoder::topics(test::circle_info())}) {
-    for (const Topic& topic : list) topics[topic.name] = topic;
+    for (const Topic& topic : list) {
+      if (topic.audience != Audience::kNobody) topics[topic.name] = topic;
+    }
   }
   return topics;
 }

@@ -117,7 +117,8 @@ TEST(Light, ALampsLumensFallWithTheSquareOfDistanceAndTheNightIsBlackWithout) {
   const auto beam = [](const Vec3& way) { return std::max(0.0, way.x()) / (1 + core::square(way.z() / 0.1)); };
   double beam_sr = 0;
   for (int i = 0; i < 40'000; ++i) {
-    const double z = (i / 200 + 0.5) / 100 - 1;
+    const int ring = i / 200;
+    const double z = (ring + 0.5) / 100 - 1;
     const Vec2 level = std::sqrt(1 - z * z) * core::direction_of(core::kPi * (i % 200) / 100);
     beam_sr += 4 * core::kPi / 40'000 * beam({level.x(), level.y(), z});
   }
