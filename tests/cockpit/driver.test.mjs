@@ -202,6 +202,8 @@ test("a replay opens at the moment in its address, with the true track, and prom
   await until("the track is drawn", isRound);
   await page.reload();
   await until("it is drawn again", isRound);
+  // The track can come before the first frame, with which the prompts are chosen.
+  await reads("#time", /^0:33$/);
 
   const prompts = await page.innerText("body");
   assert.doesNotMatch(prompts, /arrow key|recover|autopilot|Back to live/i);
