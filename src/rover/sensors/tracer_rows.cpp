@@ -12,9 +12,10 @@ namespace {
 // Every 4th sample of a row is traced, staggered from row to row. The run between two is traced only if
 // they differ, or those above and below it do. So nothing of more than 3 pixels is missed.
 constexpr int kStride = 4;
-// How far from straight the ground along a run may be, as a share of its distance. Far ground is seen at such a slant
-// that a larger share is no greater error in height.
-constexpr float kMostBend = 2e-3F, kMoreBend_per_m = 2.5e-4F, kBendGrowsTo_m = 60;
+// A wider run could hide a small rock.
+constexpr float kWidestRun_m = 0.16F;
+// How far from straight the ground along a run may be, as a share of its distance.
+constexpr float kMostBend = 2e-3F;
 constexpr float kLikeShares = 0.1F;
 // The second eye of a pair looks for what is nearer than the first saw, but no further than this.
 constexpr float kNearerShare = 0.7F, kFurthestLookout_m = 6;
@@ -165,10 +166,10 @@ void Tracer::fill_surfaces() {
     const auto alike = [&](int other) { return plain_[other] && things[other] == things[run.left]; };
     if (!alike(run.left) || !alike(run.right) || !alike(above) || !alike(below)) return false;
     if (things[run.left] == kSky) return true;
+    if (kStride * outlook_->shader.spacing_rad * distance_m[run.left] > kWidestRun_m) return false;
     const int column = run.left % width;
     const Run beside = column >= kStride ? Run{run.left - kStride, run.left} : Run{run.right, run.right + kStride};
-    const float most = kMostBend + kMoreBend_per_m * std::min(distance_m[run.left], kBendGrowsTo_m);
-    return kStride * std::abs(slope(beside) - slope(run)) * distance_m[run.left] < most;
+    return kStride * std::abs(slope(beside) - slope(run)) * distance_m[run.left] < kMostBend;
   };
   const auto fill = [&](const Run& run, int sample, float share) {
     const float left_m = distance_m[run.left], right_m = distance_m[run.right];
