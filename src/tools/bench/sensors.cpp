@@ -1,3 +1,4 @@
+#include <cstdlib>
 #include <numeric>
 
 #include "bench/bench.hpp"
@@ -42,7 +43,7 @@ Json time_sensors(const std::string& scenario, int rounds) {
   const auto rays = static_cast<int>(one_core.scan(0).rays.size());
 
   const messages::Command arc{cmd::Drive{2, 0.1}};
-  std::vector<double> scans_ms, bare_ms, ratios, pairs_ms, speed_ups, growths;
+  std::vector<double> scans_ms, bare_ms, ratios, pairs_ms, speed_ups, larges_ms;
   for (int turn = 0; turn < kTurnsPerRound * rounds; ++turn) {
     for (messages::Tick tick = 0; tick < sensors::period_of(setup.sensors.lidar.rate_hz); ++tick) {
       if (!simulation.ready()) throw core::RunError("{} has no ground to drive on", scenario);
@@ -52,14 +53,18 @@ Json time_sensors(const std::string& scenario, int rounds) {
     scans_ms.push_back(processor_ms([&] { one_core.scan(0); }));
     bare_ms.push_back(processor_ms(one_core.bare_scan()));
     ratios.push_back(scans_ms.back() / bare_ms.back());
-    if (turn % kTurnsPerRound > kPairsPerRound) continue;
-    const double pair_ms = processor_ms([&] { one_core.stereo(0); });
-    const double shared_ms = wall_ms([&] { all_cores.stereo(0); }), large_ms = processor_ms([&] { large.stereo(0); });
-    // The first of a round makes the ground of all the turns that had no pair.
-    if (turn % kTurnsPerRound == 0) continue;
-    pairs_ms.push_back(pair_ms);
-    speed_ups.push_back(pair_ms / shared_ms);
-    growths.push_back(large_ms / pair_ms);
+    // The first pair of a series makes the ground of all the turns that had none. The large ones have a series of
+    // their own, since they would push the others' ground out of the cache.
+    const auto [series, pair] = std::div(turn % kTurnsPerRound, kPairsPerRound + 1);
+    if (series == 0) {
+      const double pair_ms = processor_ms([&] { one_core.stereo(0); });
+      const double shared_ms = wall_ms([&] { all_cores.stereo(0); });
+      if (pair > 0) pairs_ms.push_back(pair_ms);
+      if (pair > 0) speed_ups.push_back(pair_ms / shared_ms);
+    } else if (series == 1) {
+      const double large_ms = processor_ms([&] { large.stereo(0); });
+      if (pair > 0) larges_ms.push_back(large_ms);
+    }
   }
   // The mean also holds the making of new tiles.
   return {{"scenario", scenario},
@@ -71,7 +76,7 @@ Json time_sensors(const std::string& scenario, int rounds) {
           {"stereo_pair_ms", median(pairs_ms)},
           {"pair_to_scan", median(pairs_ms) / median(scans_ms)},
           {"all_cores_speed_up", median(speed_ups)},
-          {"four_times_the_pixels", median(growths)}};
+          {"four_times_the_pixels", median(larges_ms) / median(pairs_ms)}};
 }
 
 }  // namespace hadley::bench
