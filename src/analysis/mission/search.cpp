@@ -1,6 +1,8 @@
 #include "mission/search.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <queue>
 #include <utility>
 
 #include "core/progress.hpp"
@@ -26,6 +28,32 @@ struct Label {
   Move move;
 };
 
+// The least time to the end from each node, with each number of stations done, for a rover that never waits:
+// [stage][node]. It is Dijkstra's method, backwards from each station in turn.
+using TimesLeft = std::vector<std::vector<double>>;
+TimesLeft least_times_left_s(const Problem& problem) {
+  std::vector<std::vector<const Edge*>> edges_to(problem.nodes);
+  for (const Edge& edge : problem.edges) edges_to[edge.to].push_back(&edge);
+  TimesLeft times_s(problem.stations.size(), std::vector(problem.nodes, HUGE_VAL));
+  times_s.emplace_back(problem.nodes, 0);
+  for (std::size_t stage = problem.stations.size(); stage-- > 0;) {
+    using Entry = std::pair<double, int>;
+    std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open;
+    const auto reach = [&](int node, double time_s) {
+      if (time_s < times_s[stage][node]) open.emplace(times_s[stage][node] = time_s, node);
+    };
+    const Station& station = problem.stations[stage];
+    reach(station.node, station.dwell_s + times_s[stage + 1][station.node]);
+    while (!open.empty()) {
+      const auto [time_s, node] = open.top();
+      open.pop();
+      if (time_s > times_s[stage][node]) continue;
+      for (const Edge* edge : edges_to[node]) reach(edge->from, time_s + edge->duration_s);
+    }
+  }
+  return times_s;
+}
+
 // A label-setting search in order of time. Within a step, a label beats a later one at its node if it would hold more
 // by waiting there, and has done no fewer stations. Those that are left wait for the next step, and set out again.
 class LabelSearch {
@@ -45,8 +73,10 @@ class LabelSearch {
     for (int edge = 0; edge < std::ssize(problem.edges); ++edge) edges_from_[problem.edges[edge].from].push_back(edge);
   }
 
-  Solution run(double deadline_s) {
+  // With `left_s` it drops each label that cannot end in time, and so does not learn how far any would get.
+  Solution run(double deadline_s, const TimesLeft* left_s = nullptr) {
     deadline_s_ = deadline_s;
+    left_s_ = left_s;
     core::Progress progress("Planning", deadline_s);
     if (problem_.start_wh >= problem_.floor_wh) waiting_.push_back({0, problem_.start_wh, 0, 0, 0, kNoEdge, kNoTrail});
     for (; step_ * step_s_ <= deadline_s && !(waiting_.empty() && arrivals_.empty()); ++step_) {
@@ -113,9 +143,9 @@ class LabelSearch {
     for (const Label& label : waiting_) expand(label, step_ > 0 ? kSettingOut_m : 0);
   }
 
-  // Takes the label on to `until_s`. False if the battery falls through the floor.
+  // Takes the label on to `until_s`. False if that is too late, or the battery falls through the floor.
   bool advance(Label& label, double until_s, const auto& net_w) const {
-    if (until_s > deadline_s_) return false;
+    if (until_s + (left_s_ != nullptr ? (*left_s_)[label.stage][label.node] : 0) > deadline_s_) return false;
     problem_.for_each_step(label.time_s, until_s, [&](int step, double from_s, double to_s) {
       label.charge_wh = problem_.charged_wh(label.charge_wh, net_w(step), to_s - from_s);
       return label.charge_wh >= problem_.floor_wh;
@@ -220,6 +250,7 @@ class LabelSearch {
   std::vector<std::vector<int>> edges_from_;
 
   double deadline_s_ = 0;
+  const TimesLeft* left_s_ = nullptr;
   int step_ = 0;
   std::vector<double> ranks_wh_;
   std::vector<Expected> expected_;
@@ -238,9 +269,10 @@ Solution search(const Problem& problem, Forecast& forecast) {
   int splits = 1;
   while (splits < kMostSplits && 2 * splits * problem.nodes * (1 + best.end_s / problem.step_s) <= kCheapNodeSteps)
     splits *= 2;
+  const TimesLeft left_s = least_times_left_s(problem);
   const auto improve = [&](double toll_wh_per_m) {
-    Solution other = LabelSearch(problem, forecast, splits, toll_wh_per_m)
-                         .run(best.moves ? best.end_s + kSameTime_s : problem.deadline_s);
+    LabelSearch again(problem, forecast, splits, toll_wh_per_m);
+    Solution other = best.moves ? again.run(best.end_s + kSameTime_s, &left_s) : again.run(problem.deadline_s);
     const bool found = other.moves.has_value();
     if (found) best = std::move(other);
     return found;
