@@ -159,16 +159,18 @@ class Round {
     bool failed = false;         // the nearest sample
   };
 
-  Neighbour neighbour_of(const Point& point) const {
+  // None if the point is taken, or if any is nearer than `least_distance`.
+  std::optional<Neighbour> neighbour_of(const Point& point, double least_distance) const {
     Neighbour nearest;
     for (const Sample& sample : samples_) {
       const double distance = distance_between(space_, point, sample.point);
+      if (distance < least_distance) return std::nullopt;
       if (distance < nearest.distance) nearest = {distance, sample.costs.empty()};
     }
     for (const Point& other : chosen_) {
       nearest.distance = std::min(nearest.distance, distance_between(space_, point, other));
     }
-    return nearest;
+    return nearest.distance > 0 && nearest.distance >= least_distance ? std::optional(nearest) : std::nullopt;
   }
 
   Aim aim_of(std::size_t number) const {
@@ -204,17 +206,21 @@ class Round {
     const Aim aim = aim_of(number);
     Point best = sound_[aim.best_row(figures_)]->point;
     const Surrogate surrogate(space_, sound_, figures_, best);
-    std::optional<std::tuple<double, bool, std::pair<double, double>>> least;
+    // The room round a point goes first, up to that spacing. A point that is taken has none.
+    std::tuple least(0.0, false, std::pair(HUGE_VAL, HUGE_VAL));
     for (int step = 0; step < kSteps; ++step) {
       Point candidate = stepped(best, random);
-      const auto [distance, failed] = neighbour_of(candidate);
-      if (distance == 0) continue;
-      const std::tuple rank(std::max(0.0, spacing - distance), failed, aim.rank(surrogate(candidate)));
-      if (least && !(rank < *least)) continue;
+      const std::pair promise = aim.rank(surrogate(candidate));
+      // Only the search for its neighbour grows with the samples, so it is spared if no answer would do.
+      if (!(std::tuple(-spacing, false, promise) < least)) continue;
+      const std::optional<Neighbour> neighbour = neighbour_of(candidate, -std::get<0>(least));
+      if (!neighbour) continue;
+      const std::tuple rank(-std::min(spacing, neighbour->distance), neighbour->failed, promise);
+      if (!(rank < least)) continue;
       least = rank;
       best = std::move(candidate);
     }
-    return least ? std::optional(best) : std::nullopt;
+    return std::get<0>(least) < 0 ? std::optional(best) : std::nullopt;
   }
 
   std::optional<Point> least_known(core::RandomStream& random) const {
@@ -225,8 +231,9 @@ class Round {
     for (std::size_t draw = 0; draw < enough_draws || (!best && draw < most_draws); ++draw) {
       Point candidate;
       for (const Dimension& dimension : space_) candidate.push_back(random_level(dimension, random));
-      const double distance = neighbour_of(candidate).distance;
-      if (distance > furthest) std::tie(furthest, best) = std::pair(distance, candidate);
+      const std::optional<Neighbour> neighbour = neighbour_of(candidate, furthest);
+      if (neighbour && neighbour->distance > furthest)
+        std::tie(furthest, best) = std::pair(neighbour->distance, candidate);
     }
     return best;
   }
