@@ -21,6 +21,6 @@ export default [
       ],
     },
   },
-  // Tests mix Node's globals with the page's.
-  { files: ["tests/**/*.mjs"], rules: { "no-undef": "off" } },
+  // Tests and benchmarks mix Node's globals with the page's.
+  { files: ["{bench,tests}/**/*.mjs"], rules: { "no-undef": "off" } },
 ];

@@ -1,23 +1,11 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { after } from "node:test";
 
-import { chromium } from "playwright-core";
-
+import { launchBrowser } from "./chromium.mjs";
 import { PATIENCE_MS, until } from "./support.mjs";
 
 // The tests of a file share it, and with it the compiled shaders.
 let browser;
 after(async () => (await browser)?.close());
-
-function launchBrowser() {
-  const executablePath = ["chromium", "chromium-browser", "google-chrome"]
-    .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
-    .find(existsSync);
-  if (!executablePath) throw new Error("there is no chromium on PATH");
-  const args = ["--disable-gpu", "--enable-unsafe-swiftshader", "--disable-quic", "--disable-background-networking"];
-  return chromium.launch({ executablePath, args });
-}
 
 // In the picture's worker. Software WebGL would take most of the tests' time, so frames come more seldom, and each
 // is sent to WebGL but for the last step. `paint` draws the next one in full, and waits until it is on the screen.
