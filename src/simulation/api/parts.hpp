@@ -16,7 +16,7 @@ struct Simulation::Parts {
   struct Member {
     engine::AveragingImu imu;
     sensors::ImuReading felt;
-    std::optional<messages::Command> held;
+    std::vector<messages::Command> held;  // one for the whole rover, or those for its single wheels
   };
 
   explicit Parts(std::shared_ptr<const scenario::Setup> loaded, const engine::Options& options = {});

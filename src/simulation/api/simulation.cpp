@@ -20,6 +20,18 @@ std::shared_ptr<const scenario::Setup> load_setup(const std::string& name, const
   return std::make_shared<scenario::Setup>(scenario::set_up(std::move(scenario)));
 }
 
+// Adds a command that steers, in place of those that it overrules.
+void hold(const messages::Command& command, std::vector<messages::Command>& held) {
+  const auto is_for_wheel = [](const messages::Command& one) { return one.is<cmd::WheelSpeed, cmd::WheelAngle>(); };
+  std::erase_if(held, [&](const messages::Command& old) {
+    return !is_for_wheel(command) || !is_for_wheel(old) || engine::sets_same_control(old, command);
+  });
+  // To stand still is what a command lapses to, and a rover that is left alone can sleep.
+  const bool parks = command.is<cmd::Drive, cmd::CmdVel>() &&
+                     std::ranges::all_of(messages::values_of(command.action), [](double value) { return value == 0; });
+  if (!parks) held.push_back(command);
+}
+
 }  // namespace
 
 struct Simulation::Snapshot::State {
@@ -95,15 +107,12 @@ void Simulation::Parts::give(const messages::Command& command) {
   if (!commands.add(command)) throw InputError("too many commands are waiting for one step; step first");
   engine.motion().apply(command);
 
-  std::optional<messages::Command>& held = members[command.vehicle].held;
-  if (command.has(cmd::kSteers)) held = command;
-  // To stand still is what a command lapses to, and a rover that is left alone can sleep.
-  const bool parks = command.has(cmd::kSteers) &&
-                     std::ranges::all_of(messages::values_of(command.action), [](double value) { return value == 0; });
-  if (parks || command.has(cmd::kAutopilot) || command.is<cmd::AutopilotOff>()) held.reset();
+  std::vector<messages::Command>& held = members[command.vehicle].held;
+  if (command.has(cmd::kSteers)) hold(command, held);
+  if (command.has(cmd::kAutopilot) || command.is<cmd::AutopilotOff>()) held.clear();
   // Nothing from before a stop is kept, even if the start after it falls in the same step.
   halting = halting || command.is<cmd::EmergencyStop>() || physics().halted(command.vehicle);
-  if (halting && command.is<cmd::StartRover>()) held.reset();
+  if (halting && command.is<cmd::StartRover>()) held.clear();
 }
 
 bool Simulation::step(double duration_s) {
@@ -130,8 +139,9 @@ bool Simulation::step(double duration_s) {
       auto& [imu, felt, held] = parts.members[vehicle];
       const VehicleState& state = physics.state()[vehicle];
       imu.add(state.ride);
-      if (physics.halted(vehicle) || (renewing && state.mode == messages::Mode::kAutopilot)) held.reset();
-      if (renewing && held) parts.commands.add(*held);
+      if (physics.halted(vehicle) || (renewing && state.mode == messages::Mode::kAutopilot)) held.clear();
+      if (!renewing) continue;
+      for (const messages::Command& command : held) parts.commands.add(command);
     }
   }
   for (int vehicle = 0; vehicle < std::ssize(parts.members) && physics.tick() > first; ++vehicle) {

@@ -20,6 +20,10 @@ bool is_new_stop(const messages::Command& command, std::span<const messages::Com
          });
 }
 
+bool sets_same_control(const messages::Command& one, const messages::Command& other) noexcept {
+  return one.name() == other.name() && one.vehicle == other.vehicle && wheel_of(one) == wheel_of(other);
+}
+
 bool CommandList::add(const messages::Command& command) noexcept {
   if (full() && !is_new_stop(command, commands().subspan(kCapacity))) return false;
   commands_.push_back(command);
@@ -28,9 +32,7 @@ bool CommandList::add(const messages::Command& command) noexcept {
 
 void CommandList::drop_overruled(const messages::Command& command) noexcept {
   if (!command.has(cmd::kSteers) || commands_.size() > kCapacity) return;
-  std::erase_if(commands_, [&](const auto& old) {
-    return old.name() == command.name() && old.vehicle == command.vehicle && wheel_of(old) == wheel_of(command);
-  });
+  std::erase_if(commands_, [&](const auto& old) { return sets_same_control(old, command); });
 }
 
 }  // namespace hadley::engine

@@ -15,6 +15,9 @@ inline constexpr std::size_t kRoomForStops = messages::kStopCommands * messages:
 // Whether a full list, which ends in `last`, must still take `command`: it is a stop, and no repeat of one that waits.
 bool is_new_stop(const messages::Command& command, std::span<const messages::Command> last) noexcept;
 
+// Whether both are the same command, for the same vehicle and wheel.
+bool sets_same_control(const messages::Command& one, const messages::Command& other) noexcept;
+
 // The commands for the next step, in order. It never allocates, and never turns a stop away.
 class CommandList {
  public:

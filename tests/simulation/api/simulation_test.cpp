@@ -58,6 +58,36 @@ TEST(Simulation, DroppedWithoutAFinishItHasRecordedEveryStep) {
   EXPECT_EQ(recorded.checkpoints().back().tick, 300);
 }
 
+TEST(Simulation, HoldsACoastStraightAhead) {
+  const auto speed_after_m_s = [](double steer) {
+    Simulation simulation("flat", {.set = {"terrain.soil=asphalt", "motion.algorithm=off"}});
+    simulation.command(cmd::Drive{1, 0});
+    simulation.step(2);
+    simulation.command(cmd::Coast{steer});
+    simulation.step(1.5);
+    return simulation.state().velocity_B_m_s.x();
+  };
+  const double rolling_m_s = speed_after_m_s(1e-9);
+  EXPECT_GT(rolling_m_s, 0.5);
+  EXPECT_NEAR(speed_after_m_s(0), rolling_m_s, 1e-3);
+}
+
+TEST(Simulation, HoldsTheSpeedOfEachWheelUntilTheWholeRoverIsCommanded) {
+  Simulation together("flat", {.set = {"motion.algorithm=off"}});
+  Simulation singly = together.copy();
+  together.command(cmd::WheelSpeed{cmd::kAllWheels, 2});
+  for (int wheel = 0; wheel < singly.state().wheel_count; ++wheel) singly.command(cmd::WheelSpeed{wheel, 2});
+  singly.command(cmd::WheelAngle{0, 0});
+  together.step(2);
+  singly.step(2);
+  EXPECT_GT(together.state().velocity_B_m_s.x(), 0.5);
+  EXPECT_NEAR(singly.state().velocity_B_m_s.x(), together.state().velocity_B_m_s.x(), 1e-3);
+
+  singly.command(cmd::CmdVel{});
+  singly.step(3);
+  EXPECT_NEAR(singly.state().velocity_B_m_s.x(), 0, 0.01);
+}
+
 TEST(Simulation, RefusesWhatItCannotDo) {
   EXPECT_THROW(Simulation("no-such-scenario"), InputError);
   Simulation simulation("flat");
