@@ -117,7 +117,11 @@ export function fieldsOf(kind: Kind, item: Item, setting: Setting): Field[] {
     case "start":
       return [PLACE, { key: "heading_deg", label: "From x (°)", range: [-360, 360] }];
     case "waypoints":
-      return [PLACE, { key: "dwell_s", label: "Wait (s)", range: TIME_S, optional: true }];
+      return [
+        PLACE,
+        { key: "dwell_s", label: "Wait (s)", range: TIME_S, optional: true },
+        { key: "departure_s", label: "Leave at (s)", range: TIME_S, optional: true },
+      ];
     case "rocks":
       return [PLACE, diameter([0.01, 10]), { key: "height_m", label: "Height (m)", range: [0.01, 10] }];
     case "craters":

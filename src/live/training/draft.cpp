@@ -69,6 +69,20 @@ const json& limited_list(const json& draft, const char* kind) {
   throw core::InputError("a draft may have a list of at most {} {}; remove some", kMostDrafted, kind);
 }
 
+// Of a scenario's [driver].
+json itinerary_keys(const json& waypoints) {
+  json keys = json::object();
+  for (int number = 1; const json& waypoint : waypoints) {
+    keys["waypoints_m"].push_back(pair_of(place_of(waypoint)));
+    for (const auto& [time, times] : {std::pair("dwell_s", "dwells_s"), {"departure_s", "departures_s"}}) {
+      if (waypoint.value(time, 0.0) != 0) keys[times].push_back({number, waypoint[time]});
+    }
+    ++number;
+  }
+  if (waypoints.size() == 1 && keys.size() == 1) return {{"goal_m", keys["waypoints_m"].front()}};
+  return keys;
+}
+
 // Their ranges are checked when the file is read back.
 void add_features(const json& draft, terrain::FeatureTree& tree) {
   for (const json& item : limited_list(draft, "rocks")) {
@@ -174,6 +188,7 @@ json BaseScenario::describe() const {
   for (const auto& [place_m, dwell_s, departure_s] : first.itinerary()) {
     json& waypoint = draft["waypoints"].emplace_back(json{{"at_m", pair_of(place_m)}});
     if (dwell_s > 0) waypoint["dwell_s"] = dwell_s;
+    if (departure_s > 0) waypoint["departure_s"] = departure_s;
   }
   for (const terrain::LooseRock& rock : movable_.rocks) {
     draft["rocks"].push_back({{"at_m", pair_of(rock.centre_m)},
@@ -206,8 +221,8 @@ json BaseScenario::describe() const {
 
 std::string BaseScenario::scenario_text(const json& draft, const std::string& features) const {
   core::Document document = core::Document::parse(source_, "the draft");
-  for (const char* key :
-       {"driver.goal_m", "driver.route", "driver.waypoints_m", "driver.dwells_s", "events", "terrain.features"}) {
+  for (const char* key : {"driver.goal_m", "driver.route", "driver.waypoints_m", "driver.dwells_s",
+                          "driver.departures_s", "events", "terrain.features"}) {
     document.erase(key);
   }
   if (draft.at("driver") != "script") document.erase("driver.script");
@@ -217,17 +232,7 @@ std::string BaseScenario::scenario_text(const json& draft, const std::string& fe
             {"duration_s", draft.at("duration_s")},
             {"driver", {{"kind", draft.at("driver")}}},
             {"rover", {{"start_m", pair_of(place_of(start))}, {"heading_deg", start.at("heading_deg")}}}};
-  json waypoints_m = json::array(), dwells_s = json::array();
-  for (const json& waypoint : limited_list(draft, "waypoints")) {
-    waypoints_m.push_back(pair_of(place_of(waypoint)));
-    if (waypoint.value("dwell_s", 0.0) != 0) dwells_s.push_back({waypoints_m.size(), waypoint["dwell_s"]});
-  }
-  if (waypoints_m.size() == 1 && dwells_s.empty()) {
-    keys["driver"]["goal_m"] = waypoints_m.front();
-  } else if (!waypoints_m.empty()) {
-    keys["driver"]["waypoints_m"] = waypoints_m;
-  }
-  if (!dwells_s.empty()) keys["driver"]["dwells_s"] = dwells_s;
+  keys["driver"].update(itinerary_keys(limited_list(draft, "waypoints")));
   if (!features.empty()) keys["terrain"]["features"] = features;
   // A best route that was given for another trip would mislead.
   if (const json opened = describe()["draft"];

@@ -51,6 +51,19 @@ TEST_F(Drafting, WhatIsDrawnIsInTheWorldAndOpensAgain) {
   EXPECT_EQ(again.ground().heights({{30, 0}, 0.125, 1, 1}).heights_m[0], 0) << "or a moved crater would stay behind";
 }
 
+TEST_F(Drafting, ADepartureTimeStaysWithItsWaypoint) {
+  const fs::path source = scratch_.write("source.toml", R"(terrain = { source = "plane", detail = false }
+                                       driver = { waypoints_m = [[10, 0], [20, 0]], departures_s = [[2, 70]] })");
+  BaseScenario timed({.scenario = source}, {});
+  json draft = timed.describe()["draft"];
+  draft["waypoints"].erase(0);
+  const fs::path path = timed.save(draft, {folder_, "shorter"}, [](const scenario::Setup&) {});
+  const auto waypoints = scenario::set_up(scenario::load(path)).plan.vehicles[0].itinerary();
+  ASSERT_EQ(waypoints.size(), 1);
+  EXPECT_EQ(waypoints[0].place_m, Vec2(20, 0));
+  EXPECT_EQ(waypoints[0].departure_s, 70);
+}
+
 TEST_F(Drafting, AFilesOwnPathsAndFixedFeaturesSurviveTheMove) {
   scratch_.write(
       "hill.xml",
