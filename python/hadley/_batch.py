@@ -6,9 +6,9 @@ from typing import Any, Mapping, Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from hadley._arguments import Folders, PathLike, assignments, folders
 from hadley._engine import Engines, InputError, States, outcomes
-from hadley._overrides import assignments
-from hadley._simulation import Floats, PathLike, Simulation
+from hadley._simulation import Floats, Simulation
 
 Overrides = Mapping[str, Any]
 Flags = NDArray[np.bool_]
@@ -38,7 +38,7 @@ class Batch:
 
     def __init__(self, scenario: PathLike | Simulation = "mare",
                  overrides: Overrides | Sequence[Overrides] | None = None, *, count: int | None = None,
-                 dem: PathLike = "", package_paths: Sequence[PathLike] = (), threads: int | None = None) -> None:
+                 dem: PathLike = "", package_paths: Folders = (), threads: int | None = None) -> None:
         if isinstance(scenario, Simulation) and (overrides is not None or dem or package_paths):
             raise InputError("a Simulation has been loaded already; give it the overrides and files")
         if overrides is None or isinstance(overrides, Mapping):
@@ -52,7 +52,7 @@ class Batch:
                 raise InputError(f"count is {count}, but there are {len(overrides)} overrides; leave it out")
             assert not isinstance(scenario, Simulation)
             self._engines = Engines.load(os.fspath(scenario), [assignments(_without_rig(own)) for own in overrides],
-                                         os.fspath(dem), [os.fspath(path) for path in package_paths], threads or 0)
+                                         os.fspath(dem), folders(package_paths), threads or 0)
             self._count = len(overrides)
 
     def __len__(self) -> int:

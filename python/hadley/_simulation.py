@@ -1,15 +1,14 @@
 """One run, stepped from Python."""
 import json
 import os
-from typing import Any, Mapping, NamedTuple, Sequence, Union
+from typing import Any, Mapping, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from hadley._arguments import Folders, PathLike, assignments, folders
 from hadley._engine import Engine, InputError, Snapshot, State
-from hadley._overrides import assignments
 
-PathLike = Union[str, "os.PathLike[str]"]
 Floats = NDArray[np.float64]
 LONGEST_RUN_S = 1e7
 
@@ -64,9 +63,9 @@ class Simulation:
     """A scenario, loaded and at time 0. No call holds the GIL while it works. A vehicle goes by name or number."""
 
     def __init__(self, scenario: PathLike = "mare", overrides: Mapping[str, Any] | None = None, *,
-                 dem: PathLike = "", package_paths: Sequence[PathLike] = (), record: PathLike = "") -> None:
+                 dem: PathLike = "", package_paths: Folders = (), record: PathLike = "") -> None:
         self._adopt(Engine(os.fspath(scenario), assignments(overrides or {}), os.fspath(dem),
-                           [os.fspath(path) for path in package_paths], os.fspath(record)))
+                           folders(package_paths), os.fspath(record)))
 
     @staticmethod
     def _of(engine: Engine) -> "Simulation":
@@ -191,8 +190,8 @@ class Simulation:
 
 
 def run(scenario: PathLike = "mare", overrides: Mapping[str, Any] | None = None, *, dem: PathLike = "",
-        record: PathLike = "") -> dict[str, Any]:
+        package_paths: Folders = (), record: PathLike = "") -> dict[str, Any]:
     """Runs a scenario to its outcome, and returns the summary."""
-    with Simulation(scenario, overrides, dem=dem, record=record) as simulation:
+    with Simulation(scenario, overrides, dem=dem, package_paths=package_paths, record=record) as simulation:
         simulation.step(LONGEST_RUN_S)
         return simulation.finish()

@@ -6,8 +6,7 @@ from typing import Any, Mapping, Sequence
 import numpy as np
 
 from hadley import _engine
-from hadley._overrides import assignments
-from hadley._simulation import PathLike
+from hadley._arguments import PathLike, assignments
 
 
 def sky(scenario: PathLike = "mare", overrides: Mapping[str, Any] | None = None, *, dem: PathLike = "",

@@ -8,10 +8,10 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
+from hadley._arguments import Folders, PathLike, assignments, folders
 from hadley._batch import Flags, flags_of
 from hadley._engine import InputError, States, Traverse
-from hadley._overrides import assignments
-from hadley._simulation import Floats, PathLike
+from hadley._simulation import Floats
 
 Action = NDArray[np.float32]
 # An array of values; or, with a camera, a dict of those and the picture.
@@ -64,7 +64,7 @@ class TraverseV1VectorEnv(gymnasium.vector.VectorEnv[Observation, Action, NDArra
     metadata: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 10}
 
     def __init__(self, num_envs: int, scenario: PathLike | None = None, overrides: Mapping[str, Any] | None = None, *,
-                 dem: PathLike = "", package_paths: Sequence[PathLike] = (), reward: Reward | None = None,
+                 dem: PathLike = "", package_paths: Folders = (), reward: Reward | None = None,
                  autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP, threads: int | None = None,
                  render_mode: str | None = None, **options: Any) -> None:
         if render_mode not in (None, "rgb_array"):
@@ -83,7 +83,7 @@ class TraverseV1VectorEnv(gymnasium.vector.VectorEnv[Observation, Action, NDArra
         if reward is not None and not callable(reward):
             options["reward"] = reward
         self._task = Traverse(os.fspath(scenario or "boulders"), changes, os.fspath(dem),
-                              [os.fspath(path) for path in package_paths], assignments(options), num_envs,
+                              folders(package_paths), assignments(options), num_envs,
                               AUTORESET_MODES.index(mode), threads or 0)
 
         self.metadata = {**self.metadata, "autoreset_mode": mode, "render_fps": 1 / options.get("step_s", 0.1)}

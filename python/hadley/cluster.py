@@ -9,8 +9,8 @@ from typing import Callable, Sequence
 
 from distributed import Client, KilledWorker, as_completed
 
+from hadley._arguments import PathLike
 from hadley._engine import InputError, Results, Study
-from hadley._simulation import PathLike
 
 # Enough to keep a large cluster busy, without the scheduler holding a million tasks.
 RUNS_IN_HAND = 4096

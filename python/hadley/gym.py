@@ -9,8 +9,9 @@ import numpy as np
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
+from hadley._arguments import PathLike
 from hadley._engine import InputError
-from hadley._simulation import PathLike, Simulation
+from hadley._simulation import Simulation
 
 Observation = NDArray[np.float32]
 Step = tuple[Observation, float, bool, bool, dict[str, Any]]

@@ -56,6 +56,15 @@ class Simulation(ProgramTest):
         with self.assertRaisesRegex(hadley.InputError, "terrain.slope_deg has no effect"):
             hadley.Simulation("mare", {"terrain.slope_deg": 10})
 
+    def test_one_folder_of_packages_needs_no_list(self):
+        self.hadley("rover", "export", "rocker", "--out", "rocker.urdf")
+        visual = '<visual><geometry><mesh filename="package://bot/absent.stl"/></geometry></visual></link>'
+        model = self.write("bot.urdf", (self.folder / "rocker.urdf").read_text().replace("</link>", visual, 1))
+        (self.folder / "packages/bot").mkdir(parents=True)
+        for paths in (str(self.folder / "packages"), [self.folder / "packages"]):
+            summary = hadley.run("flat", {"rover.model": model, "duration_s": 0.1}, package_paths=paths)
+            self.assertIn("packages/bot/absent.stl", " ".join(summary["warnings"]))
+
     def test_a_command_holds_and_a_snapshot_holds_it(self):
         simulation = hadley.Simulation("bumps", {"events": [{"time_s": 3, "do": "fail_motor", "wheel": "all"}]})
         simulation.drive(1, 0.5)

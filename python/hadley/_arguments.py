@@ -1,12 +1,20 @@
-"""Python's values as the overrides of a scenario."""
+"""Python's values as the engine takes them: the overrides of a scenario, and lists of folders."""
 import datetime
 import json
 import os
-from typing import Any, Mapping
+from typing import Any, Mapping, Sequence, Union
 
 import numpy as np
 
 from hadley._engine import InputError
+
+PathLike = Union[str, "os.PathLike[str]"]
+Folders = Union[PathLike, Sequence[PathLike]]
+
+
+def folders(paths: Folders) -> list[str]:
+    """One path stands for itself, although a string is a sequence too."""
+    return [os.fspath(path) for path in ([paths] if isinstance(paths, (str, os.PathLike)) else paths)]
 
 
 def _toml(key: str, value: Any) -> str:
