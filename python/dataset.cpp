@@ -21,9 +21,8 @@ std::string make_dataset(const std::string& name, const std::vector<std::string>
   try {
     const py::gil_scoped_release released;
     const core::WarningScope of_this_dataset;
-    scenario::Scenario scenario = scenario::load(name, overrides, dem);
-    scenario.model_access.package_paths = {package_paths.begin(), package_paths.end()};
-    refuse_idle_overrides(scenario, scenario::Use::kDataset);
+    scenario::Scenario scenario =
+        load_for(scenario::Use::kDataset, name, overrides, dem, {package_paths.begin(), package_paths.end()});
     return core::json_text(dataset::make_dataset(std::move(scenario), {frames, out, jobs, interrupted}));
   } catch (const core::RunError&) {
     if (PyErr_Occurred() != nullptr) throw py::error_already_set();

@@ -12,9 +12,8 @@ void bind_mission(py::module_& module) {
   const auto run = [](const std::string& name, const std::vector<std::string>& overrides, const std::string& dem,
                       const std::vector<std::string>& package_paths, const std::string& out, int jobs) {
     const core::WarningScope of_this_mission;
-    scenario::Scenario scenario = scenario::load(name, overrides, dem);
-    scenario.model_access.package_paths = {package_paths.begin(), package_paths.end()};
-    refuse_idle_overrides(scenario, scenario::Use::kMission);
+    scenario::Scenario scenario =
+        load_for(scenario::Use::kMission, name, overrides, dem, {package_paths.begin(), package_paths.end()});
     return core::json_text(mission::run_mission(std::move(scenario), {out, jobs}));
   };
   module.def("mission", run, py::call_guard<py::gil_scoped_release>());

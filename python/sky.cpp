@@ -13,9 +13,7 @@ using Overrides = std::vector<std::string>;
 // What `work` makes of a scenario, with its warnings, as JSON.
 std::string result_of(const std::string& name, const Overrides& overrides, const std::string& dem, const auto& work) {
   const core::WarningScope of_this_call;
-  const scenario::Scenario loaded = scenario::load(name, overrides, dem);
-  scenario::refuse_idle_overrides(loaded, scenario::Use::kAny);
-  core::Json result = work(loaded);
+  core::Json result = work(load_for(scenario::Use::kAny, name, overrides, dem));
   result["warnings"] = core::warnings()->texts();
   return core::json_text(result);
 }

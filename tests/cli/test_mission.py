@@ -118,6 +118,12 @@ class Mission(ProgramTest):
                 for part in parts:
                     self.assertIn(part, result["reason"])
 
+    def test_a_soil_file_in_its_way_is_refused_before_anything_is_written(self):
+        (self.folder / "plan").mkdir()
+        self.write("plan/soil.toml", "# My own\n")
+        self.assert_refused(["mission", "dawn.toml", "--out", "plan", *overrides(soil__friction_deg=40)], "soil.toml")
+        self.assertEqual([path.name for path in (self.folder / "plan").iterdir()], ["soil.toml"])
+
     def test_what_is_no_mission_is_refused(self):
         self.assert_refused(["mission", "mare"], "needs stations", "driver.route")
         self.assert_refused(["mission", "lesson"], "one rover")

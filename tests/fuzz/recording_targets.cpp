@@ -83,7 +83,7 @@ const SampleRun& sample_drive() {
 const SampleRun& sample_capture() {
   static const SampleRun sample = [] {
     SampleRun run;
-    ros::CaptureEncoder encoder(run.info, run.keeping(ros::CaptureEncoder::topics(run.info)));
+    ros::CaptureEncoder encoder(run.info, run.keeping(ros::CaptureEncoder::topics()));
     capture::State state;
     state.joint_places_m.fill(Vec3::Zero());
     encoder.encode(test::circle_frame(0), state, true);
@@ -95,14 +95,14 @@ const SampleRun& sample_capture() {
 
 // As a replay does: by the chunks' indexes.
 void play(const std::filesystem::path& path) {
-  ros::Player reel(path);
+  ros::Player player(path);
   messages::Frame frame;
   const auto show = [&](const Message& message) { ros::update(frame, ros::place_of(message.topic).stream, message); };
   ros::EventLog log;
-  reel.visit_all(ros::index_of({ros::Stream::kEvent}), [&](const Message& event) { log.add(event); });
+  player.visit_all(ros::index_of({ros::Stream::kEvent}), [&](const Message& event) { log.add(event); });
   log.send(0, show);
-  reel.seek(reel.end_ns() / 2, show);
-  reel.play_to(reel.end_ns(), show);
+  player.seek(player.end_ns() / 2, show);
+  player.play_to(player.end_ns(), show);
 }
 
 void use_recording(const std::filesystem::path& path, const std::string& topic) {

@@ -7,6 +7,7 @@
 #include "core/file_guard.hpp"
 #include "core/log.hpp"
 #include "mission/outputs.hpp"
+#include "scoring/statistics.hpp"
 
 namespace hadley::mission {
 namespace {
@@ -76,15 +77,15 @@ std::optional<std::array<double, 3>> Result::spread(double (*measure)(const Draw
     if (draw.arrived) values.push_back(measure(draw));
   }
   if (values.empty()) return std::nullopt;
-  std::ranges::sort(values);
-  return std::array{values.front(), (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2, values.back()};
+  const scoring::Description all = scoring::describe(std::move(values));
+  return std::array{all.min, all.median, all.max};
 }
 
 core::Json run_mission(scenario::Scenario scenario, const Request& request) {
   const scenario::Setup setup = set_up_mission(std::move(scenario));
   const std::filesystem::path report = request.out / "report.html";
   if (!request.out.empty()) {
-    std::vector<std::filesystem::path> files = plan_files_in(request.out);
+    std::vector<std::filesystem::path> files = plan_files_in(request.out, setup);
     files.push_back(report);
     core::will_write(files);
   }

@@ -21,7 +21,7 @@ struct Result {
 };
 
 // Those that a plan may replace.
-std::vector<std::filesystem::path> plan_files_in(const std::filesystem::path& folder);
+std::vector<std::filesystem::path> plan_files_in(const std::filesystem::path& folder, const scenario::Setup& setup);
 // The tables, and a scenario for the whole plan and for each leg. What an earlier plan has left there goes.
 void write_plan_files(const scenario::Setup& setup, const Result& result, const std::filesystem::path& folder);
 void write_report(const scenario::Setup& setup, const Result& result, const std::filesystem::path& file);

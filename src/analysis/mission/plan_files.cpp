@@ -6,7 +6,6 @@
 #include "core/authorship.hpp"
 #include "core/csv_cell.hpp"
 #include "core/files.hpp"
-#include "core/idle_keys.hpp"
 #include "core/ranges.hpp"
 #include "mission/outputs.hpp"
 
@@ -37,6 +36,12 @@ std::string draws_csv(const std::vector<Draw>& draws) {
 
 std::string name_of_leg(int number) { return fmt::format("leg-{}.toml", number); }
 
+// A scenario's file cannot hold an override of the soil.
+bool needs_soil_file(const scenario::Setup& setup) {
+  return std::ranges::any_of(setup.scenario.overrides, scenario::changes_soil);
+}
+constexpr const char* kSoilFile = "soil.toml";
+
 // Their texts, by name.
 using Files = std::map<std::string, std::string>;
 
@@ -44,11 +49,7 @@ using Files = std::map<std::string, std::string>;
 class ScenarioMaker {
  public:
   ScenarioMaker(const scenario::Setup& setup, Files& files) : setup_(setup), files_(files) {
-    const auto changes_soil = [](const std::string& assignment) {
-      return core::key_of(assignment).starts_with("soil.");
-    };
-    if (std::ranges::any_of(setup.scenario.overrides, changes_soil))
-      add("soil.toml", setup.scenario.documents.at("soil/0"));
+    if (needs_soil_file(setup)) add(kSoilFile, setup.scenario.documents.at("soil/0"));
   }
 
   void add_whole(const Schedule& schedule) const {
@@ -86,7 +87,7 @@ class ScenarioMaker {
     document.set(fmt::format("driver.departures_s={}", departures_s));
     if (const auto& lander_m = setup_.plan.link.lander_m)
       document.set(fmt::format("link.lander_m=[{}, {}]", lander_m->x(), lander_m->y()));
-    if (files_.contains("soil.toml")) document.set_text("terrain.soil", "soil.toml");
+    if (needs_soil_file(setup_)) document.set_text("terrain.soil", kSoilFile);
     return document;
   }
 
@@ -111,8 +112,9 @@ Files files_of(const scenario::Setup& setup, const Schedule& schedule, const std
 
 }  // namespace
 
-std::vector<std::filesystem::path> plan_files_in(const std::filesystem::path& folder) {
+std::vector<std::filesystem::path> plan_files_in(const std::filesystem::path& folder, const scenario::Setup& setup) {
   std::vector<std::filesystem::path> files{folder / "plan.csv", folder / "plan.toml", folder / "draws.csv"};
+  if (needs_soil_file(setup)) files.push_back(folder / kSoilFile);
   for (int leg = 1; exists(folder / name_of_leg(leg)); ++leg) files.push_back(folder / name_of_leg(leg));
   return files;
 }
@@ -120,7 +122,7 @@ std::vector<std::filesystem::path> plan_files_in(const std::filesystem::path& fo
 void write_plan_files(const scenario::Setup& setup, const Result& result, const std::filesystem::path& folder) {
   const Files files = result.planned.schedule ? files_of(setup, *result.planned.schedule, result.draws) : Files();
   for (const auto& [name, text] : files) core::write_text(folder / name, text);
-  for (const std::filesystem::path& earlier : plan_files_in(folder)) {
+  for (const std::filesystem::path& earlier : plan_files_in(folder, setup)) {
     const bool stale = !files.contains(earlier.filename()) && is_regular_file(earlier);
     if (stale && core::authorship_of(earlier) == core::Authorship::kOutput) std::filesystem::remove(earlier);
   }

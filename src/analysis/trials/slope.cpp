@@ -5,13 +5,13 @@
 
 #include "core/file_guard.hpp"
 #include "core/files.hpp"
-#include "core/idle_keys.hpp"
 #include "core/log.hpp"
 #include "core/progress.hpp"
 #include "core/ranges.hpp"
 #include "core/text.hpp"
 #include "drive/slope_trial.hpp"
 #include "report/page.hpp"
+#include "scenario/scenario.hpp"
 #include "soil/accuracy.hpp"
 #include "trials/trials.hpp"
 #include "urdf/import.hpp"
@@ -159,8 +159,11 @@ Json slope_json(const std::vector<drive::SlopeSurvey>& surveys, const Climbing& 
 Json test_slopes(const SlopeRequest& request) {
   std::vector<std::string> of_rover, of_soil;
   for (const std::string& assignment : request.overrides) {
-    const bool changes_soil = core::key_of(assignment).starts_with("soil.");
-    (changes_soil ? of_soil : of_rover).push_back(assignment.substr(changes_soil ? assignment.find('.') + 1 : 0));
+    if (scenario::changes_soil(assignment)) {
+      of_soil.push_back(assignment.substr(assignment.find('.') + 1));
+    } else {
+      of_rover.push_back(assignment);
+    }
   }
   core::Document document = urdf::open_rover({request.model, request.access, of_rover});
   const auto rover = vehicle::read_rover(document);

@@ -45,15 +45,15 @@ void EditorServices::serve(Server& server) {
   add("editor/save", "Save", [this](const Json& request) { return save(request); });
 
   // The terrain's own services, of the ground that is being edited.
-  std::vector<Service> surveys = terrain_services(nullptr);
-  for (std::size_t index = 0; index < 2; ++index) {
+  std::vector<Service> surveys = survey_services(nullptr);
+  for (std::size_t index = 0; index < surveys.size(); ++index) {
     Service& survey = surveys[index];
     survey.name = "/hadley/editor" + survey.name.substr(survey.name.rfind('/'));
     survey.access = Access::kHost;
     survey.answer = [this, index](Json request, const Caller& caller) {
       const terrain::Terrain& ground = base_of(choice_in(request)).ground();
       request.erase("choice");
-      return terrain_services(&ground)[index].answer(request, caller);
+      return survey_services(&ground)[index].answer(request, caller);
     };
     server.add(std::move(survey));
   }

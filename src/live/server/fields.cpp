@@ -38,7 +38,7 @@ Json parse_object(std::string_view text) {
 
 std::string text_of(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
-void allow_only(const Json& object, std::initializer_list<std::string> keys) {
+void allow_only(const Json& object, const std::vector<std::string>& keys) {
   for (const auto& item : object.items()) {
     if (std::ranges::find(keys, item.key()) == keys.end()) {
       throw core::InputError("unknown key '{}'; use {}", item.key(), core::list_choices(keys));

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <initializer_list>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <nlohmann/json.hpp>
 
@@ -19,7 +19,7 @@ using Json = nlohmann::json;
 Json parse_object(std::string_view text);
 // Whatever bytes its strings hold.
 std::string text_of(const Json& value);
-void allow_only(const Json& object, std::initializer_list<std::string> keys);
+void allow_only(const Json& object, const std::vector<std::string>& keys);
 
 double number_at(const Json& object, const char* key, core::Range range);
 int integer_at(const Json& object, const char* key, core::Range range);

@@ -96,12 +96,8 @@ std::unique_ptr<Lobby::Next> Lobby::take_next() {
 
 Json Lobby::catalogue(const Caller& caller) const {
   const bool local = caller.at_host();
-  Json lists{{"local", local}, {"device", rules_.device_keys.has_value()}, {"lessons", Json::array()}};
-  for (const std::string kind : {"scenario", "rover", "rig", "soil"}) {
-    for (const std::string& name : core::built_in_names(kind)) {
-      lists[kind + "s"].push_back({{"name", name}, {"description", core::Document::open(kind, name).description()}});
-    }
-  }
+  Json lists(inspect::list_built_ins());
+  lists.update({{"local", local}, {"device", rules_.device_keys.has_value()}, {"lessons", Json::array()}});
   lists["sites"] = Json::array();
   for (const terrain_io::FetchedSite& site : terrain_io::fetched_sites()) {
     lists["sites"].push_back({{"name", site.name}, {"description", site.title}});

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <map>
 #include <vector>
 
 #include "core/error.hpp"
@@ -27,7 +26,6 @@ terrain::Grid grid_in(const Json& request, double most_cell_m, double most_side)
 }
 
 std::string answer_heights(const terrain::Terrain& terrain, const Json& request) {
-  allow_only(request, {"x_m", "y_m", "cell_m", "columns", "rows"});
   const terrain::HeightGrid patch = terrain.heights(grid_in(request, kMaxPatchCell_m, kMaxPatchSide));
   ros::msg::Heights response{.base_m = patch.heights_m.front()};
   for (const double height_m : patch.heights_m) {
@@ -38,7 +36,6 @@ std::string answer_heights(const terrain::Terrain& terrain, const Json& request)
 }
 
 std::string answer_rocks(const terrain::Terrain& terrain, const Json& request) {
-  allow_only(request, {"x_m", "y_m", "side_m", "min_diameter_m"});
   const Vec2 corner_m(number_at(request, "x_m", kCoordinate_m), number_at(request, "y_m", kCoordinate_m));
   const double min_diameter_m = number_at(request, "min_diameter_m", {0, kMaxRockDiameter_m});
   const double side_m = number_at(request, "side_m", {0, kRockAreaSide_m + kRockAreaSideDiameters * min_diameter_m});
@@ -50,8 +47,7 @@ std::string answer_rocks(const terrain::Terrain& terrain, const Json& request) {
   return to_cdr(response);
 }
 
-std::string answer_rock_shapes(const terrain::Terrain& /*terrain*/, const Json& request) {
-  if (!request.empty()) throw core::InputError("this service takes no keys; send {{}}");
+std::string answer_rock_shapes(const terrain::Terrain& /*terrain*/, const Json& /*request*/) {
   ros::msg::RockShapes response;
   for (const terrain::RockShape& shape : terrain::rock_shapes()) {
     auto& [vertices, faces] = response.shapes.emplace_back();
@@ -67,7 +63,6 @@ std::string answer_rock_shapes(const terrain::Terrain& /*terrain*/, const Json& 
 }
 
 std::string answer_shadows(const terrain::Terrain& terrain, const light::Lighting& lighting, const Json& request) {
-  allow_only(request, {"x_m", "y_m", "cell_m", "columns", "rows", "from_m", "heading_rad", "elevation_rad"});
   const terrain::Grid grid = grid_in(request, kMaxShadowCell_m, kMaxShadowSide);
   const double from_m = number_at(request, "from_m", {terrain::kFineCell_m, kMaxCoordinate_m});
   sky::Disc sun = lighting.sky().sun(0);
@@ -96,7 +91,6 @@ Json answer_sky(const sky::Sky& sky, const Json& request) {
 }
 
 std::string answer_ruts(const session::RutMirror& mirror, const Json& request) {
-  allow_only(request, {"version"});
   const auto version = static_cast<std::uint64_t>(number_at(request, "version", {0, 0x1p53}));
   const session::RutMirror::Changes changes = mirror.since(version, kMostRutSquares);
   ros::msg::Ruts response{
@@ -114,58 +108,61 @@ std::string answer_ruts(const session::RutMirror& mirror, const Json& request) {
   return to_cdr(response);
 }
 
-// /hadley/terrain/NAME, for anyone. `keys` are its request's, each with its JSON type.
+// /hadley/terrain/NAME, for anyone. `keys` are all that its request may have: numbers, of which a grid's sides are
+// whole.
 template <class Response>
-Service cdr_service(const std::string& name, const std::string& type, const std::map<std::string, std::string>& keys,
+Service cdr_service(const std::string& name, const std::string& type, const std::vector<std::string>& keys,
                     const std::function<std::string(const Json&)>& answer) {
   Json schema{{"type", "object"}, {"properties", Json::object()}};
-  for (const auto& [key, kind] : keys) schema["properties"][key]["type"] = kind;
+  for (const std::string& key : keys)
+    schema["properties"][key]["type"] = key == "columns" || key == "rows" ? "integer" : "number";
   return {.name = "/hadley/terrain/" + name,
           .type = "hadley_msgs/srv/" + type,
           .access = Access::kAnyone,
-          .answer = [answer](const Json& request, const Caller&) { return answer(request); },
+          .answer =
+              [keys, answer](const Json& request, const Caller&) {
+                if (keys.empty() && !request.empty()) throw core::InputError("this service takes no keys; send {{}}");
+                allow_only(request, keys);
+                return answer(request);
+              },
           .request_schema = schema.dump(),
           .response_schema = ros::schema_of<Response>()};
 }
 
+auto on_terrain(const terrain::Terrain* terrain, auto answer) {
+  return [terrain, answer](const Json& request) {
+    if (terrain == nullptr) throw core::InputError("this run has no terrain");
+    return answer(*terrain, request);
+  };
+}
+
 }  // namespace
 
+std::vector<Service> survey_services(const terrain::Terrain* terrain) {
+  return {cdr_service<ros::msg::Heights>("heights", "Heights", {"x_m", "y_m", "cell_m", "columns", "rows"},
+                                         on_terrain(terrain, answer_heights)),
+          cdr_service<ros::msg::Rocks>("rocks", "Rocks", {"x_m", "y_m", "side_m", "min_diameter_m"},
+                                       on_terrain(terrain, answer_rocks))};
+}
+
 std::vector<Service> terrain_services(const terrain::Terrain* terrain) {
-  const auto on_terrain = [terrain](auto answer) {
-    return [terrain, answer](const Json& request) {
-      if (terrain == nullptr) throw core::InputError("this run has no terrain");
-      return answer(*terrain, request);
-    };
-  };
-  return {
-      cdr_service<ros::msg::Heights>(
-          "heights", "Heights",
-          {{"x_m", "number"}, {"y_m", "number"}, {"cell_m", "number"}, {"columns", "integer"}, {"rows", "integer"}},
-          on_terrain(answer_heights)),
-      cdr_service<ros::msg::Rocks>(
-          "rocks", "Rocks", {{"x_m", "number"}, {"y_m", "number"}, {"side_m", "number"}, {"min_diameter_m", "number"}},
-          on_terrain(answer_rocks)),
-      cdr_service<ros::msg::RockShapes>("rock_shapes", "RockShapes", {}, on_terrain(answer_rock_shapes))};
+  std::vector<Service> services = survey_services(terrain);
+  services.push_back(
+      cdr_service<ros::msg::RockShapes>("rock_shapes", "RockShapes", {}, on_terrain(terrain, answer_rock_shapes)));
+  return services;
 }
 
 std::vector<Service> light_services(const terrain::Terrain& terrain, const light::Lighting& lighting) {
   return {
-      cdr_service<ros::msg::Shadows>("shadows", "Shadows",
-                                     {{"x_m", "number"},
-                                      {"y_m", "number"},
-                                      {"cell_m", "number"},
-                                      {"columns", "integer"},
-                                      {"rows", "integer"},
-                                      {"from_m", "number"},
-                                      {"heading_rad", "number"},
-                                      {"elevation_rad", "number"}},
-                                     [&](const Json& request) { return answer_shadows(terrain, lighting, request); }),
+      cdr_service<ros::msg::Shadows>(
+          "shadows", "Shadows", {"x_m", "y_m", "cell_m", "columns", "rows", "from_m", "heading_rad", "elevation_rad"},
+          [&](const Json& request) { return answer_shadows(terrain, lighting, request); }),
       json_service("terrain/sky", "Sky", Access::kAnyone,
                    [&](const Json& request, const Caller&) { return answer_sky(lighting.sky(), request); })};
 }
 
 Service rut_service(const session::RutMirror& mirror) {
-  return cdr_service<ros::msg::Ruts>("ruts", "Ruts", {{"version", "number"}},
+  return cdr_service<ros::msg::Ruts>("ruts", "Ruts", {"version"},
                                      [&mirror](const Json& request) { return answer_ruts(mirror, request); });
 }
 

@@ -30,16 +30,16 @@ class Playback {
       : context_(context),
         rewinder_(rewinder),
         ends_live_(ends_live),
-        reel_(path),
-        end_(static_cast<messages::Tick>(reel_.end_ns() / kTick_ns)),
-        encoder_(reel_.info()),
+        player_(path),
+        end_(static_cast<messages::Tick>(player_.end_ns() / kTick_ns)),
+        encoder_(player_.info()),
         send_([&context](const mcap::Message& message) { context.show(message); }) {}
 
   std::shared_ptr<const Moment> run(double from_s) {
     context_.inbox.open();
     encoder_.encode_scene(send_);
     ros::EventLog log;
-    reel_.visit_all(ros::index_of({Stream::kEvent}), [&](const auto& event) { log.add(event); });
+    player_.visit_all(ros::index_of({Stream::kEvent}), [&](const auto& event) { log.add(event); });
     log.send(0, send_);
     sought_ = messages::tick_at(from_s);
     state_ = ends_live_ ? TimelineState::kStill : TimelineState::kPlaying;
@@ -51,7 +51,7 @@ class Playback {
       if (jumping) jump(*std::exchange(sought_, std::nullopt));
       if (state_ == TimelineState::kPlaying && tick_ >= end_) state_ = TimelineState::kStill;
       if (state_ == TimelineState::kPlaying)
-        reel_.play_to(++tick_ * kTick_ns, [this](const auto& seen) { show(seen); });
+        player_.play_to(++tick_ * kTick_ns, [this](const auto& seen) { show(seen); });
       move_rig(beat, state_ == TimelineState::kPlaying && !jumping);
       if (jumping || state_ != before || beat % kTicksPerStill == 0) show_timeline();
       if (state_ != TimelineState::kPlaying && beat % kTicksPerStill == 0) show_still();
@@ -87,7 +87,7 @@ class Playback {
     show_timeline();
     forget_plans();
     stills_.clear();
-    reel_.seek(tick_ * kTick_ns, [this](const mcap::Message& message) {
+    player_.seek(tick_ * kTick_ns, [this](const mcap::Message& message) {
       const Stream stream = ros::place_of(message.topic).stream;
       if (stream != Stream::kCommand && stream != Stream::kEvent) show(message);
     });
@@ -96,7 +96,7 @@ class Playback {
 
   // These are latched, and the moment may be from before their first message.
   void forget_plans() {
-    for (int vehicle = 0; vehicle < std::ssize(reel_.info().vehicles); ++vehicle) {
+    for (int vehicle = 0; vehicle < std::ssize(player_.info().vehicles); ++vehicle) {
       encoder_.encode_route(vehicle, tick_, {}, send_);
       encoder_.encode_hazards(vehicle, tick_, {}, send_);
       encoder_.encode_safe_return(vehicle, tick_, {}, send_);
@@ -191,7 +191,7 @@ class Playback {
   Context& context_;
   Rewinder& rewinder_;
   const bool ends_live_;
-  ros::Player reel_;
+  ros::Player player_;
   const messages::Tick end_;
   ros::Encoder encoder_;
   mcap::Sink send_;

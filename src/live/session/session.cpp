@@ -3,9 +3,9 @@
 #include <memory>
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include "core/error.hpp"
+#include "core/json.hpp"
 #include "core/log.hpp"
 #include "publish/recorded_topics.hpp"
 #include "ros/encoder.hpp"
@@ -84,7 +84,7 @@ class Session {
     context_.motion->park([](const messages::RigState&) {});
     if (!summary_) return;
     ros::Encoder(context_.setup.info)
-        .encode_summary(summary_->sim_s, engine::to_text(to_json(*summary_)),
+        .encode_summary(summary_->sim_s, core::json_text(to_json(*summary_)),
                         [&](const auto& message) { context_.show(message); });
   }
 

@@ -1,6 +1,6 @@
 #include "publish/capture_publisher.hpp"
 
-#include <nlohmann/json.hpp>
+#include "core/json.hpp"
 
 namespace hadley::publish {
 namespace {
@@ -12,7 +12,7 @@ constexpr messages::Tick kTicksPerCaptureFlush = 500;
 }  // namespace
 
 CapturePublisher::CapturePublisher(const messages::RunInfo& info, const Destinations& destinations)
-    : topics_(ros::CaptureEncoder::topics(info)),
+    : topics_(ros::CaptureEncoder::topics()),
       outlet_(info, topics_, std::vector(topics_.size(), true), destinations),
       encoder_(info, outlet_.to_all),
       publisher_(outlet_, kQueuedCaptureItems, [this](const Item& item) { encode(item); }) {}
@@ -33,7 +33,7 @@ void CapturePublisher::encode(const Item& item) {
 
 void CapturePublisher::close(CaptureSummary& summary) {
   publisher_.stop();
-  outlet_.close(summary, [&] { encoder_.encode_summary(summary.sim_s, engine::to_text(to_json(summary))); });
+  outlet_.close(summary, [&] { encoder_.encode_summary(summary.sim_s, core::json_text(to_json(summary))); });
 }
 
 }  // namespace hadley::publish

@@ -5,12 +5,12 @@
 #include <cmath>
 #include <utility>
 
-#include <nlohmann/json.hpp>
-
+#include "core/json.hpp"
 #include "devices/hardware.hpp"
 #include "publish/recorded_topics.hpp"
 #include "ros/player.hpp"
 #include "ros/recording.hpp"
+#include "ros/stamped.hpp"
 
 namespace hadley::publish {
 namespace {
@@ -24,7 +24,7 @@ constexpr std::size_t kQueuedParcelBytes = 32 << 20;
 constexpr std::array kStereoStreams{Stream::kLeftImage, Stream::kRightImage, Stream::kLeftInfo, Stream::kRightInfo,
                                     Stream::kDepth,     Stream::kDepthInfo,  Stream::kLabels};
 
-std::uint64_t nanoseconds_at(messages::Tick tick) { return std::llround(messages::time_at(tick) * 1e9); }
+std::uint64_t nanoseconds_at(messages::Tick tick) { return ros::nanoseconds(messages::time_at(tick)); }
 
 }  // namespace
 
@@ -152,11 +152,15 @@ bool DrivePublisher::wants_scan(int vehicle, messages::Tick tick) const noexcept
   return wants_turn({Stream::kPoints, vehicle}, tick) || wants_turn({Stream::kScan, vehicle}, tick);
 }
 
-bool DrivePublisher::wants_stereo(int vehicle, messages::Tick /*tick*/) const noexcept {
-  return std::ranges::any_of(kStereoStreams, [&](Stream stream) {
+bool DrivePublisher::wants_any(std::span<const Stream> streams, int vehicle) const noexcept {
+  return std::ranges::any_of(streams, [&](Stream stream) {
     const int topic = ros::index_of({stream, vehicle});
     return outlet_.records(topic) || outlet_.shows(topic);
   });
+}
+
+bool DrivePublisher::wants_stereo(int vehicle, messages::Tick /*tick*/) const noexcept {
+  return wants_any(kStereoStreams, vehicle);
 }
 
 void DrivePublisher::take(const sensors::Scan& scan) {
@@ -169,17 +173,13 @@ void DrivePublisher::take(const sensors::Scan& scan) {
 }
 
 void DrivePublisher::take(const sensors::StereoFrame& frame) {
-  const bool recorded = std::ranges::any_of(
-      kStereoStreams, [&](Stream stream) { return outlet_.records(ros::index_of({stream, frame.vehicle})); });
-  pictures_.encode(frame, [&](const mcap::Message& message) { hand_over(message, recorded); });
+  pictures_.encode(frame, [&](const mcap::Message& message) { hand_over(message, outlet_.records(message.topic)); });
 }
 
 bool DrivePublisher::wants_picture(int vehicle, int camera) const noexcept {
   using enum ros::CameraStream;
-  return std::ranges::any_of(std::array{kInfo, kImage, kDepth, kLabels}, [&](ros::CameraStream stream) {
-    const int topic = ros::index_of({ros::stream_of(camera, stream), vehicle});
-    return outlet_.records(topic) || outlet_.shows(topic);
-  });
+  const auto its = [&](ros::CameraStream stream) { return ros::stream_of(camera, stream); };
+  return wants_any(std::array{its(kInfo), its(kImage), its(kDepth), its(kLabels)}, vehicle);
 }
 
 void DrivePublisher::take_picture(const sensors::Picture& picture) {
@@ -248,8 +248,7 @@ void DrivePublisher::send(const Standing& standing) {
   if (setup_.rig) encode_rig_status(encoder_, still, hardware_, outlet_.to_viewers);
   for (engine::Sample& sample : last_samples_) {
     sample.frame.rig = standing.rig;
-    encoder_.encode(sample.frame, true, outlet_.to_viewers);
-    send_to_node(sample);
+    show_paused(sample);
   }
 }
 
@@ -259,6 +258,10 @@ void DrivePublisher::send(const PausedFrame& paused) {
   send_parcels();
   engine::Sample& sample = last_samples_[paused.frame.vehicle];
   sample.frame = paused.frame;
+  show_paused(sample);
+}
+
+void DrivePublisher::show_paused(const engine::Sample& sample) {
   encoder_.encode(sample.frame, true, outlet_.to_viewers);
   send_to_node(sample);
 }
@@ -271,7 +274,7 @@ void DrivePublisher::close(engine::Summary& summary, double time_s, const realti
   publisher_.stop();
   encoder_.encode_tick_times(time_s, ticks.histogram(), sink_);
   outlet_.close(summary, [&] {
-    encoder_.encode_summary(time_s, engine::to_text(to_json(summary)), over ? sink_ : outlet_.to_file);
+    encoder_.encode_summary(time_s, core::json_text(to_json(summary)), over ? sink_ : outlet_.to_file);
   });
 }
 

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <functional>
 #include <mutex>
+#include <span>
 #include <variant>
 #include <vector>
 
@@ -90,6 +91,8 @@ class DrivePublisher final : public engine::Observer {
 
   void send_description(const engine::Engine& engine);
   void send_to_node(const engine::Sample& sample);
+  void show_paused(const engine::Sample& sample);
+  bool wants_any(std::span<const ros::Stream> streams, int vehicle) const noexcept;
   bool records_turn(ros::TopicPlace place, messages::Tick tick) const noexcept;
   bool wants_turn(ros::TopicPlace place, messages::Tick tick) const noexcept;
   void hand_over(const mcap::Message& message, bool recorded);

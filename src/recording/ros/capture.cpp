@@ -104,7 +104,7 @@ CaptureEncoder::CaptureEncoder(const messages::RunInfo& info, Sink sink) : drive
   };
 }
 
-std::vector<Topic> CaptureEncoder::topics(const messages::RunInfo& /*info*/) {
+std::vector<Topic> CaptureEncoder::topics() {
   std::vector<Topic> topics(kDriveStreams.size());
   std::ranges::transform(kDriveStreams, topics.begin(), topic_of);
   topics.push_back(make_topic<CaptureMessage>("/hadley/capture"));
@@ -132,7 +132,7 @@ void CaptureEncoder::encode(messages::Tick tick, const capture::Reading& reading
 void for_each_capture_state(const Recording& recording, const std::function<void(const capture::State&)>& visit) {
   CaptureMessage decoded;
   capture::State& state = decoded.state;
-  recording.for_each_message(CaptureEncoder::topics(recording.info()), [&](const Message& message) {
+  recording.for_each_message(CaptureEncoder::topics(), [&](const Message& message) {
     if (message.topic != kCaptureIndex || !decode_with_alarm(message, decoded, state.reading.alarm)) return;
     state.joint_mode = decoded.limp ? capture::JointMode::kLimp : capture::JointMode::kPd;
     state.reading.fixture_E = state.fixture_E;
@@ -147,7 +147,7 @@ void for_each_capture_state(const Recording& recording, const std::function<void
 std::vector<capture::Reading> hardware_readings(const Recording& recording) {
   const messages::Tick last_tick = messages::tick_at(capture::kLongestRun_s);
   std::vector<capture::Reading> readings;
-  recording.for_each_message(CaptureEncoder::topics(recording.info()), [&](const Message& message) {
+  recording.for_each_message(CaptureEncoder::topics(), [&](const Message& message) {
     ReadingMessage decoded;
     if (message.topic != kReadingIndex || !decode_with_alarm(message, decoded, decoded.reading.alarm)) return;
     if (decoded.tick == std::ssize(readings) + 1 && decoded.tick <= last_tick) readings.push_back(decoded.reading);

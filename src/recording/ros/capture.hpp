@@ -20,7 +20,7 @@ class CaptureEncoder {
  public:
   CaptureEncoder(const messages::RunInfo& info, Sink sink);
 
-  static std::vector<Topic> topics(const messages::RunInfo& info);
+  static std::vector<Topic> topics();
 
   void encode_scene() { drive_.encode_scene(drive_sink_); }
   void encode(const messages::Frame& frame, const capture::State& state, bool last);

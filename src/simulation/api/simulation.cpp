@@ -1,9 +1,8 @@
 #include <algorithm>
 #include <utility>
 
-#include <nlohmann/json.hpp>
-
 #include "api/parts.hpp"
+#include "core/json.hpp"
 #include "scenario/idle_keys.hpp"
 
 namespace hadley {
@@ -14,10 +13,8 @@ static_assert(kTicksPerRenewal < messages::kLinkTimeoutTicks);
 constexpr double kLongestStep_s = 1e9;
 
 std::shared_ptr<const scenario::Setup> load_setup(const std::string& name, const LoadOptions& options) {
-  scenario::Scenario scenario = scenario::load(name, options.set, options.dem);
-  scenario.model_access.package_paths = options.package_paths;
-  scenario::refuse_idle_overrides(scenario, scenario::Use::kStepped);
-  return std::make_shared<scenario::Setup>(scenario::set_up(std::move(scenario)));
+  return std::make_shared<scenario::Setup>(
+      scenario::set_up(load_for(scenario::Use::kStepped, name, options.set, options.dem, options.package_paths)));
 }
 
 // Adds a command that steers, in place of those that it overrules.
@@ -185,7 +182,7 @@ Simulation Simulation::copy() { return Simulation(snapshot()); }
 std::string Simulation::summary_json() const {
   engine::Summary summary = parts_->finished ? *parts_->finished : parts_->engine.summary();
   summary.wall_s = parts_->wall_s;
-  return engine::to_text(to_json(summary));
+  return core::json_text(to_json(summary));
 }
 
 void Simulation::finish() {

@@ -92,7 +92,7 @@ void Driver::steer(const vehicle::Demand& demand, messages::Source source, messa
   controls_.expires = tick + messages::kLinkTimeoutTicks;
 }
 
-void Driver::obey_program(const messages::Command& command, messages::Tick tick) noexcept {
+void Driver::apply_program(const messages::Command& command, messages::Tick tick) noexcept {
   // A person who is steering overrules a program.
   if (controls_.mode == Mode::kHuman && tick < controls_.expires) return;
   vehicle::WheelDemands wheels = std::exchange(controls_.wheels, std::nullopt).value_or(vehicle::WheelDemands{});
@@ -220,7 +220,7 @@ void Driver::apply(const messages::Command& command, messages::Tick tick, messag
 
 void Driver::apply_to_controls(const messages::Command& command, messages::Tick tick,
                                messages::VehicleState& state) noexcept {
-  if (command.has(cmd::kProgram)) return obey_program(command, tick);
+  if (command.has(cmd::kProgram)) return apply_program(command, tick);
   command.dispatch(
       [&](const cmd::Drive& drive) { steer({drive.speed_m_s, drive.steer}, command.source, tick); },
       [&](const cmd::Coast& coast) { steer({.steer = coast.steer, .coasting = true}, command.source, tick); },

@@ -57,7 +57,7 @@ class Driver {
   void apply_to_controls(const messages::Command& command, messages::Tick tick, messages::VehicleState& state) noexcept;
   void choose_steering(messages::Steering mode, messages::VehicleState& state) noexcept;
   void steer(const vehicle::Demand& demand, messages::Source source, messages::Tick tick) noexcept;
-  void obey_program(const messages::Command& command, messages::Tick tick) noexcept;
+  void apply_program(const messages::Command& command, messages::Tick tick) noexcept;
   vehicle::Demand wheel_demand(messages::Tick tick, const messages::VehicleState& state) noexcept;
   void set_mode(messages::Mode mode) noexcept;
   void send_to(const Vec2& goal_m, messages::Mode mode) noexcept;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "drive/world_commands.hpp"
 #include "realtime/clock.hpp"
 
 namespace hadley::drive {
@@ -173,7 +174,7 @@ void Simulation::move_to(int index, const Stand& stand) noexcept {
 }
 
 // At once, so that a paused drive shows it. Simulated time waits for the ground there.
-void Simulation::place_by_order(const messages::Command& command) noexcept {
+void Simulation::apply_place(const messages::Command& command) noexcept {
   const auto [x_m, y_m, heading_rad] = *command.as<cmd::Place>();
   const Stand stand{{x_m, y_m}, heading_rad};
   if (!plan_.terrain->bounds().contains(stand.place_m)) {
@@ -203,7 +204,7 @@ void Simulation::apply(const messages::Command& command) noexcept {
   wake();
   if (command.target() == cmd::kVehicle || command.target() == cmd::kEverything) apply_to_vehicle(command);
   if (command.target() != cmd::kWorld) return;
-  if (command.is<cmd::Place>()) place_by_order(command);
+  if (command.is<cmd::Place>()) apply_place(command);
   inject_fault(command, states_[command.vehicle]);
   for (messages::VehicleState& state : states_) change_sky(command, state.conditions);
 }

@@ -92,7 +92,7 @@ class Simulation final : public messages::Simulation {
   void recover(std::size_t index) noexcept;
   void place(std::size_t index, const Stand& stand) noexcept;
   void move_to(int index, const Stand& stand) noexcept;
-  void place_by_order(const messages::Command& command) noexcept;
+  void apply_place(const messages::Command& command) noexcept;
   void apply_to_vehicle(const messages::Command& command) noexcept;
   void look_at_sky() noexcept;
   bool step_physics() noexcept;

@@ -12,6 +12,16 @@ double worst_wheel(const messages::VehicleState& state, double messages::WheelSt
   return worst;
 }
 
+bool holds(const When& when, messages::Tick tick, const messages::VehicleState& state) noexcept {
+  if (when.time_s && tick < messages::tick_at(*when.time_s)) return false;
+  if (when.near_m && (state.pose.position_m.head<2>() - *when.near_m).norm() > when.within_m) return false;
+  if (when.outcome != messages::Outcome::kRunning && state.outcome != when.outcome) return false;
+  const double value = value_of(when.quantity, state);
+  return (!when.above || value > *when.above) && (!when.below || value < *when.below);
+}
+
+}  // namespace
+
 double value_of(Quantity quantity, const messages::VehicleState& state) noexcept {
   switch (quantity) {
     case Quantity::kSpeed:
@@ -33,21 +43,6 @@ double value_of(Quantity quantity, const messages::VehicleState& state) noexcept
   }
   return 0;
 }
-
-bool holds(const When& when, messages::Tick tick, const messages::VehicleState& state) noexcept {
-  if (when.time_s && tick < messages::tick_at(*when.time_s)) return false;
-  if (when.near_m && (state.pose.position_m.head<2>() - *when.near_m).norm() > when.within_m) return false;
-  if (when.outcome != messages::Outcome::kRunning && state.outcome != when.outcome) return false;
-  const double value = value_of(when.quantity, state);
-  return (!when.above || value > *when.above) && (!when.below || value < *when.below);
-}
-
-void fail_wheels(std::bitset<messages::kMaxWheels>& failed, int which, int count) noexcept {
-  for (int wheel = 0; wheel < count; ++wheel)
-    failed[wheel] = failed[wheel] || which == cmd::kAllWheels || which == wheel;
-}
-
-}  // namespace
 
 Triggers::State Triggers::checked(std::size_t index, const Trigger& trigger, messages::Tick tick,
                                   const messages::VehicleState& watched) const noexcept {
@@ -89,19 +84,6 @@ std::optional<std::uint64_t> Triggers::lull(std::span<const Trigger> triggers, m
 
 void Triggers::hash(core::Hash& hash) const {
   for (const State& state : states_) hash.add(state.held_from).add(state.fired);
-}
-
-void inject_fault(const messages::Command& command, messages::VehicleState& state) noexcept {
-  messages::Faults& faults = state.faults;
-  command.dispatch([&](const cmd::FailMotor& fault) { fail_wheels(faults.motors, fault.wheel, state.wheel_count); },
-                   [&](const cmd::LockWheel& fault) { fail_wheels(faults.locks, fault.wheel, state.wheel_count); },
-                   [&](const cmd::FailSensor& fault) { faults.sensors[static_cast<std::size_t>(fault.sensor)] = true; },
-                   [&](cmd::Repair) { faults = {}; });
-}
-
-void change_sky(const messages::Command& command, messages::Conditions& sky) noexcept {
-  command.dispatch([&](const cmd::SetSun& sun) { sky = {true, sun.elevation_rad, sun.azimuth_rad, sky.visibility_m}; },
-                   [&](const cmd::SetFog& fog) { sky.visibility_m = fog.visibility_m; });
 }
 
 }  // namespace hadley::drive

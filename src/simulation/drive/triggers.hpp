@@ -8,6 +8,9 @@
 
 namespace hadley::drive {
 
+// Slip and sinkage are those of the worst wheel.
+double value_of(Quantity quantity, const messages::VehicleState& state) noexcept;
+
 // The state of each of a scenario's events: since when its condition has held, and when it last fired.
 class Triggers {
  public:
@@ -35,9 +38,5 @@ class Triggers {
 
   std::vector<State> states_;
 };
-
-// The commands for the world: those that break and repair one vehicle, and those that change the sky over each.
-void inject_fault(const messages::Command& command, messages::VehicleState& state) noexcept;
-void change_sky(const messages::Command& command, messages::Conditions& sky) noexcept;
 
 }  // namespace hadley::drive

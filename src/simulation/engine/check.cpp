@@ -48,19 +48,24 @@ void check_way(const scenario::Setup& setup, int vehicle, std::vector<std::strin
   }
 }
 
-// Where much of the ground is beyond a rover, a route on the map is no promise: it slips off it, and is hemmed in. A
-// run repeats exactly, so a rehearsal tells. Returns why it does not arrive, or nothing.
-std::string rehearse_if_marginal(const scenario::Setup& setup) {
+// On a caster, or on its body. The planner's map knows nothing of that drag.
+bool drags_on_ground(const vehicle::Rover& rover) {
+  return rover.wheels.size() < 3 ||
+         std::ranges::any_of(rover.probes, [](const vehicle::Probe& probe) { return probe.caster.has_value(); });
+}
+
+// Where much of the ground is beyond a rover, it slips off its route, and is hemmed in.
+bool starts_on_marginal_ground(const scenario::Setup& setup) {
   constexpr double kMostForbiddenShare = 0.15;  // twice that of the built-in plain, for Apollo's rover
   const autonomy::CostMap map = autonomy::local_map(*setup.plan.terrain, setup.plan.mobility(0),
                                                     setup.plan.vehicles.front().settings.rover.start_m);
   const auto forbidden = static_cast<double>(std::ranges::count(map.unit_cost, autonomy::kForbidden));
-  // The map knows nothing of the drag of a caster, or of a body that leans on the ground.
-  const vehicle::Rover& rover = *setup.plan.vehicles.front().rover;
-  const bool drags =
-      rover.wheels.size() < 3 ||
-      std::ranges::any_of(rover.probes, [](const vehicle::Probe& probe) { return probe.caster.has_value(); });
-  if (!drags && forbidden <= kMostForbiddenShare * static_cast<double>(map.unit_cost.size())) return "";
+  return forbidden > kMostForbiddenShare * static_cast<double>(map.unit_cost.size());
+}
+
+// A run repeats exactly, so a rehearsal tells what the map cannot. Returns why the rover does not arrive, or nothing.
+std::string rehearse_if_marginal(const scenario::Setup& setup) {
+  if (!drags_on_ground(*setup.plan.vehicles.front().rover) && !starts_on_marginal_ground(setup)) return "";
   const core::WarningScope of_rehearsal;
   const Summary rehearsal = run(setup);
   using enum messages::Outcome;

@@ -88,8 +88,4 @@ nlohmann::ordered_json to_json(const Summary& summary) {
   return json;
 }
 
-std::string to_text(const nlohmann::ordered_json& json) {
-  return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
 }  // namespace hadley::engine

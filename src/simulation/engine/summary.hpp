@@ -53,7 +53,5 @@ void add_mishaps(nlohmann::ordered_json& json, const RunSummary& summary);
 
 nlohmann::ordered_json to_json(const devices::Condition& device);
 nlohmann::ordered_json to_json(const Summary& summary);
-// On one line.
-std::string to_text(const nlohmann::ordered_json& json);
 
 }  // namespace hadley::engine

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <iterator>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -23,8 +24,6 @@ struct Contradiction {
   IdleKey idle;
   std::string chooser;
 };
-
-std::string prefix_of(std::size_t vehicle) { return vehicle == 0 ? "" : fmt::format("others.{}.", vehicle - 1); }
 
 bool is_overridden(const Scenario& scenario, const std::string& key) {
   return std::ranges::any_of(scenario.overrides, [&](const std::string& one) { return IdleKey{key}.is_set_by(one); });
@@ -65,7 +64,7 @@ std::vector<Contradiction> contradictions(const Scenario& scenario) {
   }
   for (std::size_t vehicle = 0; vehicle < scenario.vehicles.size(); ++vehicle) {
     const drive::DriverSettings& driver = scenario.vehicles[vehicle].driver;
-    const std::string table = prefix_of(vehicle) + "driver.";
+    const std::string table = key_prefix(vehicle) + "driver.";
     if (!driver.route.empty() || !driver.itinerary.places_m.empty()) {
       const std::string route = table + (driver.route.empty() ? "waypoints_m" : "route");
       found.push_back({{table + "goal_m", fmt::format("with {}; keep one", route), driver.goal_m.has_value()}, route});
@@ -159,7 +158,7 @@ class UnusedKeys {
     if (!soil.hard_friction) needs("soil.hard_slip_m_s_n", "soil.hard_friction", soil.hard_slip_m_s_n > 0);
     for (const std::string& assignment : scenario_.overrides) {
       const std::string key = core::key_of(assignment);
-      if (soil.hard_friction && key.starts_with("soil.") && !key.starts_with("soil.hard_")) {
+      if (soil.hard_friction && changes_soil(assignment) && !key.starts_with("soil.hard_")) {
         idle_.push_back({key, "on hard ground; choose another terrain.soil, or change soil.hard_friction"});
       }
     }
@@ -171,7 +170,7 @@ class UnusedKeys {
   void add_driver(std::size_t vehicle) {
     using enum messages::Mode;
     const drive::DriverSettings& driver = scenario_.vehicles[vehicle].driver;
-    const std::string table = prefix_of(vehicle) + "driver.";
+    const std::string table = key_prefix(vehicle) + "driver.";
     const auto kind = [&](std::string_view name) { return fmt::format("{}kind = \"{}\"", table, name); };
     if (driver.kind != kScript) needs(table + "script_ramps", kind("script"), driver.script_ramps);
     if (driver.kind != kExternal && unattended()) needs(table + "step_s", kind("external"));
@@ -188,7 +187,7 @@ class UnusedKeys {
 
   void add_rover(std::size_t vehicle) {
     const drive::VehicleSettings& settings = scenario_.vehicles[vehicle];
-    const std::string prefix = prefix_of(vehicle), &model = settings.rover.model;
+    const std::string prefix = key_prefix(vehicle), &model = settings.rover.model;
     const std::string no_axles = fmt::format("on {}, which has no free axles; use a rover such as shrew", model);
     const bool poses = std::ranges::any_of(
         settings.driver.orders, [](const drive::Order& order) { return !order.command.is<cmd::Steering>(); });
@@ -222,16 +221,19 @@ class UnusedKeys {
     if (use_ == Use::kAny || use_ == Use::kStepped || use_ == Use::kDataset) return;
     const sensors::Settings& sensors = scenario_.sensors;
     const bool lidar = sensors.lidar.enabled || !unattended() || has_event<cmd::LidarOn>();
-    for (const auto& [name, on] :
-         {std::pair("lidar", lidar), std::pair("stereo", sensors.stereo.enabled), std::pair("imu", sensors.imu.enabled),
-          std::pair("odometry", sensors.odometry.enabled), std::pair("lamps", sensors.has_cameras())}) {
+    const auto add_table = [&](std::string_view prefix, std::string_view enabling_key) {
       for (const std::string& assignment : scenario_.overrides) {
         const std::string key = core::key_of(assignment);
         const bool shared = key == "lidar.detail_m" && sensors.has_cameras();
-        if (on || shared || !key.starts_with(fmt::format("{}.", name)) || key.ends_with(".enabled")) continue;
-        needs(key, fmt::format("{}.enabled = true", key.starts_with("lamps.") ? "stereo" : name));
+        if (key.starts_with(prefix) && key != enabling_key && !shared)
+          needs(key, fmt::format("{} = true", enabling_key));
       }
-    }
+    };
+    if (!lidar) add_table("lidar.", "lidar.enabled");
+    if (!sensors.stereo.enabled) add_table("stereo.", "stereo.enabled");
+    if (!sensors.imu.enabled) add_table("imu.", "imu.enabled");
+    if (!sensors.odometry.enabled) add_table("odometry.", "odometry.enabled");
+    if (!sensors.has_cameras()) add_table("lamps.", "stereo.enabled");
   }
 
   void add_motion() {
@@ -295,6 +297,14 @@ std::vector<IdleKey> idle_keys(const Scenario& scenario, Use use) {
 
 void refuse_idle_overrides(const Scenario& scenario, Use use) {
   core::refuse_idle(idle_keys(scenario, use), scenario.overrides);
+}
+
+Scenario load_for(Use use, const std::string& name, const std::vector<std::string>& overrides, const std::string& dem,
+                  std::vector<std::filesystem::path> package_paths) {
+  Scenario scenario = load(name, overrides, dem);
+  scenario.model_access.package_paths = std::move(package_paths);
+  refuse_idle_overrides(scenario, use);
+  return scenario;
 }
 
 void warn_of_idle_overrides(const Scenario& scenario, Use use) {

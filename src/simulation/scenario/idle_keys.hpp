@@ -1,5 +1,7 @@
 #pragma once
 
+#include <filesystem>
+#include <string>
 #include <vector>
 
 #include "core/idle_keys.hpp"
@@ -16,6 +18,9 @@ enum class Use { kAny, kCockpit, kRealTime, kHeadless, kStepped, kMission, kData
 std::vector<core::IdleKey> idle_keys(const Scenario& scenario, Use use);
 
 void refuse_idle_overrides(const Scenario& scenario, Use use);
+// As `load`, and refuses them.
+Scenario load_for(Use use, const std::string& name, const std::vector<std::string>& overrides, const std::string& dem,
+                  std::vector<std::filesystem::path> package_paths = {});
 // For overrides that are shared with other runs, in which they may take effect.
 void warn_of_idle_overrides(const Scenario& scenario, Use use);
 // Of the keys that a file's own choices leave idle.

@@ -18,9 +18,7 @@ namespace {
 
 using core::Value;
 
-std::string rover_table(std::size_t vehicle) {
-  return vehicle == 0 ? "rover." : fmt::format("others.{}.rover.", vehicle - 1);
-}
+std::string rover_table(std::size_t vehicle) { return key_prefix(vehicle) + "rover."; }
 
 // Whether a key within [rover] is one of the rover's file, or is most like one. The flag `levelling` is the scenario's,
 // and the table of that name the rover's.

@@ -17,8 +17,6 @@
 namespace hadley::scenario {
 namespace {
 
-bool changes_soil(const std::string& assignment) { return core::key_of(assignment).starts_with("soil."); }
-
 void change_soil(const std::vector<std::string>& overrides, Scenario& scenario) {
   std::vector<std::string> of_soil;
   for (const std::string& assignment : overrides) {
@@ -156,6 +154,10 @@ void declare(core::Keys& keys, Scenario& scenario) {
   });
   declare(keys, scenario.assessment);
 }
+
+std::string key_prefix(std::size_t vehicle) { return vehicle == 0 ? "" : fmt::format("others.{}.", vehicle - 1); }
+
+bool changes_soil(const std::string& assignment) { return core::key_of(assignment).starts_with("soil."); }
 
 core::Document open_document(const std::string& name, const std::vector<std::string>& overrides,
                              const std::string& dem) {

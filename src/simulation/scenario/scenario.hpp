@@ -71,6 +71,11 @@ struct Scenario {
 
 void declare(core::Keys& keys, Scenario& scenario);
 
+// What stands before the keys of a vehicle's `rover` and `driver`: nothing for the first, then "others.0." and so on.
+std::string key_prefix(std::size_t vehicle);
+// Whether an override is of a key in the soil's own file.
+bool changes_soil(const std::string& assignment);
+
 // `name` is a built-in scenario or a file. Each override is key=value; `dem`, unless empty, replaces the terrain.
 core::Document open_document(const std::string& name, const std::vector<std::string>& overrides,
                              const std::string& dem);

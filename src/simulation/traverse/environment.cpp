@@ -5,6 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "drive/triggers.hpp"
+
 namespace hadley::traverse {
 namespace {
 
@@ -12,14 +14,6 @@ namespace {
 constexpr messages::Tick kTicksPerJudgement = 100;
 static_assert(kTicksPerJudgement < messages::kLinkTimeoutTicks);
 constexpr double kNearHazard_m = 1;
-
-double worst_of_wheels(const messages::VehicleState& state, double messages::WheelState::* member) {
-  double worst = 0;
-  for (const auto& wheel : std::span(state.wheels).first(state.wheel_count)) {
-    worst = std::max(worst, std::abs(wheel.*member));
-  }
-  return worst;
-}
 
 }  // namespace
 
@@ -82,7 +76,7 @@ Terms Environment::step(std::span<const double> action) {
     sight_.look(*stretch_.variant, state().pose);
     const double gap_m = sight_.hazard_gap_m(), time_s = messages::time_at(simulation_->tick() - from);
     terms[kTime] += time_s;
-    terms[kSlip] += time_s * worst_of_wheels(state(), &messages::WheelState::slip);
+    terms[kSlip] += time_s * value_of(drive::Quantity::kSlip, state());
     terms[kNearHazard] += time_s * std::clamp(1 - gap_m / kNearHazard_m, 0.0, 1.0);
     status_ = judge(touched || gap_m < 0);
   }
@@ -98,8 +92,8 @@ void Environment::observe(std::span<float> values, std::span<std::byte> picture)
   const Vec2 goal_m = sight_.ahead_and_left_m(stretch_.goal_m);
   Eigen::Matrix<double, kMotionValues, 1> motion;
   motion << goal_m, state().velocity_B_m_s, state().ride.angular_rate_B_rad_s,
-      core::roll_pitch_yaw(state().pose.orientation).head<2>(), worst_of_wheels(state(), &messages::WheelState::slip),
-      worst_of_wheels(state(), &messages::WheelState::sinkage_m), std::atan2(goal_m.y(), goal_m.x());
+      core::roll_pitch_yaw(state().pose.orientation).head<2>(), value_of(drive::Quantity::kSlip, state()),
+      value_of(drive::Quantity::kSinkage, state()), std::atan2(goal_m.y(), goal_m.x());
   Eigen::Map<Eigen::Matrix<float, kMotionValues, 1>>(values.data()) = motion.cast<float>();
   if (settings().observation == Observation::kRelief) sight_.relief(values.subspan(kMotionValues));
   if (settings().observation == Observation::kLidar) sight_.lidar(values.subspan(kMotionValues));

@@ -51,9 +51,8 @@ Variant load_variant(Source source, const Settings& settings, const std::string&
   if (!rover.empty()) source.set.insert(source.set.begin(), "rover.model=" + rover);
   if (!soil.empty()) source.set.insert(source.set.begin(), "terrain.soil=" + soil);
   const bool own_step = scenario::open_document(source.scenario, source.set, source.dem).has("world.step_s");
-  scenario::Scenario scenario = scenario::load(source.scenario, source.set, source.dem);
-  scenario.model_access.package_paths = source.package_paths;
-  scenario::refuse_idle_overrides(scenario, scenario::Use::kStepped);
+  scenario::Scenario scenario =
+      load_for(scenario::Use::kStepped, source.scenario, source.set, source.dem, source.package_paths);
   if (scenario.vehicles.size() > 1)
     throw core::InputError("this task is for one rover; take out the scenario's others");
   if (!own_step) scenario.world.step_s = kTaskStep_s;

@@ -77,7 +77,7 @@ Json capture_htv(const CaptureCommand& command) {
   std::optional<server::Server> server;
   if (command.cockpit) {
     const messages::RunInfo info = publish::describe_capture(settings);
-    options.session.links = {&server.emplace(command.port, info, ros::CaptureEncoder::topics(info), nullptr)};
+    options.session.links = {&server.emplace(command.port, info, ros::CaptureEncoder::topics(), nullptr)};
     options.session.on_start = [&] {
       core::inform("Cockpit: " + server->url() + " (the capture starts when it opens; Ctrl-C ends it)");
       if (!command.no_browser) open_browser(server->url());

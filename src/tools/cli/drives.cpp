@@ -166,7 +166,7 @@ class Drives {
 
   Json capture(const Next& next, const std::filesystem::path& folder) {
     const messages::RunInfo info = publish::describe_capture(next.capture);
-    server::Server server(listener_, info, ros::CaptureEncoder::topics(info), nullptr);
+    server::Server server(listener_, info, ros::CaptureEncoder::topics(), nullptr);
     lobby_.serve(server, folder);
     serve_present(server, {.activity = Activity::kCapture, .title = info.title, .repeatable = true}, end_activity);
     const auto on_start = [this] {

@@ -5,6 +5,7 @@
 #include "cli/subcommand.hpp"
 #include "core/error.hpp"
 #include "core/idle_keys.hpp"
+#include "core/json.hpp"
 #include "core/text.hpp"
 
 namespace hadley::cli {
@@ -17,8 +18,7 @@ void RigOption::add_to(CLI::App& command, const std::string& help) {
 
 bool RigOption::apply(std::vector<std::string>& overrides, std::string_view key) const {
   // A string in JSON is one in TOML too.
-  if (!name.empty())
-    overrides.push_back(fmt::format("{}={}", key, Json(name).dump(-1, ' ', false, Json::error_handler_t::replace)));
+  if (!name.empty()) overrides.push_back(fmt::format("{}={}", key, core::json_text(name)));
   const auto last = std::find_if(overrides.rbegin(), overrides.rend(),
                                  [&](const std::string& each) { return core::key_of(each) == key; });
   if (last == overrides.rend()) return false;

@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "core/file_guard.hpp"
 #include "core/files.hpp"
+#include "core/json.hpp"
 #include "core/log.hpp"
 #include "mcap/bag_index.hpp"
 #include "report/reports.hpp"
@@ -40,7 +41,7 @@ void complete_run_folder(const std::filesystem::path& folder, Json& summary,
                          const std::function<void(const std::filesystem::path&)>& write_report) {
   add_warnings(summary);
   try {
-    core::write_text(folder / "summary.json", summary.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+    core::write_text(folder / "summary.json", core::json_text(summary, 2) + "\n");
     if (!exists(folder / "run.mcap")) throw std::runtime_error("no report, since the recording could not start");
     write_report(folder / "report.html");
     core::inform("Wrote run.mcap, summary.json and report.html in " + folder.string());

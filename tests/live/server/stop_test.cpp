@@ -221,7 +221,7 @@ TEST(CaptureStop, EitherStopFromEverySourceHoldsTheTableUntilAPersonReleasesIt) 
   for (const Stopper& stopper : kStoppers) {
     for (const Command& stop : std::vector<Command>{cmd::EmergencyStop{}, cmd::RigStop{}}) {
       SCOPED_TRACE(fmt::format("{} from {}", stop.name(), stopper.name));
-      NotingServer server(std::make_shared<Listener>(0), info, ros::CaptureEncoder::topics(info), nullptr);
+      NotingServer server(std::make_shared<Listener>(0), info, ros::CaptureEncoder::topics(), nullptr);
       // While the publisher is held up here, the tick runs on for under 4 s, into the approach, and then waits for it.
       bool sent = false;
       server.on_publish = [&](const mcap::Message& message) {

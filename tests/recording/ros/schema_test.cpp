@@ -18,7 +18,7 @@ namespace {
 
 std::map<std::string, Topic> present_topics() {
   std::map<std::string, Topic> topics;
-  for (const auto& list : {topics_of(test::circle_info()), CaptureEncoder::topics(test::circle_info())}) {
+  for (const auto& list : {topics_of(test::circle_info()), CaptureEncoder::topics()}) {
     for (const Topic& topic : list) {
       if (topic.audience != Audience::kNobody) topics[topic.name] = topic;
     }
