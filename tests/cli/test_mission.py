@@ -121,7 +121,9 @@ class Mission(ProgramTest):
     def test_a_soil_file_in_its_way_is_refused_before_anything_is_written(self):
         (self.folder / "plan").mkdir()
         self.write("plan/soil.toml", "# My own\n")
-        self.assert_refused(["mission", "dawn.toml", "--out", "plan", *overrides(soil__friction_deg=40)], "soil.toml")
+        result = self.call("mission", "dawn.toml", "--out", "plan", *overrides(soil__friction_deg=40))
+        self.assertEqual(result.returncode, 2)
+        self.assertIn("soil.toml exists", result.stderr)
         self.assertEqual([path.name for path in (self.folder / "plan").iterdir()], ["soil.toml"])
 
     def test_what_is_no_mission_is_refused(self):
