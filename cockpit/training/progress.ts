@@ -3,7 +3,8 @@ import { clockText } from "../common/text";
 import type { PastDrive } from "./messages";
 import { addDriveLinks, debriefUrl, isOfCourse, lessonTitle, resultText } from "./words";
 
-const byName = (one: string, other: string): number => one.localeCompare(other, undefined, { numeric: true });
+const collator = new Intl.Collator(undefined, { numeric: true });
+const byName = (one: string, other: string): number => collator.compare(one, other);
 
 export const traineesOf = (drives: PastDrive[]): string[] =>
   [...new Set(drives.map(({ trainee }) => trainee))].filter(Boolean).sort(byName);
@@ -33,11 +34,13 @@ export function showClass(table: HTMLElement, drives: PastDrive[]): void {
     (one, other) => Number(isOfCourse(other)) - Number(isOfCourse(one)) || byName(one, other),
   );
   const body = startTable(table, ["Trainee", ...lessons.map(lessonTitle)]);
-  for (const trainee of traineesOf(drives)) {
+  const drivesOf = new Map(traineesOf(drives).map((trainee): [string, PastDrive[]] => [trainee, []]));
+  for (const drive of drives) drivesOf.get(drive.trainee)?.push(drive);
+  for (const [trainee, own] of drivesOf) {
     const row = add(body, "tr");
     add(row, "th", { textContent: trainee, scope: "row" });
     for (const lesson of lessons) {
-      const [cell, attempts] = [add(row, "td"), attemptsOf(drives, trainee, lesson)];
+      const [cell, attempts] = [add(row, "td"), attemptsOf(own, trainee, lesson)];
       const best = bestOf(attempts);
       if (best) addResult(cell, best);
       if (attempts.length > 1) add(cell, "small", { textContent: ` in ${attempts.length} tries` });
