@@ -10,7 +10,6 @@ import os
 import re
 import sys
 import tempfile
-import time
 import traceback
 from typing import Callable
 
@@ -25,7 +24,7 @@ from program import ROW
 
 INTERFACES = {"command": by_command.JOBS, "Python": by_python.JOBS, "C++": by_cpp.JOBS, "live link": by_link.JOBS,
               "ROS": by_ros.JOBS, "page": by_pages.JOBS}
-ROUNDS, REPEAT_WITHIN_S = 4, 0.4
+ROUNDS, REPEAT_WITHIN_S = 4, 0.6
 # Work that is less than this, or than this share of the start-up, is lost in the noise.
 RESOLUTION_S, RESOLUTION_SHARE = 0.0005, 0.15
 
@@ -35,8 +34,7 @@ Job = Callable[[int], float]
 def best_s(job: Job, size: int) -> float:
     """A short job is repeated."""
     times_s: list[float] = []
-    end_s = time.monotonic() + REPEAT_WITHIN_S
-    while not times_s or (len(times_s) < ROUNDS and time.monotonic() < end_s):
+    while len(times_s) < ROUNDS and sum(times_s) < REPEAT_WITHIN_S:
         times_s.append(job(size))
     return min(times_s)
 
@@ -53,12 +51,14 @@ def growth(feature: Feature, time_s: Job) -> str:
     usual, least = feature.usual, feature.least
     pairs = [(size, 10 * size) for size in (usual, 10 * usual, 100 * usual)
              if 10 * size <= max(feature.most, 10 * usual)]
-    start_s = time_s(least)
+    start_s = min(time_s(least), time_s(usual), time_s(10 * usual))
+    resolution_s = max(RESOLUTION_S, RESOLUTION_SHARE * start_s)
     for small, large in [*pairs, (3 * pairs[-1][0], pairs[-1][1])]:
-        if time_s(small) - start_s >= max(RESOLUTION_S, RESOLUTION_SHARE * start_s):
-            ratio = (time_s(large) - start_s) / (large - least) / ((time_s(small) - start_s) / (small - least))
-            return f"{max(ratio, 0):.1f}" + (f", from {small:,}" if small > usual else "")
-    return "Hidden"
+        if (small_s := time_s(small) - start_s) >= resolution_s:
+            break
+    ratio = (time_s(large) - start_s) / (large - least) / (max(small_s, resolution_s) / (small - least))
+    text = f"{ratio:.1f}" + (f", from {small:,}" if small > usual else "")
+    return text if small_s >= resolution_s else f"Over {text}" if ratio > 1 else "Hidden"
 
 
 def measure(feature: Feature, job: Job) -> list[str]:

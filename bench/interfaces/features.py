@@ -54,8 +54,9 @@ FEATURES = {
     "sunlight": Feature("The `sun` layer", 16_384, "nodes", least=100),
     "sky": Feature("`sky`", 365, "days", 36_500),
     "plan": Feature("`plan`", 200, "m", 20_000, 5),
-    "mission": Feature("A mission", 10, "days"),
-    "stations": Feature("A mission's stations", 20, "stations"),
+    # A smaller mission is planned more finely, and so costs more.
+    "mission": Feature("A mission", 10, "days", least=6),
+    "stations": Feature("A mission's stations", 20, "stations", least=10),
     "urdf": Feature("Reading a URDF", 49, "links"),
     "sdf": Feature("Reading an SDF", 49, "links"),
     "rover_mesh": Feature("A rover's mesh", 20_000, "triangles", least=200),

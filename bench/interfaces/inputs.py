@@ -110,8 +110,8 @@ driver.script = [[0, {SPEED_M_S}, {STEER}]]
 
 @functools.cache
 def with_mission(days: int = 0, stations: int = 2) -> str:
-    """The rover may not leave its first station for that many days, so all of them are searched."""
-    places_m = [[20 * (number % 10) - 90, 12 * (number // 10) - 110] for number in range(stations)]
+    """The rover may not leave its first station for that many days, so all are searched. Stations lie on a loop."""
+    places_m = [[20 * (number % 5), 30 * (number // 5 % 2)] for number in range(1, stations + 1)]
     return write(".toml", f"""format = 1
 seed = {SEED}
 world = {{ site_lat_lon_deg = [-89.9, 0], time_utc = 2027-09-15T00:00:00Z }}
