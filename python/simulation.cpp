@@ -63,7 +63,8 @@ py::object stereo(Shared<Simulation>& shared, int vehicle) {
   return py::make_tuple(
       image_of<std::uint8_t>(frame->left, rows, columns), image_of<std::uint8_t>(frame->right, rows, columns),
       image_of<float>(frame->depth_m, rows, columns), image_of<std::uint8_t>(frame->labels, rows, columns),
-      frame->intrinsics.focal_px, frame->baseline_m);
+      frame->intrinsics.focal_px, frame->baseline_m, array_of(frame->pose.position_m),
+      array_of(frame->pose.orientation.coeffs()), frame->exposure_s, frame->gain);
 }
 
 py::object camera(Shared<Simulation>& shared, const std::string& name, int vehicle) {

@@ -23,13 +23,17 @@ class Vehicle(NamedTuple):
 
 
 class Stereo(NamedTuple):
-    """A rectified pair of grey images, and the truth for each pixel of the left one."""
+    """A rectified pair of grey images. The truth is the left one's, as is the optical frame's pose in the world."""
     left: NDArray[np.uint8]
     right: NDArray[np.uint8]
     depth_m: NDArray[np.float32]
     labels: NDArray[np.uint8]
     focal_px: float
     baseline_m: float
+    position_m: Floats
+    orientation: Floats
+    exposure_s: float
+    gain: float
 
 
 class Picture(NamedTuple):
@@ -144,7 +148,7 @@ class Simulation:
         return Stereo(*taken) if taken else None
 
     def camera(self, name: str, vehicle: int | str = 0) -> Picture | None:
-        """From the one of the scenario's [[cameras]] that has this name. None if the cameras have failed."""
+        """From the scenario's camera of that name, or the rover's if it lists none. None if the cameras have failed."""
         taken = self._engine.camera(name, self._number(vehicle))
         return Picture(*taken) if taken else None
 

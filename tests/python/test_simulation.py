@@ -118,6 +118,13 @@ class Simulation(ProgramTest):
         self.assertEqual((pair.left.shape, pair.left.dtype, pair.depth_m.dtype), ((24, 32), np.uint8, np.float32))
         np.testing.assert_array_equal(pair.depth_m > 0, pair.labels > 0)
 
+    def test_a_pairs_depth_lies_on_the_ground_by_its_pose(self):
+        pair = hadley.Simulation("flat", {"stereo.width": 33, "stereo.height": 25, "terrain.rock_scale": 0}).stereo()
+        x, y, z, w = pair.orientation
+        up_in_camera = np.array([2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y)])
+        corner_m = pair.depth_m[24, 32] * np.array([16 / pair.focal_px, 12 / pair.focal_px, 1])
+        self.assertAlmostEqual(pair.position_m[2] + up_in_camera @ corner_m, 0, delta=0.005)
+
     def test_a_further_camera_gives_colour_and_its_pose(self):
         down = {"name": "down", "colour": True, "width": 33, "height": 17, "roll_pitch_yaw_deg": [0, 90, 0],
                 "position_m": [5, 0, 2]}
