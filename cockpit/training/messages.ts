@@ -4,7 +4,7 @@ export interface PastDrive {
   trainee: string;
   lesson: string;
   started_utc_s: number;
-  verdict: "pass" | "fail" | "";
+  verdict: "pass" | "fail" | "not driven" | "";
   score: number | null;
   failures: string[];
   outcome: string;

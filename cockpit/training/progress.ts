@@ -15,7 +15,7 @@ export function bestOf(attempts: PastDrive[]): PastDrive | undefined {
 }
 
 export const attemptsOf = (drives: PastDrive[], trainee: string, lesson: string): PastDrive[] =>
-  drives.filter((drive) => drive.trainee === trainee && drive.lesson === lesson);
+  drives.filter((drive) => drive.trainee === trainee && drive.lesson === lesson && drive.verdict !== "not driven");
 
 export function startTable(table: HTMLElement, headings: string[]): HTMLElement {
   table.replaceChildren();
@@ -43,7 +43,7 @@ export function showClass(table: HTMLElement, drives: PastDrive[]): void {
       const [cell, attempts] = [add(row, "td"), attemptsOf(own, trainee, lesson)];
       const best = bestOf(attempts);
       if (best) addResult(cell, best);
-      if (attempts.length > 1) add(cell, "small", { textContent: ` in ${attempts.length} tries` });
+      if (attempts.length > 1) add(cell, "small", { textContent: ` best of ${attempts.length}` });
     }
   }
 }

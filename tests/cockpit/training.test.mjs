@@ -155,7 +155,7 @@ test("from a new lesson to the class table", async (t) => {
   await t.test("the class table has both by name, and so have its report and its CSV", async () => {
     await page.click("#back");
     await page.waitForSelector("#begin:enabled");
-    assert.deepEqual(await rowsOf(page, "#class"), [[BOB, "Pass · 100"], [ANN, "Pass · 100 in 2 tries"]]);
+    assert.deepEqual(await rowsOf(page, "#class"), [[BOB, "Pass · 100"], [ANN, "Pass · 100 best of 2"]]);
     assert.equal((await rowsOf(page, "#drives")).length, 3);
     await assertLaidOut(page, "home");
     const [report] = await Promise.all([page.waitForEvent("popup"), page.click("#class-report")]);

@@ -4,6 +4,7 @@
 #include <set>
 #include <tuple>
 
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -81,6 +82,21 @@ std::string criteria_in_words(const History& history) {
   return parts.empty() ? "none" : fmt::to_string(fmt::join(parts, "; "));
 }
 
+// Empty if it is not known.
+std::string spreadsheet_time(double utc_s) {
+  constexpr double kYear9999_s = 2.5e11;
+  return utc_s > 0 && utc_s < kYear9999_s ? fmt::format("{:%F %T}", fmt::gmtime(static_cast<std::time_t>(utc_s))) : "";
+}
+
+// What made this drive unlike the others of its lesson, or empty.
+std::string note_of(const scoring::Event& event) {
+  if (event.name == "take_over") return fmt::format("rewound to {:.1f} s", event.time_s);
+  const std::array changes{"fail_motor", "lock_wheel", "fail_sensor", "repair", "set_sun", "set_fog"};
+  const bool by_operator = event.source == "person" && std::ranges::count(changes, event.name) > 0;
+  if (event.name != "mark" && !by_operator) return "";
+  return fmt::format("{} at {:.1f} s{}{}", event.name, event.time_s, event.text.empty() ? "" : ": ", event.text);
+}
+
 class ClassReport {
  public:
   enum class Of { kAll, kTrainees };
@@ -98,7 +114,8 @@ class ClassReport {
       }
       progress.advance();
     }
-    if (drives_.empty() && practices_ == 0) throw core::InputError("no recording in {} could be read", folder.string());
+    if (drives_.empty() && practices_ + undriven_ == 0)
+      throw core::InputError("no recording in {} could be read", folder.string());
     if (of_trainees_) number_attempts();
     for (const Drive& drive : drives_) add_kinds(kinds_, drive.score.measures);
     gather_observations();
@@ -112,19 +129,12 @@ class ClassReport {
                                 {"Drives", fmt::to_string(drives_.size())}};
     if (const auto count = passes()) figures.push_back({"Drives that passed", fmt::to_string(*count)});
     if (practices_ > 0) figures.push_back({"Practice drives", fmt::to_string(practices_), "left out"});
+    if (undriven_ > 0) figures.push_back({"Ended before setting off", fmt::to_string(undriven_), "left out"});
     page.figures(figures);
     page.table(drives_table());
     page.cards(maps());
 
-    Table notes{.header = {"Drive", "Note"}, .text_columns = 2};
-    for (const Drive& drive : drives_) {
-      const std::string name =
-          drive.trial.participant + (drive.trial.condition.empty() ? "" : ", " + drive.trial.condition);
-      if (drive.score.passed == false)
-        notes.rows.push_back({name, fmt::format("Fail: {}", fmt::join(drive.score.failures, "; "))});
-      for (const std::string& note : drive.notes) notes.rows.push_back({name, note});
-    }
-    if (!notes.rows.empty()) {
+    if (const Table notes = notes_table(); !notes.rows.empty()) {
       page.heading("Notes");
       page.table(notes);
     }
@@ -135,7 +145,7 @@ class ClassReport {
   std::string csv() const {
     std::string text = "participant,condition,order,outcome,verdict";
     for (const Measure& kind : kinds_) text += "," + core::csv_heading(kind.key);
-    text += ",notes,recording\n";
+    text += of_trainees_ ? ",notes,recording,started_utc\n" : ",notes,recording\n";
     for (const Drive& drive : drives_) {
       const scoring::Trial& trial = drive.trial;
       text += fmt::format("{},{},{},{},{}", core::csv_cell(trial.participant), core::csv_cell(trial.condition),
@@ -145,8 +155,9 @@ class ClassReport {
         const double value = scoring::measure_in(drive.score.measures, kind.key).value;
         text += std::isfinite(value) ? fmt::format(",{:.9g}", value) : ",";
       }
-      text += fmt::format(",{},{}\n", core::csv_cell(fmt::to_string(fmt::join(drive.notes, "; "))),
+      text += fmt::format(",{},{}", core::csv_cell(fmt::to_string(fmt::join(drive.notes, "; "))),
                           core::csv_cell(drive.recording.string()));
+      text += of_trainees_ ? fmt::format(",{}\n", spreadsheet_time(drive.started_utc_s)) : "\n";
     }
     return text;
   }
@@ -193,13 +204,19 @@ class ClassReport {
       return;
     }
     const History history(folder_ / recording, overrides, History::Detail::kScore);
+    const scoring::Attempt attempt =
+        history.trainee.empty() ? scoring::Attempt() : *scoring::Attempt::read((folder_ / recording).parent_path());
+    if (!attempt.counts) {
+      ++undriven_;
+      return;
+    }
     Drive& drive = drives_.emplace_back();
     drive.recording = recording;
     const bool of_trainee = !trial && !history.trainee.empty();
     of_trainees_ = of_trainees_ || of_trainee;
     drive.trial =
         of_trainee ? scoring::Trial{history.trainee, history.info.title} : trial.value_or(trial_by_path(recording));
-    if (of_trainee) drive.started_utc_s = scoring::Attempt::read((folder_ / recording).parent_path())->started_utc_s;
+    drive.started_utc_s = attempt.started_utc_s;
     drive.outcome = history.outcome();
     drive.finished =
         history.score.reached_goal || (!history.has_goal && (drive.outcome == "time" || drive.outcome == "stopped"));
@@ -209,14 +226,15 @@ class ClassReport {
       drive.finished = false;
     }
     drive.score = history.score;
+    if (drive.score.passed == false)
+      drive.notes.push_back(fmt::format("Fail: {}", fmt::join(drive.score.failures, "; ")));
     for (const scoring::Answer& answer : drive.trial.answers) {
       if (answer.rating)
         drive.score.measures.push_back({"rating_" + answer.name, "Rating: " + answer.name, *answer.rating, {}, false});
       if (!answer.text.empty()) drive.notes.push_back(fmt::format("{}: {}", answer.name, answer.text));
     }
     for (const scoring::Event& event : history.events) {
-      if (event.name == "mark") drive.notes.push_back(fmt::format("mark at {:.1f} s: {}", event.time_s, event.text));
-      if (event.name == "take_over") drive.notes.push_back(fmt::format("rewound to {:.1f} s", event.time_s));
+      if (std::string note = note_of(event); !note.empty()) drive.notes.push_back(std::move(note));
     }
     for (const std::string& warning : history.summary.texts("/warnings")) drive.notes.push_back("warning: " + warning);
     for (const std::string& guess : history.summary.texts("/assumed")) drive.notes.push_back("assumed: " + guess);
@@ -321,6 +339,30 @@ class ClassReport {
     return table;
   }
 
+  // What holds for every drive, such as the guesses about their rover, is said once, at the end.
+  Table notes_table() const {
+    std::map<std::string, std::size_t> drives_with;
+    for (const Drive& drive : drives_) {
+      for (const std::string& note : std::set(drive.notes.begin(), drive.notes.end())) ++drives_with[note];
+    }
+    const auto is_common = [&](const std::string& note) {
+      return drives_.size() > 1 && drives_with.at(note) == drives_.size();
+    };
+    Table table{.header = {"Drive", "Note"}, .text_columns = 2};
+    for (const Drive& drive : drives_) {
+      const scoring::Trial& trial = drive.trial;
+      std::string name = trial.participant + (trial.condition.empty() ? "" : ", " + trial.condition);
+      if (of_trainees_) name += fmt::format(", drive {}", trial.order);
+      for (const std::string& note : drive.notes) {
+        if (!is_common(note)) table.rows.push_back({name, note});
+      }
+    }
+    for (const auto& [note, count] : drives_with) {
+      if (is_common(note)) table.rows.push_back({std::string("Every drive"), note});
+    }
+    return table;
+  }
+
   std::vector<std::string> maps() const {
     std::vector<std::string> pictures;
     for (std::size_t course = 0; course < courses_.size(); ++course) {
@@ -346,7 +388,7 @@ class ClassReport {
   std::vector<std::string> unread_;
   std::map<std::string, std::set<std::string>> criteria_;  // each different set in words, by lesson if of trainees
   bool of_trainees_ = false;
-  std::size_t practices_ = 0, participants_ = 0;
+  std::size_t practices_ = 0, undriven_ = 0, participants_ = 0;
   scoring::Observations observations_;
 };
 

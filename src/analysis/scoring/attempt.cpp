@@ -4,6 +4,11 @@
 #include "core/files.hpp"
 
 namespace hadley::scoring {
+namespace {
+
+constexpr const char* kNotDriven = "not driven";
+
+}  // namespace
 
 std::optional<Attempt> Attempt::read(const std::filesystem::path& folder) {
   if (std::error_code ignored; !std::filesystem::exists(folder / kFile, ignored)) return std::nullopt;
@@ -15,16 +20,20 @@ std::optional<Attempt> Attempt::read(const std::filesystem::path& folder) {
   return Attempt{stored.text("/trainee"),
                  stored.text("/lesson"),
                  stored.number("/started_utc_s").value_or(0),
-                 verdict.empty() ? std::nullopt : std::optional(verdict == "pass"),
+                 verdict.empty() || verdict == kNotDriven ? std::nullopt : std::optional(verdict == "pass"),
                  stored.number("/score"),
-                 stored.texts("/failures")};
+                 stored.texts("/failures"),
+                 verdict != kNotDriven};
 }
 
 core::Json Attempt::to_json() const {
+  const char* verdict = passed == true ? "pass" : "fail";
   return {{"trainee", trainee},
           {"lesson", lesson},
           {"started_utc_s", started_utc_s},
-          {"verdict", passed ? (*passed ? "pass" : "fail") : ""},
+          {"verdict", !counts  ? kNotDriven
+                      : passed ? verdict
+                               : ""},
           {"score", core::or_null(score)},
           {"failures", failures}};
 }

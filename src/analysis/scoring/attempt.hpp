@@ -19,6 +19,7 @@ struct Attempt {
   std::optional<bool> passed;  // none if it was not judged
   std::optional<double> score;
   std::vector<std::string> failures;
+  bool counts = true;  // not if it was ended before the rover set off, as when the wrong lesson was opened
 
   // None if the folder has no such file. Throws an InputError if it is damaged.
   static std::optional<Attempt> read(const std::filesystem::path& folder);

@@ -87,11 +87,16 @@ core::Json describe_drive(const fs::path& folder) {
 }
 
 void record_result(scoring::Attempt attempt, const fs::path& folder) {
-  const scoring::Score score = scoring::History(folder / "run.mcap", {}, scoring::History::Detail::kScore).score;
-  attempt.passed = score.passed;
-  attempt.failures = score.failures;
-  if (const double points = measure_in(score.measures, scoring::kPoints).value; !std::isnan(points))
-    attempt.score = points;
+  const scoring::History history(folder / "run.mcap", {}, scoring::History::Detail::kScore);
+  const scoring::Score& score = history.score;
+  attempt.counts =
+      attempt.trainee.empty() || history.outcome() != "stopped" || measure_in(score.measures, "time_s").value > 0;
+  if (attempt.counts) {
+    attempt.passed = score.passed;
+    attempt.failures = score.failures;
+    if (const double points = measure_in(score.measures, scoring::kPoints).value; !std::isnan(points))
+      attempt.score = points;
+  }
   attempt.write(folder);
 }
 

@@ -21,7 +21,9 @@ class Archived : public testing::Test {
                                     "pass.max_speed_m_s=0.2", "events=[{time_s=0.5, do='mark', text='Here'}]"}});
     record(simulation, place / "run.mcap");
     simulation.command(cmd::Drive{speed_m_s});
-    simulation.step(1);
+    simulation.step(0.8);
+    simulation.command(cmd::FailMotor{0});
+    simulation.step(0.2);
     simulation.finish();
     core::write_text(place / "summary.json", simulation.summary_json());
     record_result({trainee, "flat", started_utc_s}, place);
@@ -72,6 +74,26 @@ TEST_F(Archived, ADamagedRecordHidesNoOtherDrive) {
   ASSERT_EQ(drives.size(), 2);
   EXPECT_EQ(drives[0]["trainee"], "Ann");
   EXPECT_THAT(drives[1]["failures"][0].get<std::string>(), testing::HasSubstr("damaged"));
+}
+
+TEST_F(Archived, ADriveThatIsEndedBeforeItSetsOffIsNoAttempt) {
+  drive("a", "Ann", 0, 1);
+  const core::Json undriven = archive_.list({})[0];
+  EXPECT_EQ(undriven["verdict"], "not driven");
+  EXPECT_EQ(debrief(scratch_ / "runs/a")["score"], nullptr);
+  EXPECT_THAT(report::trainees_report(archive_.folder()).html, testing::HasSubstr("Ended before setting off"));
+  drive("b", "Ann", 0.1, 2);
+  EXPECT_THAT(report::trainees_report(archive_.folder()).csv,
+              testing::MatchesRegex("[^\n]*\n\"Ann\",\"flat\",1,[^\n]*,pass,[^\n]*\n"));
+}
+
+TEST_F(Archived, TheClassReportSaysWhenAndWhyAndWhatTheOperatorDid) {
+  drive("a", "Ann", 2, 86'400 + 61);
+  drive("b", "Bob", 0.1, 2);
+  const auto [html, csv] = report::trainees_report(archive_.folder());
+  EXPECT_THAT(csv, testing::ContainsRegex("\"Fail: Top speed[^\n]*fail_motor at 0.8 s[^\n]*,1970-01-02 00:01:01\n"));
+  ASSERT_NE(html.find("assumed: grousers"), html.npos);
+  EXPECT_EQ(html.find("assumed: grousers"), html.rfind("assumed: grousers")) << "once for the whole class";
 }
 
 TEST_F(Archived, TheClassReportHasTraineesByNameAndNamesStayText) {
