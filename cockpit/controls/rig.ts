@@ -29,7 +29,9 @@ export function listenToRigSwitches(link: Link): void {
     const name = KEYS[letterOf(event)];
     // A held key must not engage the rig again after a fault.
     if (!name || event.repeat) return;
-    const meantForControl = event.target !== document.body;
+    // Enter at a briefing is meant for its button, wherever the focus is.
+    const atCard = name === "rig_engage" && document.getElementById("card") !== null;
+    const meantForControl = event.target !== document.body || atCard;
     if (name !== "rig_stop" && (isShortcut(event) || meantForControl)) return;
     // An Esc that closes something is meant for that, unless a real platform may have to be stopped.
     const closes = event.defaultPrevented || document.querySelector("dialog[open]") !== null;

@@ -92,7 +92,7 @@ export function fitEvent(event: Item, setting: Setting): void {
 function eventFields(event: Item, setting: Setting): Field[] {
   const names = setting.vehicles.map(({ name }) => name);
   const optional: Field[] = [
-    { key: "text", label: "Text" },
+    { key: "text", label: (event.do ?? "message") === "message" ? "Tells the driver" : "Note" },
     ...(names.length > 1 ? [{ key: "vehicle", label: "To vehicle", choices: names }] : []),
     { ...PLACE, key: "near_m", label: "When near (m)" },
     { key: "within_m", label: "Within (m)", range: [0.01, 1e6] },

@@ -1,4 +1,4 @@
-import { add, byId, READOUT_MS, show } from "../common/dom";
+import { add, byId, inputById, READOUT_MS, show } from "../common/dom";
 import { showRefusals } from "../common/notice";
 import { clockText, spaced } from "../common/text";
 import { mountSafety } from "../controls/safety";
@@ -16,6 +16,7 @@ import { mountPlots } from "../operator/plots";
 import { describe, timeOf } from "../timeline/messages";
 import { Scrubber } from "../timeline/scrubber";
 import { mountTraining } from "../training/mount";
+import { driveTitle } from "../training/words";
 
 const link = new Link({ delayed: false });
 const telemetry = new Telemetry(link);
@@ -38,6 +39,7 @@ setInterval(() => {
   if (telemetry.console) showCueing(telemetry.console.cueing_gain);
   // A recording cannot be changed until someone has taken over.
   const changeable = link.connected && !telemetry.replaying;
+  inputById("tell").disabled = !link.connected;
   for (const part of document.querySelectorAll<HTMLFieldSetElement>(".live")) part.disabled = !changeable;
 }, READOUT_MS);
 
@@ -52,7 +54,8 @@ link.subscribe("/hadley/event_log", ({ events }) => {
 });
 
 const scene = await link.scene();
-show("title", scene.title);
+const present = await link.call("/hadley/present", {}).catch(() => undefined);
+show("title", driveTitle(present?.trainee, scene.title));
 mountWays({ Cockpit: "" });
 const past = new Past(link, scene);
 const added = { under: lessonLayer(scene), over: past.layer, focus_m: () => past.focus_m };
