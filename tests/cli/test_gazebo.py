@@ -1,5 +1,6 @@
 """SDF models, newer URDFs, and what Gazebo's and ros2_control's elements say."""
 import csv
+import json
 import math
 import os
 from unittest import mock
@@ -380,6 +381,60 @@ class Sensors(GazeboTest):
         (self.folder / "a.urdf").unlink()
         self.assertEqual(self.hadley("scan", "run/run.mcap", "--images", "pair")["rays"], 3 * 360)
         self.assertIn('"width": 64', (self.folder / "pair/camera.json").read_text())
+
+    def camera_file(self, name):
+        return json.loads((self.folder / "views" / name / "camera.json").read_text())
+
+    def test_further_cameras_keep_their_places_lenses_and_colours(self):
+        lens = tags(image=tags(width=40, height=30, format="L8"), horizontal_fov=2,
+                    lens=tags(intrinsics=tags(fx=50)), distortion=tags(k1=-0.1, k2=0.02, k3=0.003, p1=0.001))
+        belly = sensor("rgbd", "0.5 0 0.2 0 1.5708 0", camera=lens).replace('name="rgbd"', 'name="2 Belly-Cam"')
+        path = self.urdf(self.SENSORS + belly)
+        info = self.hadley("rover", "info", path)
+        self.assertEqual({one["name"]: one["colour"] for one in info["cameras"]}, {"camera": True, "belly_cam": False})
+        self.assertNotIn("sensor", "".join(info["warnings"]))
+        self.scan(path, "--images", "views")
+        rear, down = self.camera_file("camera"), self.camera_file("belly_cam")
+        self.assertAlmostEqual(rear["focal_px"], 32 * math.sqrt(3))
+        self.assertAlmostEqual(rear["position_m"][0], -0.4, delta=0.005)
+        self.assertAlmostEqual(down["focal_px"], 50)
+        self.assertEqual((down["width"], down["distortion"]), (40, [-0.1, 0.02, 0.001, 0, 0.003]))
+        self.assertAlmostEqual(down["position_m"][2], 0.35, delta=0.005)
+
+    def test_a_lone_camera_stays_in_its_place_and_a_lens_that_folds_is_left_plain(self):
+        folding = self.CAMERA + tags(distortion=tags(k1=-2))
+        result = self.scan(self.urdf(sensor("camera", "0.4 0.05 0.3 0 0 0", camera=folding)), "--images", "views")
+        self.assertIn("folds back", "".join(result["warnings"]))
+        self.assertAlmostEqual(self.camera_file("camera")["position_m"][1], 0.05, delta=0.005)
+        self.assertAlmostEqual(self.camera_file(".")["position_m"][1], 0.2, delta=0.005)
+
+    def test_further_cameras_run_with_the_pair_or_as_the_scenario_lists_them(self):
+        def pictures(*args, **keys):
+            keys = overrides(rover__model=self.urdf(self.SENSORS), duration_s=0.2, **keys)
+            return self.hadley("run", "flat", *keys, *args).get("sensors", {}).get("pictures", 0)
+        self.assertEqual(pictures("--out", "off"), 0)
+        self.assertEqual(pictures("--out", "on", stereo__enabled="true"), 1)
+        self.assertEqual(pictures("--out", "none", stereo__enabled="true", cameras="[]"), 0)
+        self.assertEqual(pictures("--out", "listed", cameras='[{name="camera", width=32}]'), 1)
+        (self.folder / "a.urdf").unlink()
+        for run, width in (("on", 64), ("listed", 32)):
+            self.hadley("scan", f"{run}/run.mcap", "--images", "views")
+            taken = self.camera_file("camera")
+            self.assertEqual((taken["width"], taken["height"]), (width, 48))
+            self.assertAlmostEqual(taken["position_m"][0], -0.4, delta=0.1)
+
+    def test_a_camera_finds_its_link_by_name_and_looks_along_an_optical_frames_z(self):
+        def frame(name, parent, xyz, rpy):
+            return (f'<link name="{name}"/><joint name="to_{name}" type="fixed"><parent link="{parent}"/>'
+                    f'<child link="{name}"/><origin xyz="{xyz}" rpy="{rpy}"/></joint>')
+        path = self.write("a.urdf", cart(more=frame("rear_cam_link", "body", "-0.5 0 0.3", "0 0.4 3.14")
+                                         + frame("rear_optical", "rear_cam_link", "0 0 0", "-1.570796 0 -1.570796")))
+        size = "width=16, height=16"
+        cameras = f'[{{name="rear", {size}}}, {{name="b", link="rear_optical", {size}}}]'
+        self.scan(path, "--images", "views", *overrides(stereo__width=16, stereo__height=16, cameras=cameras))
+        named, optical = self.camera_file("rear"), self.camera_file("b")
+        self.assertAlmostEqual(named["position_m"][0], -0.5, delta=0.005)
+        self.assertAlmostEqual(abs(sum(a * b for a, b in zip(named["orientation"], optical["orientation"]))), 1)
 
     def test_a_level_plane_gives_way_to_a_lidar_that_sees_the_ground(self):
         path = self.urdf(lidar(fan(1, 0, 0)))

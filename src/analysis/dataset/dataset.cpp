@@ -26,6 +26,7 @@ scenario::Setup set_up_for_pictures(scenario::Scenario scenario) {
   };
   sensors::Settings& sensors = scenario.sensors;
   sensors.stereo.enabled = sensors.cameras.empty();
+  scenario.sensor_keys_given.insert("cameras");  // so the rover's further cameras count only if they are listed
   refine(sensors.stereo, "stereo");
   for (std::size_t i = 0; i < sensors.cameras.size(); ++i) refine(sensors.cameras[i], fmt::format("cameras.{}", i));
   scenario.vehicles.resize(1);

@@ -64,14 +64,25 @@ Json link_rows(const multibody::Mechanism& links) {
   return rows;
 }
 
+Json sensor_json(const vehicle::OwnSensor& sensor) {
+  Json table = Json::object();
+  if (!sensor.link.empty()) table["link"] = sensor.link;
+  if (sensor.position_m) table["position_m"] = place_json(*sensor.position_m);
+  if (sensor.roll_pitch_yaw_deg) table["roll_pitch_yaw_deg"] = place_json(*sensor.roll_pitch_yaw_deg);
+  for (const auto& [key, figure] : sensor.figures) table[key] = figure;
+  return table;
+}
+
 Json sensors_json(const vehicle::OwnSensors& sensors) {
   Json tables = Json::object();
   for (const auto& [name, sensor] :
        {std::pair("lidar", &sensors.lidar), std::pair("stereo", &sensors.stereo), std::pair("imu", &sensors.imu)}) {
-    if (!sensor->link.empty()) tables[name]["link"] = sensor->link;
-    if (sensor->position_m) tables[name]["position_m"] = place_json(*sensor->position_m);
-    if (sensor->roll_pitch_yaw_deg) tables[name]["roll_pitch_yaw_deg"] = place_json(*sensor->roll_pitch_yaw_deg);
-    for (const auto& [key, figure] : sensor->figures) tables[name][key] = figure;
+    if (Json table = sensor_json(*sensor); !table.empty()) tables[name] = std::move(table);
+  }
+  for (const vehicle::OwnCamera& camera : sensors.cameras) {
+    Json& row = tables["cameras"].emplace_back(Json{{"name", camera.name}});
+    row.update(sensor_json(camera));
+    row.update({{"colour", camera.colour}, {"distortion", core::or_null(camera.distortion)}});
   }
   return tables;
 }

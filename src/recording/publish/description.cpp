@@ -101,7 +101,8 @@ void add_cameras(FrameNamer& frames, const sensors::Carrier& carrier, const sens
     frames.add(name + "_optical", frames.add(name, mount), core::Pose{{0, left_m, 0}} * sensors::optical_frame());
   };
   if (settings.stereo.enabled) add("stereo", carrier.stereo, settings.stereo.baseline_m / 2);
-  for (std::size_t i = 0; i < settings.cameras.size(); ++i) add(settings.cameras[i].frame(), carrier.cameras[i], 0);
+  for (std::size_t i = 0; i < settings.running_cameras().size(); ++i)
+    add(settings.cameras[i].frame(), carrier.cameras[i], 0);
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ std::vector<bool> topics_named(const std::vector<std::string>& names, const std:
   std::vector<bool> named(topics.size());
   for (const std::string& given : names) {
     const std::string name = given.starts_with('/') ? given : "/" + given;
-    bool known = false;
+    bool known = key == "skip" && name == "/cameras";  // whether it has topics depends on the rover
     for (int topic = 0; topic < std::ssize(topics); ++topic) {
       const ros::Stream stream = ros::place_of(topic).stream;
       if (!names_topic(name, topics[topic]) && !names_topic(name, topics[ros::index_of({stream})])) continue;

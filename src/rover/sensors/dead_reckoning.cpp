@@ -124,8 +124,10 @@ Odometer::Travel Odometer::fit_travel(const messages::Frame& frame, double step_
     radii_spread +=
         core::square(settings_.radius_error * wheel.metres_per_rad * turned_rad) * rolling * rolling.transpose();
   }
-  const Mat3 fit = normal.inverse();
-  return {fit * evidence, fit * exact_evidence, fit * noise_spread * fit, fit * radii_spread * fit};
+  // A rover that skids goes sideways only by turning.
+  const Mat3 fit = Vec3(1, 1 / carrier_.track_scale, 1 / carrier_.track_scale).asDiagonal() * normal.inverse();
+  return {fit * evidence, fit * exact_evidence, fit * noise_spread * fit.transpose(),
+          fit * radii_spread * fit.transpose()};
 }
 
 // Noise is white. Slip and wrong radii last, so they may add up in line.

@@ -32,6 +32,7 @@ struct Carrier {
   Mount lidar, stereo, imu;
   std::vector<Mount> cameras, lamps;
   std::vector<OdometerWheel> wheels;
+  double track_scale = 1;  // the wheels' turns overstate the vehicle's by so much, as far as its odometer knows
 };
 
 // All that the sensors of a run are made from, loaded and checked. Parallel runs can share one.

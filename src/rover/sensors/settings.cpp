@@ -23,7 +23,7 @@ void declare_rate(core::Keys& keys, double& rate_hz, core::Range range, std::str
 }
 
 void declare_mount(core::Keys& keys, MountSettings& mount) {
-  keys.text("link", mount.link, "The rover's link that carries it; by default one that is named like it");
+  keys.text("link", mount.link, "The rover's link that carries it, if not [the usual one](sensors.md#mounts)");
   keys.numbers("position_m", mount.position_m, {-20, 20}, "In `link`, or without that in base_link");
   keys.numbers("roll_pitch_yaw_deg", mount.roll_pitch_yaw_deg, {-360, 360},
                "The same; x is ahead, and positive pitch looks down");
@@ -72,16 +72,6 @@ void declare_lamps(core::Keys& keys, LampSettings& lamps) {
   keys.number("lumens", lamps.lumens, {0, 1e7}, "Of both together, as they flash for an exposure");
 }
 
-bool sees_whole_picture(const Intrinsics& lens) {
-  constexpr int kSteps = 8;
-  for (int step = 0; step < (kSteps + 1) * (kSteps + 1); ++step) {
-    const Vec2 share = Eigen::Vector2i(step % (kSteps + 1), step / (kSteps + 1)).cast<double>() / kSteps;
-    const Vec2 off_px = (share.array() - 0.5) * Eigen::Array2d(lens.width, lens.height);
-    if (!(lens.focal_px > 0) || !lens.undistorted(off_px / lens.focal_px)) return false;
-  }
-  return true;
-}
-
 void declare_imu(core::Keys& keys, ImuSettings& imu) {
   keys.flag("enabled", imu.enabled, "Whether /imu/data_raw is sent");
   declare_mount(keys, imu.mount);
@@ -98,6 +88,8 @@ void declare_odometry(core::Keys& keys, OdometrySettings& odometry) {
   keys.number("noise_m_s", odometry.noise_m_s, {0, 1}, "Standard deviation of a turning wheel's speed, over 10 ms");
   keys.number("radius_error", odometry.radius_error, {0, 0.2},
               "Standard deviation of each wheel's assumed radius, as a share");
+  keys.number("track_scale", odometry.track_scale, {0.1, 20},
+              "The effective track over the true one. By default 1, and more for a rover that skids to turn");
 }
 
 }  // namespace
@@ -155,6 +147,17 @@ Intrinsics CameraSettings::intrinsics() const {
   return lens;
 }
 
+bool CameraSettings::sees_whole_picture() const {
+  constexpr int kSteps = 8;
+  const Intrinsics lens = intrinsics();
+  for (int step = 0; step < (kSteps + 1) * (kSteps + 1); ++step) {
+    const Vec2 share = Eigen::Vector2i(step % (kSteps + 1), step / (kSteps + 1)).cast<double>() / kSteps;
+    const Vec2 off_px = (share.array() - 0.5) * Eigen::Array2d(lens.width, lens.height);
+    if (!(lens.focal_px > 0) || !lens.undistorted(off_px / lens.focal_px)) return false;
+  }
+  return true;
+}
+
 void declare(core::Keys& keys, CameraSettings& camera) {
   keys.text("name", camera.name, "Of its topics, frame and files: small letters, digits and _");
   keys.flag("colour", camera.colour, "Red, green and blue, in place of grey");
@@ -163,7 +166,7 @@ void declare(core::Keys& keys, CameraSettings& camera) {
   keys.numbers("distortion", camera.distortion, {-100, 100}, "k1, k2, p1, p2 and k3, as OpenCV and ROS have them");
   keys.require(std::regex_match(camera.name.substr(0, 41), std::regex("(?=.{1,40}$)[a-z](_?[a-z0-9])*")), "name",
                "needs up to 40 small letters, digits and single _, starting with a letter, as in \"rear\"");
-  keys.require(sees_whole_picture(camera.intrinsics()), "distortion",
+  keys.require(camera.sees_whole_picture(), "distortion",
                "folds back on itself before the picture's corners; weaken it, or narrow the field of view");
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -83,6 +84,8 @@ struct CameraSettings {
   double noise = 1;
 
   Intrinsics intrinsics() const;
+  // False if the distortion folds back on itself before the corners.
+  bool sees_whole_picture() const;
   std::string frame() const { return name + "_camera"; }
 };
 
@@ -116,6 +119,7 @@ struct OdometrySettings {
   bool enabled = true;
   double noise_m_s = 0.01;
   double radius_error = 0.005;
+  std::optional<double> track_scale;
 };
 
 // Every vehicle carries the same sensors.
@@ -123,13 +127,18 @@ struct Settings {
   LidarSettings lidar;
   StereoSettings stereo;
   std::vector<CameraSettings> cameras;
+  bool cameras_are_rovers = false;  // the scenario lists none, so they are switched on and off with the pair
   LampSettings lamps;
   ImuSettings imu;
   OdometrySettings odometry;
   sky::Settings sky;
   double albedo = 0.11;  // of mare soil
 
-  bool has_cameras() const { return stereo.enabled || !cameras.empty(); }
+  // Those that take pictures at their rate. The others can still be asked for one.
+  std::span<const CameraSettings> running_cameras() const {
+    return std::span(cameras).first(cameras_are_rovers && !stereo.enabled ? 0 : cameras.size());
+  }
+  bool has_cameras() const { return stereo.enabled || !running_cameras().empty(); }
 };
 
 void declare(core::Keys& keys, LidarModel& model);

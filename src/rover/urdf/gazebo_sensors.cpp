@@ -1,9 +1,12 @@
 #include <algorithm>
 #include <cmath>
+#include <regex>
 #include <utility>
 
 #include <fmt/format.h>
 
+#include "core/text.hpp"
+#include "messages/run_info.hpp"
 #include "urdf/gazebo.hpp"
 #include "urdf/stages.hpp"
 
@@ -15,6 +18,8 @@ using Figures = std::map<std::string, double>;
 // A ray sensor that covers less is a range finder.
 constexpr double kLeastLidarSamples = 16, kLeastLidarView_deg = 40;
 constexpr double kMostRaysPerTurn = 1'000'000;
+constexpr double kMostPixels = 2048;
+constexpr const char* kLimited = "sensors are brought within Hadley's limits";
 
 void set_figure(Figures& figures, const std::string& name, std::optional<double> value, double scale = 1) {
   if (value) figures[name] = scale * *value;
@@ -52,16 +57,35 @@ std::optional<Figures> lidar_figures(const pugi::xml_node& sensor, Robot& robot)
   return figures;
 }
 
-Figures camera_figures(const pugi::xml_node& camera, Robot& robot) {
+// Adds what a <camera> says.
+SensorSite with_camera(SensorSite site, const pugi::xml_node& camera, Robot& robot) {
   const auto number = [&](const char* path) { return number_at(camera, {path}, robot); };
   const double width = number("image/width").value_or(320), height = number("image/height").value_or(240);
-  const double shrink = std::max(1.0, std::max(width, height) / 2048);
-  if (shrink > 1) robot.assume("sensors are brought within Hadley's limits", "stereo.width");
-  Figures figures{{"width", std::round(width / shrink)},
+  const double shrink = std::max(1.0, std::max(width, height) / kMostPixels);
+  if (shrink > 1) robot.assume(kLimited, "the size of " + site.name);
+  // In Gazebo a calibration goes before the field of view.
+  const double focal_px = number("lens/intrinsics/fx").value_or(0);
+  const double fov_rad = focal_px > 0 ? 2 * std::atan(width / 2 / focal_px) : number("horizontal_fov").value_or(1.047);
+  site.figures = {{"width", std::round(width / shrink)},
                   {"height", std::round(height / shrink)},
-                  {"fov_deg", core::degrees(number("horizontal_fov").value_or(1.047))}};
-  set_figure(figures, "noise", number("noise/stddev"), 255);
-  return figures;
+                  {"fov_deg", core::degrees(fov_rad)}};
+  set_figure(site.figures, "noise", number("noise/stddev"), 255);
+  // The default is R8G8B8. Greys are such as L8 and L_INT16, and depths R_FLOAT32.
+  const std::string format = core::lower_case(core::trimmed(camera.child("image").child_value("format")));
+  site.colour = !format.starts_with('l') && !format.starts_with("r_");
+  for (std::size_t i = 0; const char* name : {"k1", "k2", "p1", "p2", "k3"}) {
+    site.distortion.at(i++) = core::clamp_size(number_at(camera.child("distortion"), {name}, robot).value_or(0), 100);
+  }
+  return site;
+}
+
+// As a topic may have it: small letters, digits and single _, from a letter on.
+std::string camera_name(const std::string& text) {
+  constexpr std::size_t kMostLetters = 36;  // with room for a number
+  std::string name = std::regex_replace(core::lower_case(text.substr(0, 200)), std::regex("[^a-z0-9]+"), "_");
+  name = name.erase(0, name.find_first_not_of("_0123456789")).substr(0, kMostLetters);
+  if (name.ends_with('_')) name.pop_back();
+  return name.empty() ? "camera" : name;
 }
 
 // Gazebo gives the noise of one sample, which as a density falls with the root of the rate.
@@ -108,6 +132,7 @@ class SensorChooser {
       return ahead_of(one).x() + (partner_of(one) != nullptr ? 0.5 : 0);
     };
     if (const SensorSite* site = best(SensorKind::kCamera, worth)) own.stereo = entry_of(paired(*site), "stereo");
+    own.cameras = further_cameras();
     if (const SensorSite* site = best(SensorKind::kImu, [](const SensorSite& one) { return one.figures.size(); })) {
       own.imu = entry_of(*site, "imu");
     }
@@ -147,14 +172,39 @@ class SensorChooser {
     return nullptr;
   }
 
-  SensorSite paired(SensorSite camera) {
+  // A camera without a partner lends the pair its mount, but neither eye is in its place, so it stays a camera too.
+  SensorSite paired(const SensorSite& one) {
+    SensorSite camera = one;
     const SensorSite* partner = partner_of(camera);
-    if (partner == nullptr) return camera;
+    if (partner == nullptr) {
+      used_.erase(&one);
+      return camera;
+    }
     used_.insert(partner);
     const Vec3 apart_m = inverse(place_of(camera)) * place_of(*partner).position_m;
     camera.pose.position_m = camera.pose * Vec3(apart_m / 2);
     camera.figures["baseline_m"] = apart_m.norm();
     return camera;
+  }
+
+  // Each goes by its own name, or by its link's if it shares that name, as many a "camera" does.
+  std::vector<OwnCamera> further_cameras() {
+    std::vector<OwnCamera> cameras;
+    for (const SensorSite& site : robot_.sensors) {
+      if (site.kind != SensorKind::kCamera || cameras.size() == messages::kMaxCameras) continue;
+      if (!used_.insert(&site).second) continue;
+      const auto is_namesake = [&](const SensorSite& other) {
+        return other.kind == site.kind && other.name == site.name && other.link != site.link;
+      };
+      const std::string stem = camera_name(std::ranges::any_of(robot_.sensors, is_namesake) ? site.link : site.name);
+      std::string name = stem;
+      for (int number = 2; std::ranges::count(cameras, name, &OwnCamera::name) > 0; ++number) {
+        name = fmt::format("{}_{}", stem, number);
+      }
+      cameras.push_back({entry_of(site, "cameras"), name, site.colour});
+      if (site.distortion != decltype(site.distortion){}) cameras.back().distortion = site.distortion;
+    }
+    return cameras;
   }
 
   OwnSensor entry_of(const SensorSite& site, std::string_view table) {
@@ -165,7 +215,7 @@ class SensorChooser {
       if (key.table != table || figure == sensor.figures.end()) continue;
       const double allowed = std::clamp(figure->second, key.range.low, key.range.high);
       if (std::exchange(figure->second, allowed) == allowed) continue;
-      robot_.assume("sensors are brought within Hadley's limits", fmt::format("{}.{}", table, key.name));
+      robot_.assume(kLimited, fmt::format("{}.{}", table, key.name));
     }
     return sensor;
   }
@@ -197,8 +247,12 @@ void read_sensor(const pugi::xml_node& sensor, const std::string& link, const co
     add_sensor({SensorKind::kImu, name, link, pose, imu_figures(sensor, robot)}, robot);
   } else if (is_any({"camera", "multicamera", "depth", "depth_camera", "rgbd", "rgbd_camera"})) {
     for (const pugi::xml_node& camera : sensor.children("camera")) {
-      const core::Pose own = type == "multicamera" ? pose * pose_in(camera, robot) : pose;
-      add_sensor({SensorKind::kCamera, name, link, own, camera_figures(camera, robot)}, robot);
+      SensorSite site{SensorKind::kCamera, name, link, pose};
+      if (type == "multicamera") {
+        site.name += std::string(" ") + camera.attribute("name").value();
+        site.pose = pose * pose_in(camera, robot);
+      }
+      add_sensor(with_camera(std::move(site), camera, robot), robot);
     }
   } else {
     robot.note("ignored", "sensor " + name);

@@ -52,6 +52,8 @@ struct SensorSite {
   std::string name, link;
   core::Pose pose;                        // in that link
   std::map<std::string, double> figures;  // as in OwnSensor
+  bool colour = false;                    // these two are a camera's
+  std::array<double, 5> distortion{};
 };
 
 struct Robot {

@@ -1,6 +1,10 @@
 #include "vehicle/own_sensors.hpp"
 
-#include <array>
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "messages/run_info.hpp"
 
 namespace hadley::vehicle {
 namespace {
@@ -23,6 +27,10 @@ constexpr auto kSensorKeys = std::to_array<SensorKey>({
     {"stereo", "fov_deg", {5, 140}, kAsInScenario},
     {"stereo", "baseline_m", {0.01, 5}, kAsInScenario},
     {"stereo", "noise", {0, 50}, kAsInScenario},
+    {"cameras", "width", {16, 2048}, kAsInScenario},
+    {"cameras", "height", {16, 2048}, kAsInScenario},
+    {"cameras", "fov_deg", {5, 140}, "From the left edge to the right, before any distortion, as in Gazebo"},
+    {"cameras", "noise", {0, 50}, kAsInScenario},
     {"imu", "accelerometer_noise", {0, 1}, kAsInScenario},
     {"imu", "accelerometer_bias_m_s2", {0, 10}, kAsInScenario},
     {"imu", "accelerometer_walk", {0, 1}, kAsInScenario},
@@ -51,9 +59,26 @@ void declare_sensor(core::Keys& keys, std::string_view table, OwnSensor& sensor)
 
 std::span<const SensorKey> sensor_keys() { return kSensorKeys; }
 
+const OwnCamera* OwnSensors::camera(std::string_view name) const {
+  const auto found = std::ranges::find(cameras, name, &OwnCamera::name);
+  return found == cameras.end() ? nullptr : &*found;
+}
+
+void declare(core::Keys& keys, OwnCamera& camera) {
+  keys.text("name", camera.name, "A scenario's camera of this name starts from these keys");
+  declare_sensor(keys, "cameras", camera);
+  keys.flag("colour", camera.colour, kAsInScenario);
+  keys.numbers("distortion", camera.distortion, {-100, 100}, kAsInScenario);
+}
+
 void declare(core::Keys& keys, OwnSensors& sensors) {
   keys.table("lidar", [&](core::Keys& table) { declare_sensor(table, "lidar", sensors.lidar); });
   keys.table("stereo", [&](core::Keys& table) { declare_sensor(table, "stereo", sensors.stereo); });
+  keys.tables_of("cameras", sensors.cameras, messages::kMaxCameras);
+  for (const OwnCamera& camera : sensors.cameras) {
+    keys.require(sensors.camera(camera.name) == &camera, "cameras",
+                 fmt::format("has two named {}; rename one", camera.name));
+  }
   keys.table("imu", [&](core::Keys& table) { declare_sensor(table, "imu", sensors.imu); });
 }
 

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/geometry.hpp"
 #include "core/keys.hpp"
@@ -20,8 +22,18 @@ struct OwnSensor {
   bool has_mount() const { return !link.empty() || position_m || roll_pitch_yaw_deg; }
 };
 
+struct OwnCamera : OwnSensor {
+  std::string name;
+  bool colour = false;
+  std::optional<std::array<double, 5>> distortion;
+};
+
 struct OwnSensors {
   OwnSensor lidar, stereo, imu;
+  std::vector<OwnCamera> cameras;
+
+  // Null if there is none of that name.
+  const OwnCamera* camera(std::string_view name) const;
 };
 
 struct SensorKey {
@@ -32,6 +44,7 @@ struct SensorKey {
 
 std::span<const SensorKey> sensor_keys();
 
+void declare(core::Keys& keys, OwnCamera& camera);
 void declare(core::Keys& keys, OwnSensors& sensors);
 
 }  // namespace hadley::vehicle

@@ -40,7 +40,8 @@ const sensors::StereoFrame* Simulation::stereo(int vehicle) {
 }
 
 const sensors::Picture* Simulation::camera(std::string_view name, int vehicle) {
-  const std::vector<std::string>& names = parts_->setup->info.cameras;
+  std::vector<std::string_view> names;
+  for (const sensors::CameraSettings& each : parts_->setup->sensors.settings.cameras) names.push_back(each.name);
   const auto found = std::ranges::find(names, name);
   if (found == names.end()) {
     throw InputError("the scenario's [[cameras]] have none named {}; they are: {}", name,

@@ -25,7 +25,7 @@ SensorService::SensorService(const sensors::Plan& plan, const Options& options)
       threads_(threads_of(options)),
       periods_{sensors::period_of(plan.lidar.rate_hz), sensors::period_of(plan.settings.stereo.rate_hz)},
       lidars_on_from_(plan.vehicles.size()) {
-  for (const sensors::CameraSettings& camera : plan.settings.cameras)
+  for (const sensors::CameraSettings& camera : plan.settings.running_cameras())
     periods_.push_back(sensors::period_of(camera.rate_hz));
   lanes_.emplace_back(*this, "hadley-sensors", options.threading);
   if (paced_ && plan.settings.has_cameras()) lanes_.emplace_back(*this, "hadley-cameras", options.threading);

@@ -52,12 +52,11 @@ bool changes_trip_but_not_duration(const std::vector<std::string>& overrides) {
 }
 
 std::set<std::string> sensor_keys_in(const core::Document& document) {
-  std::set<std::string> keys{"lidar.model"};
+  std::set<std::string> keys{"lidar.model", "stereo.samples", "stereo.motion_blur", "cameras"};
   for (const vehicle::SensorKey& key : vehicle::sensor_keys()) keys.insert(fmt::format("{}.{}", key.table, key.name));
-  for (const char* name : {"samples", "motion_blur"}) {
-    keys.insert(fmt::format("stereo.{}", name));
-    for (int camera = 0; camera < messages::kMaxCameras; ++camera)
-      keys.insert(fmt::format("cameras.{}.{}", camera, name));
+  for (int camera = 0; camera < messages::kMaxCameras && document.has(fmt::format("cameras.{}", camera)); ++camera) {
+    for (const core::KeyDescription& row : core::describe<sensors::CameraSettings>())
+      keys.insert(fmt::format("cameras.{}.{}", camera, row.key));
   }
   std::erase_if(keys, [&](const std::string& key) { return !document.has(key); });
   return keys;

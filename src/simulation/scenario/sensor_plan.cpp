@@ -5,7 +5,9 @@
 #include "core/log.hpp"
 #include "core/text.hpp"
 #include "scenario/setup_steps.hpp"
+#include "sensors/frames.hpp"
 #include "vehicle/link_tree.hpp"
+#include "vehicle/steering.hpp"
 
 namespace hadley::scenario {
 namespace {
@@ -18,6 +20,10 @@ constexpr double kUprightCosine = 0.5;
 constexpr double kCameraPitch_rad = core::radians(20);
 // By default lamps are this many of the cameras' baselines apart, and are aimed at level ground this far ahead.
 constexpr double kLampBaselines = 2, kLampAim_m = 11;
+// Soil resists a skid this many times as much as a road. It is a fit to arcs of four-wheeled rovers on lunar soils.
+constexpr double kSoilScrub = 1.75;
+
+bool names_optical_frame(const std::string& link) { return core::lower_case(link).find("optical") != link.npos; }
 
 Eigen::AlignedBox3d extent_of(const multibody::Shape& shape) {
   if (shape.kind != multibody::ShapeKind::kMesh) return {-shape.half_size_m, shape.half_size_m};
@@ -59,7 +65,8 @@ class MountFinder {
     core::Pose pose = fallback;
     if (!settings.link.empty()) {
       link = named(settings.link, table);
-      pose = {};
+      const bool along_z = (table == "stereo" || table == "cameras") && names_optical_frame(settings.link);
+      pose = {Vec3::Zero(), along_z ? sensors::optical_frame().orientation.conjugate() : Quat::Identity()};
     } else if (own.has_mount() && !settings.position_m) {
       link = own.link.empty() ? 0 : named(own.link, table);
       pose = {own.position_m.value_or(Vec3::Zero()),
@@ -93,6 +100,14 @@ class MountFinder {
     return usual;
   }
 
+  // Where the rover has a camera of that name; else on a camera's link that is named like it; else at the `pair`.
+  sensors::Mount usual_camera(const std::string& name, const sensors::Mount& pair) const {
+    const vehicle::OwnCamera* own = vehicle_.rover->file.sensors.camera(name);
+    if (own != nullptr && own->has_mount()) return mount({}, *own, "cameras", {}, {}, nullptr);
+    const int link = named_like({name}, "cam");
+    return link < 0 ? pair : mount({links_[link].name}, {}, "cameras", {}, {}, nullptr);
+  }
+
  private:
   int named(const std::string& name, std::string_view table) const {
     if (const int link = multibody::find_link(links_, name); link >= 0) return link;
@@ -103,11 +118,11 @@ class MountFinder {
   }
 
   // The last such link, since a mast or bracket comes before what it carries.
-  int named_like(Words words) const {
+  int named_like(Words words, std::string_view also = {}) const {
     for (const std::string_view word : words) {
       for (int link = static_cast<int>(links_.size()) - 1; link > 0; --link) {
         const std::string name = core::lower_case(links_[link].name);
-        if (name.find(word) != std::string::npos && name.find("optical") == std::string::npos) return link;
+        if (name.find(word) != name.npos && name.find(also) != name.npos && !names_optical_frame(name)) return link;
       }
     }
     return -1;
@@ -155,7 +170,15 @@ std::vector<sensors::Mount> lamps_of(const drive::VehiclePlan& vehicle, const se
           {middle.link, middle.pose * core::Pose{{0, -spacing_m / 2, 0}}}};
 }
 
-sensors::Carrier carrier_of(const drive::VehiclePlan& vehicle, const sensors::Settings& settings) {
+// The odometry of a rover that can only skid is calibrated with a wider track than it has.
+double usual_track_scale(const vehicle::Rover& rover, const soil::Soil& soil) {
+  if (rover.frame || !rover.steering_joints.empty()) return 1;
+  const double scrub = vehicle::manoeuvre_of(rover, vehicle::SteeringMode::kSkid, 0).scrub;
+  return 1 + (scrub - 1) * (soil.hard_friction ? 1 : kSoilScrub);
+}
+
+sensors::Carrier carrier_of(const drive::VehiclePlan& vehicle, const sensors::Settings& settings,
+                            const soil::Soil& soil) {
   const MountFinder finder(vehicle);
   const vehicle::OwnSensors& own = vehicle.rover->file.sensors;
   sensors::Carrier carrier;
@@ -166,7 +189,8 @@ sensors::Carrier carrier_of(const drive::VehiclePlan& vehicle, const sensors::Se
                                 {finder.lookout_m(0.1), Quat(core::rotation_of({0, kCameraPitch_rad, 0}))},
                                 [](const Mat3& turn) { return std::min(turn(0, 0), turn(1, 1)) > kUprightCosine; });
   for (const sensors::CameraSettings& camera : settings.cameras) {
-    carrier.cameras.push_back(finder.mount_or(camera.mount, "cameras", carrier.stereo));
+    carrier.cameras.push_back(
+        finder.mount_or(camera.mount, "cameras", finder.usual_camera(camera.name, carrier.stereo)));
     remove_case(carrier.links, carrier.cameras.back());
   }
   carrier.lamps = lamps_of(vehicle, settings, finder, carrier.stereo);
@@ -177,6 +201,7 @@ sensors::Carrier carrier_of(const drive::VehiclePlan& vehicle, const sensors::Se
     carrier.wheels.push_back(
         {wheel.link, wheel.forward_sign * wheel.tyre.radius_m, wheel.hub_in_link_m, wheel.axle_in_link});
   }
+  carrier.track_scale = settings.odometry.track_scale.value_or(usual_track_scale(*vehicle.rover, soil));
   return carrier;
 }
 
@@ -185,7 +210,9 @@ sensors::Carrier carrier_of(const drive::VehiclePlan& vehicle, const sensors::Se
 sensors::Plan plan_sensors(const sensors::Settings& settings, sensors::LidarModel lidar, const drive::Plan& drive,
                            std::uint64_t seed) {
   sensors::Plan plan{settings, std::move(lidar), drive.terrain, seed, drive.lighting};
-  for (const drive::VehiclePlan& vehicle : drive.vehicles) plan.vehicles.push_back(carrier_of(vehicle, settings));
+  for (const drive::VehiclePlan& vehicle : drive.vehicles) {
+    plan.vehicles.push_back(carrier_of(vehicle, settings, drive.soils.front()));
+  }
   const bool unlit = settings.has_cameras() && !drive.vehicles.front().settings.rover.headlights;
   if (const Vec3 to_sun = plan.lighting->sky().sun(0).direction; unlit && to_sun.z() < 0) {
     core::warn(

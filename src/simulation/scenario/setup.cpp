@@ -170,6 +170,7 @@ sensors::Plan set_up_sensors(Scenario& scenario, const drive::Plan& plan) {
     scenario.sensors = core::read(change, scenario.sensors);
     record_choice(scenario, assignment);
   }
+  for (const std::string& assignment : take_own_cameras(scenario, own)) record_choice(scenario, assignment);
   const auto open = [&] { return open_lidar(scenario, own.lidar); };
   const auto read = [](core::Document& document) { return core::read<sensors::LidarModel>(document); };
   sensors::Plan sensors = plan_sensors(scenario.sensors, resolve(scenario, "lidar", open, read), plan, scenario.seed);
@@ -262,7 +263,7 @@ Setup set_up(Scenario scenario) {
                                {"terrain reader", setup.scenario.terrain.first_reader ? "1" : "2"}},
                 .scene_json = scene_json(setup)};
   for (const drive::VehiclePlan& vehicle : setup.plan.vehicles) setup.info.vehicles.push_back(vehicle.info());
-  for (const sensors::CameraSettings& camera : setup.scenario.sensors.cameras)
+  for (const sensors::CameraSettings& camera : setup.scenario.sensors.running_cameras())
     setup.info.cameras.push_back(camera.name);
   outside.announce();
   return setup;

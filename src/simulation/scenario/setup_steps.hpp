@@ -18,6 +18,9 @@ std::vector<Vec2> unmarked_route_m(const Setup& setup);
 double ample_duration_s(const Scenario& scenario, const drive::Plan& plan);
 // What a rover's own cameras and IMU set and the scenario does not, as KEY=VALUE.
 std::vector<std::string> own_sensor_settings(const Scenario& scenario, const vehicle::OwnSensors& own);
+// Gives the scenario the rover's further cameras if it lists none. Otherwise completes those that it lists from the
+// rover's of the same names, and returns what that set, as KEY=VALUE.
+std::vector<std::string> take_own_cameras(Scenario& scenario, const vehicle::OwnSensors& own);
 // The lidar that the scenario names, else the rover's own, else the default.
 core::Document open_lidar(const Scenario& scenario, const vehicle::OwnSensor& own);
 // Mounts the sensors on each rover, and finds the sky over the site.

@@ -54,6 +54,8 @@ void RosOptions::apply(ScenarioOptions& scenario, bool attended) const {
     first.push_back(key + "=true");
     unrecorded.insert(unrecorded.end(), topics.begin(), topics.end());
   }
+  // The rover's own further cameras come on with the pair.
+  if (!document.has("stereo.enabled") && !document.has("cameras")) unrecorded.emplace_back("/cameras");
   scenario.overrides.insert(scenario.overrides.begin(), first.begin(), first.end());
   const scenario::Record record = core::read<scenario::Scenario>(document).record;
   if (unrecorded.empty() || !record.only.empty()) return;

@@ -81,6 +81,20 @@ TEST(Odometer, FollowsATurnAndIsFooledBySlip) {
   EXPECT_NEAR(reading.place_m.x() * (1 - slip), uphill.state().totals.distance_m, 0.05 * reading.place_m.x());
 }
 
+TEST(Odometer, AllowsForTheSkidOfARoverThatCannotSteer) {
+  const auto overstatement = [](std::vector<std::string> overrides) {
+    overrides.insert(overrides.end(), {"rover.model=shrew-rigid", "odometry.radius_error=0"});
+    Outing level("flat", overrides);
+    Odometer odometer(level.setup.sensors, 0);
+    double heading_rad = 0;
+    level.drive(8, 0.4, 0.3, [&](const messages::Frame& frame) { heading_rad = odometer.read(frame).heading_rad; });
+    return heading_rad / core::roll_pitch_yaw(level.state().pose.orientation).z();
+  };
+  EXPECT_NEAR(overstatement({"terrain.soil=lunar"}), 1, 0.2);
+  EXPECT_NEAR(overstatement({"terrain.soil=asphalt"}), 1, 0.2);
+  EXPECT_GT(overstatement({"odometry.track_scale=1"}), 2);
+}
+
 // An error is covered if it lies within the ellipsoid that holds 99 % of a normal distribution in three axes.
 TEST(Odometer, ItsCovarianceCoversItsErrorAndNotMuchMore) {
   constexpr double kCovered = 11.34;
