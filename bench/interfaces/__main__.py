@@ -27,6 +27,7 @@ INTERFACES = {"command": by_command.JOBS, "Python": by_python.JOBS, "C++": by_cp
 ROUNDS, REPEAT_WITHIN_S = 4, 0.6
 # Work that is less than this, or than this share of the start-up, is lost in the noise.
 RESOLUTION_S, RESOLUTION_SHARE = 0.0005, 0.15
+MOST_FROM_NOISE = 2  # of a growth
 
 Job = Callable[[int], float]
 
@@ -58,7 +59,7 @@ def growth(feature: Feature, time_s: Job) -> str:
             break
     ratio = (time_s(large) - start_s) / (large - least) / (max(small_s, resolution_s) / (small - least))
     text = f"{ratio:.1f}" + (f", from {small:,}" if small > usual else "")
-    return text if small_s >= resolution_s else f"Over {text}" if ratio > 1 else "Hidden"
+    return text if small_s >= resolution_s else f"Over {text}" if ratio > MOST_FROM_NOISE else "Hidden"
 
 
 def measure(feature: Feature, job: Job) -> list[str]:

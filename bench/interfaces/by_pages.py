@@ -23,8 +23,11 @@ def open_browser() -> "subprocess.Popen[str]":
 
 @functools.cache
 def shared_browser() -> "subprocess.Popen[str]":
+    """It has shown a page, since a browser's first is slow."""
     ROW.callback(shared_browser.cache_clear)
-    return ROW.enter_context(open_browser())
+    browser = ROW.enter_context(open_browser())
+    visit_s(browser, lambda: drive("--home"), "start.html", "#begin:enabled")
+    return browser
 
 
 def visit_s(browser: "subprocess.Popen[str]", start: Callable[[], Server], path: str, ready: str) -> float:

@@ -50,7 +50,7 @@ FEATURES = {
     "fetch": Feature("`terrain fetch`", 1_000_000, "cells", least=10_000),
     "raster": Feature("Terrain as a GeoTIFF", 1_000_000, "nodes", least=100),
     "mesh": Feature("Terrain as a mesh", 250_000, "nodes", least=100),
-    "drivable": Feature("The `drivable` layer", 65_536, "nodes", 4_000_000, 100),
+    "drivable": Feature("The `drivable` layer", 40_000, "nodes", 4_000_000, 100),
     "sunlight": Feature("The `sun` layer", 16_384, "nodes", least=100),
     "sky": Feature("`sky`", 365, "days", 36_500),
     "plan": Feature("`plan`", 200, "m", 20_000, 5),
