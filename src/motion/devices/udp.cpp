@@ -7,11 +7,13 @@
 #include <memory>
 #include <utility>
 
+#include <arpa/inet.h>
 #include <netdb.h>
 #include <netinet/in.h>
 #include <sys/un.h>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace hadley::devices {
 namespace {
@@ -57,7 +59,12 @@ std::string Endpoint::text() const {
   return host.find(':') == std::string::npos ? fmt::format("{}:{}", host, port) : fmt::format("[{}]:{}", host, port);
 }
 
-bool Endpoint::is_loopback() const { return host.starts_with("127.") || host == "localhost" || host == "::1"; }
+bool Endpoint::is_loopback() const {
+  if (in_addr address{}; inet_aton(host.c_str(), &address) != 0) {
+    return ntohl(address.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
+  }
+  return core::lower_case(host) == "localhost" || host == "::1";
+}
 
 UdpSocket::UdpSocket(const Endpoint& endpoint, Role role, int local_port) : role_(role) {
   // Controllers speak IPv4, so a name that has both kinds of address means that one.

@@ -31,6 +31,15 @@ TEST(Endpoint, ReadsEachForm) {
   EXPECT_THAT([&] { Endpoint::parse("base:9x", usual); }, refuses("9x", "HOST:PORT"));
 }
 
+TEST(Endpoint, ANameThatStartsLikeLoopbackIsNotLoopback) {
+  for (const char* host : {"127.0.0.1", "127.8.9.10", "127.1", "localhost", "LocalHost", "::1"}) {
+    EXPECT_TRUE(Endpoint{host}.is_loopback()) << host;
+  }
+  for (const char* host : {"127.rig.invalid", "127.0.0.1.invalid", "192.0.2.127", "localhost.invalid"}) {
+    EXPECT_FALSE(Endpoint{host}.is_loopback()) << host;
+  }
+}
+
 TEST(Udp, AListenerAnswersWhoeverSpokeLast) {
   UdpSocket far({}, UdpSocket::Role::kListen);
   const Endpoint endpoint{.port = far.local_port()};
