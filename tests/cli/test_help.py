@@ -1,4 +1,5 @@
 """The man page, the shell's completion and `doctor`."""
+import os
 import subprocess
 
 from support import HADLEY, ProgramTest
@@ -15,6 +16,12 @@ class Help(ProgramTest):
             script = f'. ./hadley.bash; {typed}; _hadley; echo "${{COMPREPLY[@]}}"'
             offered = subprocess.run(["bash", "-c", script], cwd=self.folder, capture_output=True, text=True)
             self.assertEqual(offered.stdout.split(), [offer])
+
+    def test_doctor_counts_only_the_cores_that_it_may_use(self):
+        cores = os.sched_getaffinity(0)
+        self.addCleanup(os.sched_setaffinity, 0, cores)
+        os.sched_setaffinity(0, {min(cores)})
+        self.assertIn("cores", [cure["subject"] for cure in self.hadley("doctor", "--duration-s", 0.1)["cures"]])
 
     def test_doctor_times_its_loop_and_has_a_cure_for_each_fault(self):
         result = self.hadley("doctor", "--duration-s", 0.2)

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <fstream>
 #include <memory>
-#include <thread>
 
 #include <fmt/format.h>
 #include <sched.h>
@@ -13,6 +12,7 @@
 #include "core/progress.hpp"
 #include "messages/rates.hpp"
 #include "realtime/clock.hpp"
+#include "realtime/thread_pool.hpp"
 
 namespace hadley::realtime {
 namespace {
@@ -80,7 +80,7 @@ std::vector<Finding> judge_timing(const Jitter& jitter) {
 
 std::vector<Finding> inspect_computer(const std::filesystem::path& root) {
   std::vector<Finding> findings;
-  const unsigned cores = std::thread::hardware_concurrency();
+  const int cores = usable_cores();
   findings.push_back({"cores", std::to_string(cores), cores < 2 ? "give it two: the tick needs one to itself" : ""});
 
   std::string governor;
