@@ -84,14 +84,14 @@ class Keys {
   void table_of(Name name, Settings& settings) {
     table(name, [&](Keys& keys) { declare(keys, settings); });
   }
-  // [[name]], at most `most` times.
+  // [[name]], at most `most` times. Any `context` is passed on to each entry's `declare`.
   template <class Settings>
-  void tables_of(Name name, std::vector<Settings>& list, std::size_t most) {
+  void tables_of(Name name, std::vector<Settings>& list, std::size_t most, const auto&... context) {
     if (given(name)) list.clear();
     std::size_t next = 0;
     read_tables(name, list.size(), most, [&](Keys& keys) {
       list.resize(std::max(list.size(), next + 1));
-      declare(keys, list[next++]);
+      declare(keys, list[next++], context...);
     });
   }
 

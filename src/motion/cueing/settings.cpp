@@ -44,15 +44,21 @@ static void declare(core::Keys& keys, PredictiveSettings& settings) {
   keys.angle("tilt_limit_deg", settings.tilt_limit_rad, {0, 45}, "Most roll or pitch");
 }
 
-static void declare(core::Keys& keys, Manoeuvre& manoeuvre) {
-  keys.number("from_s", manoeuvre.from_s, {0, 1e7},
+static void declare(core::Keys& keys, Manoeuvre& manoeuvre, const Tuning& outer) {
+  auto& [from_s, algorithm, follow, gain, washout, three_stage, predictive] = manoeuvre;
+  keys.number("from_s", from_s, {0, 1e7},
               "When it starts by itself. It may give algorithm, follow, gain and each algorithm's table");
-  keys.number("gain", manoeuvre.gain, kGain, "");
-  if (keys.given("algorithm")) keys.choice("algorithm", manoeuvre.algorithm.emplace(), kAlgorithmNames, "");
-  if (keys.given("follow")) keys.choice("follow", manoeuvre.follow.emplace(), kFollowNames, "");
-  if (keys.given("washout")) keys.table_of("washout", manoeuvre.washout.emplace());
-  if (keys.given("three-stage")) keys.table_of("three-stage", manoeuvre.three_stage.emplace());
-  if (keys.given("predictive")) keys.table_of("predictive", manoeuvre.predictive.emplace());
+  keys.number("gain", gain, kGain, "");
+  // A part is declared only if the file gives it or it is being written. Its defaults are the outer settings.
+  const auto has = [&](core::Keys::Name name, auto& part, const auto& outer_part) {
+    if (!part && keys.given(name)) part = outer_part;
+    return part.has_value();
+  };
+  if (has("algorithm", algorithm, outer.algorithm)) keys.choice("algorithm", *algorithm, kAlgorithmNames, "");
+  if (has("follow", follow, outer.follow)) keys.choice("follow", *follow, kFollowNames, "");
+  if (has("washout", washout, outer.washout)) keys.table_of("washout", *washout);
+  if (has("three-stage", three_stage, outer.three_stage)) keys.table_of("three-stage", *three_stage);
+  if (has("predictive", predictive, outer.predictive)) keys.table_of("predictive", *predictive);
 }
 
 void declare(core::Keys& keys, Settings& settings) {
@@ -66,7 +72,7 @@ void declare(core::Keys& keys, Settings& settings) {
   keys.table_of("washout", settings.washout);
   keys.table_of("three-stage", settings.three_stage);
   keys.table_of("predictive", settings.predictive);
-  keys.tables_of("manoeuvres", settings.manoeuvres, kMostManoeuvres);
+  keys.tables_of("manoeuvres", settings.manoeuvres, kMostManoeuvres, settings);
   keys.require(settings.algorithm != AlgorithmKind::kOff || settings.manoeuvres.empty(), "manoeuvres",
                "need a rig, and algorithm is off; give gain = 0 instead");
 }

@@ -17,6 +17,27 @@ namespace {
 
 using enum AlgorithmKind;
 
+Settings settings_in(const std::string& toml) {
+  core::Document document = core::Document::parse(toml, "settings");
+  return core::read<Settings>(document);
+}
+
+TEST(Manoeuvre, KeepsTheOuterKeysThatItsTableLeavesOut) {
+  const Tuning tuning =
+      settings_in("washout.tilt_limit_deg = 5\n[[manoeuvres]]\nwashout.tilt_rad_s = 2").tunings().back();
+  EXPECT_EQ(tuning.washout.tilt_rad_s, 2);
+  EXPECT_DOUBLE_EQ(tuning.washout.tilt_limit_rad, core::radians(5));
+}
+
+TEST(Manoeuvre, IsWrittenWithAllThatItGivesAndNoMore) {
+  const Settings given = settings_in("[[manoeuvres]]\nalgorithm = 'washout'\nfollow = 'force'\nwashout.tilt_rad_s = 2");
+  const Manoeuvre written = settings_in(core::to_toml(given)).manoeuvres.at(0);
+  EXPECT_EQ(written.algorithm, kWashout);
+  EXPECT_EQ(written.follow, Follow::kForce);
+  EXPECT_EQ(written.washout.value().tilt_rad_s, 2);
+  EXPECT_FALSE(written.predictive);
+}
+
 TEST(Head, FeelsTheSwingAndTheSpinOfItsLever) {
   Head head({0, 0.3, 1.2});
   head.step({.angular_rate_B_rad_s = {0, 0.499, 0}});
