@@ -85,7 +85,8 @@ class Cameras::Exposure {
       // The first is the truth: at the middle of the pixel, of the Sun and of the exposure. The rest fill each evenly.
       const auto off_middle = [&](double step) { return std::fmod(0.5 + sample * step, 1) - 0.5; };
       if (sample > 0 && open_s > 0) pose_at(open_s * off_middle(1.0 / samples_));
-      light_up(1.7 * off_middle(0.6180339887));
+      // The meter's light serves for a single sample with no fog.
+      if (samples_ > 1 || own_.conditions.visibility_m > 0) light_up(1.7 * off_middle(0.6180339887));
       const Eigen::Vector2f off_px = Vec2(off_middle(0.7548776662), off_middle(0.5698402910)).cast<float>();
       parts_.pool.for_each(bands_, [&](int band) { expose(band, sample, off_px); });
     }
@@ -118,11 +119,6 @@ class Cameras::Exposure {
     }
   }
 
-  core::Pose optical_pose(const Posture& posture) const {
-    return posture.link_poses(parts_.plan.vehicles[view_.vehicle].links)[order_.mount.link] * order_.mount.pose *
-           optical_frame();
-  }
-
   // From the middle of the exposure.
   void pose_at(double time_s) {
     std::vector<Posture> postures;
@@ -133,7 +129,7 @@ class Cameras::Exposure {
     }
     parts_.scene.build(own_.pose.position_m, sight_m(*parts_.plan.terrain), motions, order_.ruts, &parts_.pool);
     lamps_ = lamps_of(parts_.plan, parts_.scene, postures, kMostLights - 2);
-    pose_ = optical_pose(after(own_, time_s));
+    pose_ = motions[view_.vehicle].front()[order_.mount.link] * order_.mount.pose * optical_frame();
     rotation_ = pose_.orientation.toRotationMatrix().cast<float>();
   }
 

@@ -40,7 +40,6 @@ struct Scan {
   double duration_s = 0;
   double max_range_m = 0;
   core::Pose vehicle_pose;  // of base_link, at `tick`
-  core::Pose mount;         // of the lidar in base_link, at `tick`
   int beams = 0;
   std::vector<core::Pose> poses;  // of the lidar in the world, at each firing
   std::vector<Ray> rays;          // firing by firing; beams are in the lidar's own order, not by elevation

@@ -18,7 +18,6 @@ struct Intrinsics {
     const Vec2 seen = (Vec2(column, row) - centre_px()) / focal_px;
     return depth_m * (distortion == std::array<double, 5>{} ? seen : undistorted(seen).value_or(seen)).homogeneous();
   }
-  Vec2 pixel_of(const Vec3& point_C_m) const { return centre_px() + focal_px * distorted(point_C_m.hnormalized()); }
 
   // Both are on the plane z = 1. There is none past where the distortion folds back on itself.
   Vec2 distorted(const Vec2& point) const;

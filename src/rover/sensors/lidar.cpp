@@ -76,7 +76,6 @@ void Lidar::trace_path(const Scene& scene, const Motion& motion, Scan& scan) {
   std::vector<core::Pose> path;
   for (const std::vector<core::Pose>& links : motion) path.push_back(links[mount.link] * mount.pose);
   scan.vehicle_pose = motion.back().front();
-  scan.mount = seen_from(scan.vehicle_pose, path.back());
   scan.poses.resize(plan_.lidar.firings());
   for (int firing = 0; firing < scan.firings(); ++firing) {
     const double steps = static_cast<double>(firing * (path.size() - 1)) / scan.firings();

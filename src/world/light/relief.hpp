@@ -37,7 +37,6 @@ class Relief {
   Relief(const terrain::Terrain& terrain, const Box2& focus_m);
 
   double radius_m() const noexcept { return radius_m_; }
-  double finest_cell_m() const noexcept { return levels_.front().grid.cell_m; }
   double ground_m(const Vec2& place_m) const noexcept;
   // From the map's centre to the planet's up at a place.
   Quat tilt_at(const Vec2& place_m) const noexcept;

@@ -111,13 +111,6 @@ core::Document changed_soil(const std::string& name_or_path, std::span<const std
   return document;
 }
 
-Soil granular_soil(double density_kg_m3, double friction_deg, double cohesion_pa) {
-  return {.cohesion_pa = cohesion_pa,
-          .friction_rad = core::radians(friction_deg),
-          .model = Model::kGranular,
-          .density_kg_m3 = density_kg_m3};
-}
-
 Soil weakest(const Soil& soil) { return shifted(soil, -soil.spread_rad); }
 Soil strongest(const Soil& soil) { return shifted(soil, soil.spread_rad); }
 

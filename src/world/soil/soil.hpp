@@ -63,8 +63,6 @@ Soil load_soil(const std::string& name_or_path);
 // The same as a document, with each KEY=VALUE applied. A key that only Bekker's model has selects that model.
 core::Document changed_soil(const std::string& name_or_path, std::span<const std::string> assignments);
 
-Soil granular_soil(double density_kg_m3, double friction_deg, double cohesion_pa = 0);
-
 // The ends of a soil's spread.
 Soil weakest(const Soil& soil);
 Soil strongest(const Soil& soil);

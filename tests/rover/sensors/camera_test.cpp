@@ -59,7 +59,8 @@ RC_GTEST_PROP(Lens, UndoesItsOwnDistortion, ()) {
       test::draw(500, 900),
       {test::draw(-0.2, 0.3), test::draw(0, 0.1), test::draw(-0.01, 0.01), test::draw(-0.01, 0.01), 0}};
   const Vec2 pixel(test::draw(0, 639), test::draw(0, 479));
-  RC_ASSERT((lens.pixel_of(lens.point_C_m(pixel.x(), pixel.y(), 3)) - pixel).norm() < 1e-4);
+  const Vec2 seen = lens.distorted(lens.point_C_m(pixel.x(), pixel.y(), 3).hnormalized());
+  RC_ASSERT((lens.centre_px() + lens.focal_px * seen - pixel).norm() < 1e-4);
 }
 
 TEST(Cameras, AFurtherOneInColourSeesARockWhereItsDistortionPutsIt) {

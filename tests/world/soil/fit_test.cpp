@@ -1,5 +1,6 @@
 #include <random>
 
+#include "soil/granular_soil.hpp"
 #include "soil/trials.hpp"
 #include "support/draw.hpp"
 #include "support/errors.hpp"

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "soil/granular_soil.hpp"
 #include "soil/steady.hpp"
 #include "support/draw.hpp"
 

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/csv.hpp"
+#include "soil/granular_soil.hpp"
 
 namespace hadley::soil::validation {
 namespace {
