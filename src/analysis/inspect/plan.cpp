@@ -12,7 +12,7 @@
 namespace hadley::inspect {
 
 Json plan_path(scenario::Scenario scenario, const PlanRequest& request) {
-  if (!request.map.empty() && core::lower_case(request.map.extension().string()) != ".svg") {
+  if (!request.map.empty() && core::extension_of(request.map) != ".svg") {
     throw core::InputError("--out {}: the map is an SVG picture; end its name with .svg", request.map.string());
   }
   // It drives nowhere, so it needs no better place to start from.

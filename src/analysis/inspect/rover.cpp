@@ -90,7 +90,7 @@ Json sensors_json(const vehicle::OwnSensors& sensors) {
 }  // namespace
 
 Json rover_info(const RoverRequest& request, bool with_links, const std::filesystem::path& picture) {
-  if (!picture.empty() && core::lower_case(picture.extension().string()) != ".png") {
+  if (!picture.empty() && core::extension_of(picture) != ".png") {
     throw core::InputError("--out {}: name a .png file", picture.string());
   }
   core::Document document = urdf::open_rover(request);
@@ -148,7 +148,7 @@ Json preview_rover(const scenario::Scenario& scenario) {
 }
 
 Json export_rover(const RoverRequest& request, const std::filesystem::path& out) {
-  if (core::lower_case(out.extension().string()) != ".urdf") {
+  if (core::extension_of(out) != ".urdf") {
     throw core::InputError("--out {}: name a .urdf file", out.string());
   }
   core::Document document = urdf::open_rover(request);

@@ -23,7 +23,7 @@ double milliseconds_since(realtime::Clock::time_point start) {
 }  // namespace
 
 Json scan_from_start(scenario::Scenario scenario, const ScanRequest& request) {
-  const std::string format = core::lower_case(request.out.extension().string());
+  const std::string format = core::extension_of(request.out);
   if (!request.out.empty() && format != ".csv" && format != ".pcd" && format != ".pcap") {
     throw core::InputError("--out {}: a scan is written by its extension; use .csv, .pcd or .pcap",
                            request.out.string());

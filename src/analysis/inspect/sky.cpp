@@ -170,7 +170,7 @@ std::vector<report::Plot> plots_of(const Almanac& almanac) {
 
 void write_almanac(const Almanac& almanac, const std::string& title, const std::vector<std::string>& notes,
                    const std::filesystem::path& path) {
-  const std::string extension = core::lower_case(path.extension().string());
+  const std::string extension = core::extension_of(path);
   if (extension == ".csv") return core::write_stream(path, [&](std::ostream& file) { write_steps(almanac, file); });
   const std::vector<report::Plot> plots = plots_of(almanac);
   if (extension == ".svg") return core::write_text(path, to_svg(plots, 1, notes));
@@ -212,7 +212,7 @@ Json horizon_knowledge(const terrain::Terrain& terrain) {
 Json watch_sky(const scenario::Scenario& scenario, const SkyRequest& request) {
   const Watch& watch = request.watch;
   const std::size_t steps = watch.steps();
-  const std::string extension = core::lower_case(request.out.extension().string());
+  const std::string extension = core::extension_of(request.out);
   if (!request.out.empty() && extension != ".svg" && extension != ".html" && extension != ".csv") {
     throw core::InputError("{}: cannot tell the format; end the name with .svg, .html or .csv", request.out.string());
   }

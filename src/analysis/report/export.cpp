@@ -156,7 +156,7 @@ Json export_track(const ros::Recording& recording, const std::filesystem::path& 
 }  // namespace
 
 Json export_recording(const ExportRequest& request) {
-  const std::string format = core::lower_case(request.out.extension().string());
+  const std::string format = core::extension_of(request.out);
   const bool as_track = format.ends_with("json");
   if (as_track && request.topic != "/odom" && request.topic != "odom") {
     throw core::InputError("GeoJSON holds the track, not {:.80}; leave out --topic, or name a .csv file",

@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "core/file_guard.hpp"
+#include "core/files.hpp"
 #include "core/progress.hpp"
 #include "core/ranges.hpp"
 #include "mcap/reader.hpp"
@@ -94,7 +95,7 @@ Json write_report(const ReportRequest& request) {
   }
   const std::vector<fs::path> recordings = core::transformed(request.inputs, ros::recording_at);
   for (const fs::path& out : {request.out, request.table}) {
-    if (core::lower_case(out.extension().string()) == ".mcap") {
+    if (core::extension_of(out) == ".mcap") {
       throw core::InputError("{} is a recording's name, and those are never overwritten; name another file",
                              out.string());
     }

@@ -8,7 +8,6 @@
 #include "core/log.hpp"
 #include "core/progress.hpp"
 #include "core/ranges.hpp"
-#include "core/text.hpp"
 #include "drive/slope_trial.hpp"
 #include "report/page.hpp"
 #include "scenario/scenario.hpp"
@@ -103,7 +102,7 @@ void write_slope_report(const std::string& rover, const std::vector<std::string>
                         std::span<const drive::SlopeSurvey> surveys, const Climbing& climbing,
                         const std::filesystem::path& out) {
   const std::vector<Plot> plots = slope_plots(surveys);
-  if (core::lower_case(out.extension().string()) == ".svg") {
+  if (core::extension_of(out) == ".svg") {
     std::vector<std::string> notes{"Model error: " + climbing.caveat()};
     for (const std::string& guess : assumed) notes.push_back("Assumed: " + guess);
     return core::write_text(out, to_svg(plots, 2, notes));

@@ -15,18 +15,6 @@ namespace {
 constexpr std::size_t kLongestTitleLine = 256 << 10;
 constexpr std::string_view kSeparators = ",;\t| ";
 
-std::string replaced(std::string text, std::string_view from, std::string_view to) {
-  if (text.find(from) == std::string::npos) return text;
-  std::string result;
-  result.reserve(text.size());
-  std::string_view rest = text;
-  for (std::size_t at = 0; (at = rest.find(from)) != std::string_view::npos; rest.remove_prefix(at + from.size())) {
-    result.append(rest.substr(0, at)).append(to);
-  }
-  result.append(rest);
-  return result;
-}
-
 // The first line, with those that follow while a quoted cell is open, if that is soon closed.
 std::string_view first_row(std::string_view text) {
   constexpr std::size_t kLongestBrokenRow = 16 << 10;

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
+#include <cstdlib>
 #include <cstring>
 #include <fstream>
+#include <utility>
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -14,6 +16,7 @@
 #include "core/descriptor.hpp"
 #include "core/error.hpp"
 #include "core/file_guard.hpp"
+#include "core/text.hpp"
 
 namespace hadley::core {
 namespace {
@@ -68,6 +71,16 @@ void replace_whole(const fs::path& path, const std::function<void(std::ostream&)
 }
 
 }  // namespace
+
+std::string extension_of(const fs::path& path) { return lower_case(path.extension().string()); }
+
+fs::path user_folder(const char* xdg_variable, const char* in_home) {
+  for (const auto& [variable, below] : {std::pair(xdg_variable, ""), std::pair("HOME", in_home)}) {
+    const char* value = std::getenv(variable);
+    if (value != nullptr && value[0] == '/') return fs::path(value) / below / "hadley";
+  }
+  return {};
+}
 
 void require_file(const fs::path& path) {
   std::error_code ignored;

@@ -9,6 +9,12 @@
 
 namespace hadley::core {
 
+// In lower case, with its dot.
+std::string extension_of(const std::filesystem::path& path);
+
+// Hadley's folder under the one that an XDG variable names, else under `in_home`. Empty if there is no home folder.
+std::filesystem::path user_folder(const char* xdg_variable, const char* in_home);
+
 // Throws an InputError that says why, unless `path` is a regular file that can be read. It is then an input.
 void require_file(const std::filesystem::path& path);
 

@@ -9,6 +9,8 @@ namespace hadley::core {
 
 std::string lower_case(std::string_view text);
 std::string_view trimmed(std::string_view text);
+// With `to` for each `from`, which is not empty.
+std::string replaced(std::string text, std::string_view from, std::string_view to);
 
 // None unless the whole text is one number, with any sign. It may be nan or inf.
 std::optional<double> to_number(std::string_view text);

@@ -23,6 +23,7 @@ constexpr double smoothstep(double share) {
   const double t = std::clamp(share, 0.0, 1.0);
   return t * t * (3 - 2 * t);
 }
+inline bool is_same_planet(double radius_m, double other_m) { return std::abs(radius_m / other_m - 1) < 0.01; }
 inline double wrap_angle(double angle_rad) { return std::remainder(angle_rad, 2 * kPi); }
 
 }  // namespace hadley::core

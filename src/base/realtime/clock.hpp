@@ -8,6 +8,8 @@ namespace hadley::realtime {
 using Clock = std::chrono::steady_clock;
 
 inline double seconds_in(Clock::duration duration) { return std::chrono::duration<double>(duration).count(); }
+// The same in every process.
+inline double steady_time_s() noexcept { return seconds_in(Clock::now().time_since_epoch()); }
 
 // How a loop makes up a delay of up to 0.1 s. After a longer one, its schedule starts afresh.
 enum class CatchUp {

@@ -10,6 +10,7 @@
 #include "core/error.hpp"
 #include "input/handle_service.hpp"
 #include "input/speech_service.hpp"
+#include "realtime/clock.hpp"
 #include "server/fields.hpp"
 
 namespace hadley::server {
@@ -95,7 +96,7 @@ Json describe_status(const HandleController::Status& status, input::Law law) {
 
 Json read_devices(HandleController& handles, const Json& request) {
   allow_only(request, {"mute"});
-  if (request.contains("mute") && flag_at(request, "mute")) handles.mute(HandleService::now_s());
+  if (request.contains("mute") && flag_at(request, "mute")) handles.mute(realtime::steady_time_s());
   const HandleController::Status status = handles.status();
   Json devices = Json::array();
   for (const HandleController::Device& device : status.devices) {
@@ -168,6 +169,8 @@ HostControls::HostControls(Server& server, const scenario::Setup& setup)
 
 HostControls::~HostControls() { server_.close(); }
 
-void HostControls::follow(const messages::Frame& frame) { handles_->handles().follow(frame, HandleService::now_s()); }
+void HostControls::follow(const messages::Frame& frame) {
+  handles_->handles().follow(frame, realtime::steady_time_s());
+}
 
 }  // namespace hadley::server

@@ -7,7 +7,6 @@
 #include "core/bytes.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
-#include "core/text.hpp"
 #include "terrain_io/feature_file.hpp"
 
 namespace hadley::training {
@@ -77,7 +76,7 @@ std::vector<fs::path> lessons_in(const fs::path& folder) {
   for (const fs::directory_entry& entry : fs::directory_iterator(fs::absolute(folder), ignored)) {
     const std::string name = entry.path().filename();
     const fs::path file = entry.is_directory(ignored) ? entry.path() / (name + ".toml") : entry.path();
-    if (!name.starts_with('.') && core::lower_case(file.extension().string()) == ".toml" && !is_version(file) &&
+    if (!name.starts_with('.') && core::extension_of(file) == ".toml" && !is_version(file) &&
         is_regular_file(file, ignored)) {
       lessons.push_back(file.lexically_normal());
     }

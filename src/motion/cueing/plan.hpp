@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -14,6 +15,13 @@ inline constexpr double kPlanPeriod_s = messages::kTicksPerPlan * messages::kTic
 inline Sensation plausible(const Sensation& ride) noexcept {
   const Sensation greatest = (Sensation() << Vec3::Constant(50), Vec3::Constant(5)).finished();
   return ride.cwiseMin(greatest).cwiseMax(-greatest);
+}
+
+// The least and the most rate of the rig, for one of the ride. The rig may leave out a turn, but may add to it or turn
+// against it only too slowly to be felt.
+inline core::Range allowed_rates_rad_s(double ride_rad_s, double threshold_rad_s) noexcept {
+  const double unfelt_rad_s = kShareOfThreshold * threshold_rad_s;
+  return {std::min(0.0, ride_rad_s) - unfelt_rad_s, std::max(0.0, ride_rad_s) + unfelt_rad_s};
 }
 
 // What the algorithms share at each step.

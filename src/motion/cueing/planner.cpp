@@ -151,12 +151,10 @@ void Planner::bound_motion(const PredictiveSettings& settings, const Horizon::Tr
   }
 }
 
-// The rig may leave out a turn of the ride, but may add to it or turn against it only too slowly to be felt.
 void Planner::bound_rates(const PlanRequest& request, double turn_share) {
   for (Eigen::Index axis = 0; axis < 3; ++axis) {
     const Eigen::Index first = kFirstRateRow + axis * Plan::kKnots;
     low_[first] = high_[first] = kPerRadian * request.error[3 + axis];
-    const double unfelt_rad_s = kShareOfThreshold * request.thresholds_rad_s[axis];
     for (Eigen::Index knot = 1; knot < Plan::kKnots; ++knot) {
       const auto period = std::lround(Plan::kKnots_s[knot] / kPlanPeriod_s);
       const auto spread = std::lround((Plan::kKnots_s[knot] - Plan::kKnots_s[knot - 1]) / 2 / kPlanPeriod_s);
@@ -164,8 +162,9 @@ void Planner::bound_rates(const PlanRequest& request, double turn_share) {
                                     .segment(period - spread, std::min(2 * spread, Horizon::kPeriods - period + spread))
                                     .mean();
       const double aim_rad_s = axis < 2 ? turn_share * rate_rad_s : rate_rad_s;
-      low_[first + knot] = kPerRadian * (std::min(0.0, rate_rad_s) - unfelt_rad_s - aim_rad_s);
-      high_[first + knot] = kPerRadian * (std::max(0.0, rate_rad_s) + unfelt_rad_s - aim_rad_s);
+      const core::Range allowed_rad_s = allowed_rates_rad_s(rate_rad_s, request.thresholds_rad_s[axis]);
+      low_[first + knot] = kPerRadian * (allowed_rad_s.low - aim_rad_s);
+      high_[first + knot] = kPerRadian * (allowed_rad_s.high - aim_rad_s);
     }
   }
 }

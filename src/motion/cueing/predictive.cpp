@@ -30,9 +30,10 @@ class Predictive final : public Algorithm {
     Sensation error = valid ? Sensation(Plan::shares_at(age_s) * plan_.errors) : Sensation::Zero();
     if (plan_weight_ < 1) error = plan_weight_ * error + (1 - plan_weight_) * fallback_error(aim);
     // A plan counts on the turns that it expects. Where one does not come, the rig's own must stay unfelt.
-    const Vec3 least_rad_s = ride.tail<3>().cwiseMin(0) - unfelt_rad_s(),
-               most_rad_s = ride.tail<3>().cwiseMax(0) + unfelt_rad_s();
-    error.tail<3>() = (aim + error).tail<3>().cwiseMax(least_rad_s).cwiseMin(most_rad_s) - aim.tail<3>();
+    for (int axis = 3; axis < 6; ++axis) {
+      const auto [least_rad_s, most_rad_s] = allowed_rates_rad_s(ride[axis], state_.thresholds_rad_s[axis - 3]);
+      error[axis] = std::clamp(aim[axis] + error[axis], least_rad_s, most_rad_s) - aim[axis];
+    }
 
     auto& [pose, velocity] = state_.head;
     rig::Pose acceleration = aim + error;
@@ -60,8 +61,6 @@ class Predictive final : public Algorithm {
   }
 
  private:
-  Vec3 unfelt_rad_s() const noexcept { return kShareOfThreshold * state_.thresholds_rad_s; }
-
   void request_plan(const Sensation& ride) noexcept {
     const messages::Tick steps = messages::kTicksPerPlan / context_.stride;
     state_.mean_ride += ride / static_cast<double>(steps);
@@ -81,10 +80,11 @@ class Predictive final : public Algorithm {
     const Vec2 tilt_rad =
         tilt_for(ride.head<2>()).cwiseMin(state_.settings.tilt_limit_rad).cwiseMax(-state_.settings.tilt_limit_rad);
     const Vec3 rates_rad_s = kTilt_rad_s * (Vec3(tilt_rad.x(), tilt_rad.y(), 0) - pose.tail<3>());
+    const Vec3 unfelt_rad_s = kShareOfThreshold * state_.thresholds_rad_s;
     Sensation error;
     error << -stiffness_per_s2.cwiseProduct(pose.head<3>()) -
                  2 * stiffness_per_s2.cwiseSqrt().cwiseProduct(velocity.head<3>()),
-        rates_rad_s.cwiseMin(unfelt_rad_s()).cwiseMax(-unfelt_rad_s()) - ride.tail<3>();
+        rates_rad_s.cwiseMin(unfelt_rad_s).cwiseMax(-unfelt_rad_s) - ride.tail<3>();
     return error;
   }
 

@@ -9,6 +9,7 @@
 
 #include "core/error.hpp"
 #include "core/log.hpp"
+#include "realtime/clock.hpp"
 
 namespace hadley::devices {
 namespace {
@@ -29,7 +30,7 @@ Hardware::Hardware(const rig::Rig& rig, const Address& address)
   }
   keeper_.emplace(rig, address);
   device_.emplace(rig, address);
-  if (const auto handover = Keeper::last_handover(address)) device_->inherit(*handover, steady_time_s());
+  if (const auto handover = Keeper::last_handover(address)) device_->inherit(*handover, realtime::steady_time_s());
   activity_ = device_->activity();
   read_limits();
   if (device_->traits().leaves_rest())
@@ -37,8 +38,8 @@ Hardware::Hardware(const rig::Rig& rig, const Address& address)
 }
 
 void Hardware::read_limits() {
-  const double give_up_s = steady_time_s() + kLimitsTimeout_s;
-  for (; device_->awaits_limits() && steady_time_s() < give_up_s; std::this_thread::sleep_for(kHoldEvery))
+  const double give_up_s = realtime::steady_time_s() + kLimitsTimeout_s;
+  for (; device_->awaits_limits() && realtime::steady_time_s() < give_up_s; std::this_thread::sleep_for(kHoldEvery))
     step_device({}, false);
   rig::Platform& platform = rig_.platform;
   device_->impose_limits(platform);
@@ -49,7 +50,7 @@ void Hardware::read_limits() {
 
 void Hardware::hold_at_rest(const std::stop_token& stop) noexcept {
   for (; !stop.stop_requested(); std::this_thread::sleep_for(kHoldEvery)) {
-    if (!at_rest_ || steady_time_s() - sent_s_ < kUnattended_s || stepping_.test_and_set()) continue;
+    if (!at_rest_ || realtime::steady_time_s() - sent_s_ < kUnattended_s || stepping_.test_and_set()) continue;
     if (at_rest_) step_device({}, false);
     stepping_.clear();
   }
@@ -61,7 +62,7 @@ void Hardware::set_fault(const char* fault) noexcept {
 }
 
 void Hardware::step_device(const messages::RigState& command, bool powered) noexcept {
-  status_ = device_->step(command, powered, steady_time_s());
+  status_ = device_->step(command, powered, realtime::steady_time_s());
   keeper_->note(device_->handover());
   set_fault(device_->fault());
   never_replied_ = device_->never_replied();
@@ -83,7 +84,7 @@ rig::Output::Status Hardware::send(const messages::RigState& command, const rig:
     activity_ = powered ? "engaged" : telemetry_.silent() ? "parked" : "parking";
     return status_ = powered ? Status::kFollowing : telemetry_.silent() ? Status::kOff : Status::kChanging;
   }
-  sent_s_ = steady_time_s();
+  sent_s_ = realtime::steady_time_s();
   // The holder has the device only at rest, where a skipped step does no harm.
   if (stepping_.test_and_set()) return status_;
   step_device(command, powered);

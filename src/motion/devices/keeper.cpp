@@ -14,6 +14,7 @@
 #include "core/error.hpp"
 #include "core/hash.hpp"
 #include "core/open_files.hpp"
+#include "realtime/clock.hpp"
 
 namespace hadley::devices {
 namespace {
@@ -33,7 +34,7 @@ void mark(const Address& address, const Device::Handover& handover) {
   if (!handover.unsettled && !handover.held) return;
   const std::filesystem::path path = mark_path(address, handover.held);
   close(open(path.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR));
-  const std::chrono::duration<double> age(std::min(steady_time_s() - handover.contact_s, kLongestSettle_s));
+  const std::chrono::duration<double> age(std::min(realtime::steady_time_s() - handover.contact_s, kLongestSettle_s));
   std::error_code ignored;
   using FileTime = std::filesystem::file_time_type;
   last_write_time(path, FileTime::clock::now() - std::chrono::floor<FileTime::duration>(age), ignored);
@@ -42,7 +43,7 @@ void mark(const Address& address, const Device::Handover& handover) {
 // Returns the device's state at rest, or none if it could not be brought there.
 std::optional<Device::Handover> bring_to_rest(const rig::Rig& rig, const Address& address,
                                               const Device::Handover& handover) {
-  const double give_up_s = steady_time_s() + kKeeperTries_s;
+  const double give_up_s = realtime::steady_time_s() + kKeeperTries_s;
   const auto pause = [] { std::this_thread::sleep_for(std::chrono::duration<double>(messages::kTick_s)); };
   std::optional<Device> device;
   // The system may not have freed the line yet.
@@ -50,23 +51,19 @@ std::optional<Device::Handover> bring_to_rest(const rig::Rig& rig, const Address
     try {
       device.emplace(rig, address);
     } catch (const core::InputError&) {
-      if (steady_time_s() > give_up_s) return std::nullopt;
+      if (realtime::steady_time_s() > give_up_s) return std::nullopt;
     }
   }
   device->take_over(handover);
   for (bool reached = false;; pause()) {
-    device->step({}, false, steady_time_s());
-    if (!device->handover().under_way && (reached || steady_time_s() > give_up_s))
+    device->step({}, false, realtime::steady_time_s());
+    if (!device->handover().under_way && (reached || realtime::steady_time_s() > give_up_s))
       return reached && device->at_rest() ? std::optional(device->handover()) : std::nullopt;
     reached = device->handover().under_way;
   }
 }
 
 }  // namespace
-
-double steady_time_s() noexcept {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
 
 // Two copies, since the writer may die at any instruction.
 struct Keeper::Shared {
@@ -108,7 +105,7 @@ std::optional<Device::Handover> Keeper::last_handover(const Address& address) {
     const auto marked = last_write_time(mark_path(address, held), absent);
     if (absent) continue;
     const double age_s = std::max(0.0, std::chrono::duration<double>(decltype(marked)::clock::now() - marked).count());
-    return Device::Handover{.unsettled = !held, .held = held, .contact_s = steady_time_s() - age_s};
+    return Device::Handover{.unsettled = !held, .held = held, .contact_s = realtime::steady_time_s() - age_s};
   }
   return std::nullopt;
 }

@@ -6,9 +6,6 @@
 
 namespace hadley::devices {
 
-// The clock of devices, which is the same in every process.
-double steady_time_s() noexcept;
-
 // A watchdog process. If this one crashes or is killed with the rig away from rest, it connects to the device and eases
 // it there. Construct it before the Device, so that the line is free by the time that it is destroyed.
 class Keeper {

@@ -153,13 +153,8 @@ void declare(core::Keys& keys, Calibration& calibration) {
 }
 
 std::filesystem::path calibration_path() {
-  const auto folder_in = [](const char* variable) {
-    const char* value = std::getenv(variable);
-    return std::filesystem::path(value != nullptr && value[0] == '/' ? value : "");
-  };
-  if (const auto folder = folder_in("XDG_CONFIG_HOME"); !folder.empty()) return folder / "hadley/controls.toml";
-  const auto home = folder_in("HOME");
-  return home.empty() ? home : home / ".config/hadley/controls.toml";
+  const std::filesystem::path folder = core::user_folder("XDG_CONFIG_HOME", ".config");
+  return folder.empty() ? folder : folder / "controls.toml";
 }
 
 Calibration load_calibration(const std::filesystem::path& path) {

@@ -35,14 +35,13 @@ std::jthread repeating(const char* name, std::function<double()> work) {
 HandleService::HandleService(const terrain::Terrain& terrain, HandleController::Options options,
                              std::function<void(const HandleController::Status&)> show)
     : handles_(terrain, std::move(options)) {
-  stepper_ = repeating("hadley-handle",
-                       [this] { return handles_.step(now_s()) ? HandleController::kStep_s : kLookForDevicesEvery_s; });
+  stepper_ = repeating("hadley-handle", [this] {
+    return handles_.step(realtime::steady_time_s()) ? HandleController::kStep_s : kLookForDevicesEvery_s;
+  });
   surveyor_ = repeating("hadley-sectors", [this, show = std::move(show)] {
-    if (handles_.survey(now_s())) show(handles_.status());
+    if (handles_.survey(realtime::steady_time_s())) show(handles_.status());
     return kSurveyEvery_s;
   });
 }
-
-double HandleService::now_s() { return realtime::seconds_in(realtime::Clock::now().time_since_epoch()); }
 
 }  // namespace hadley::input

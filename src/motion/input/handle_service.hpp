@@ -14,7 +14,7 @@ class HandleService {
   HandleService(const terrain::Terrain& terrain, HandleController::Options options,
                 std::function<void(const HandleController::Status&)> show);
 
-  static double now_s();
+  // Their times are those of realtime::steady_time_s.
   HandleController& handles() { return handles_; }
 
  private:

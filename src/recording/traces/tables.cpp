@@ -44,7 +44,7 @@ class Export {
   // `named` is the one of its files that the user chose, if any.
   Export(core::Folder folder, fs::path named, const Request& request)
       : folder_(std::move(folder)), named_(std::move(named)), request_(request), tables_(folder_.files()) {
-    std::erase_if(tables_, [](const fs::path& file) { return core::lower_case(file.extension().string()) != ".csv"; });
+    std::erase_if(tables_, [](const fs::path& file) { return core::extension_of(file) != ".csv"; });
   }
 
   ImuLog read() {

@@ -49,6 +49,9 @@ struct CostMap {
   void paste(const CostMap& patch, const Box2& area_m);
 };
 
+// The number of steps, each under half a cell, in which to walk a leg.
+inline int steps_along(const Vec2& leg_m, double cell_m) { return 1 + static_cast<int>(2 * leg_m.norm() / cell_m); }
+
 // The survey's edge counts as a hazard, whose effect reaches this far in.
 double edge_effect_m(const Mobility& mobility);
 

@@ -102,7 +102,7 @@ std::optional<double> fine_slope_rad(const Chart& chart, const std::vector<Vec2>
   CostMap map;
   for (std::size_t i = 1; i < path_m.size(); ++i) {
     const Vec2 leg_m = path_m[i] - path_m[i - 1];
-    const int steps = 1 + static_cast<int>(2 * leg_m.norm() / mobility.cell_m());
+    const int steps = steps_along(leg_m, mobility.cell_m());
     for (int step = 0; step <= steps; ++step) {
       const Vec2 place_m = path_m[i - 1] + leg_m * step / steps;
       if (!chart.terrain().bounds().contains(place_m)) return std::nullopt;

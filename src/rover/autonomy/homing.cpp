@@ -27,7 +27,7 @@ constexpr std::ptrdiff_t kRejoinNodes = 60;
 void trust_track(CostMap& map, const std::vector<Vec2>& track_m) {
   for (std::size_t i = 1; i < track_m.size(); ++i) {
     const Vec2 leg_m = track_m[i] - track_m[i - 1];
-    const int steps = 1 + static_cast<int>(2 * leg_m.norm() / map.grid.cell_m);
+    const int steps = steps_along(leg_m, map.grid.cell_m);
     for (int step = 0; step <= steps; ++step) {
       const Vec2 place_m = track_m[i - 1] + leg_m * step / steps;
       if (!area_of(map.grid).contains(place_m)) continue;
@@ -47,7 +47,7 @@ std::optional<GridPath> straightened(const GridPath& path, const CostMap& map) {
     return cost;
   };
   const Vec2 line_m = path.points_m.back() - path.points_m.front();
-  const int steps = 1 + static_cast<int>(2 * line_m.norm() / map.grid.cell_m);
+  const int steps = steps_along(line_m, map.grid.cell_m);
   GridPath direct;
   for (int step = 0; step < steps; ++step) direct.add(path.points_m.front() + line_m * step / steps, map);
   direct.add(path.points_m.back(), map);

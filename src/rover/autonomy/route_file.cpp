@@ -10,6 +10,7 @@
 #include "core/csv.hpp"
 #include "core/csv_syntax.hpp"
 #include "core/error.hpp"
+#include "core/files.hpp"
 #include "core/text.hpp"
 
 namespace hadley::autonomy {
@@ -160,7 +161,7 @@ RouteFile read_drawing(const std::filesystem::path& path, const terrain::Terrain
 
 RouteFile read_route_file(const std::filesystem::path& path, const terrain::Terrain& terrain) {
   constexpr auto kOtherFormats = std::to_array<std::string_view>({".dbf", ".shx", ".fgb", ".sqlite", ".dxf", ".tif"});
-  if (std::ranges::count(kOtherFormats, core::lower_case(path.extension().string())) > 0) {
+  if (std::ranges::count(kOtherFormats, core::extension_of(path)) > 0) {
     throw core::InputError(
         "{} is in no format of a route; give CSV, GeoJSON, GPX, KML, a GeoPackage or a shapefile's .shp",
         path.string());

@@ -76,7 +76,7 @@ Balance weigh_forward(const Robot& robot, const Undercarriage& found, const Vec3
   add(2, steered_m / (4 * radius_m));
   add(0.4, -casters_m / radius_m);
   add(1, looks);
-  add(std::ranges::count(robot.parts, Control::kWheel, &Part::control) > 0 ? 1 : 0.7, spin);
+  add(robot.has_drive_plugin() ? 1 : 0.7, spin);
   return balance;
 }
 

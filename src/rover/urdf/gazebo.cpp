@@ -35,7 +35,7 @@ void narrow_range(Part& part, double lower, double upper) {
     lower = std::max(lower, (*range)[0]);
     upper = std::min(upper, (*range)[1]);
   }
-  if (lower < upper && upper - lower < 6.2) part.joint.range = {lower, upper};
+  if (lower < upper && upper - lower < kEndlessRange_rad) part.joint.range = {lower, upper};
 }
 
 Part* movable_part_of(const std::string& joint, Robot& robot) {

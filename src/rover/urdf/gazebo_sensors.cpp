@@ -208,8 +208,7 @@ class SensorChooser {
   }
 
   OwnSensor entry_of(const SensorSite& site, std::string_view table) {
-    OwnSensor sensor{site.link, site.pose.position_m, core::degrees(1) * angles_of(site.pose.orientation),
-                     site.figures};
+    OwnSensor sensor{site.link, site.pose.position_m, angles_deg(site.pose.orientation), site.figures};
     for (const SensorKey& key : sensor_keys()) {
       const auto figure = sensor.figures.find(std::string(key.name));
       if (key.table != table || figure == sensor.figures.end()) continue;

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/error.hpp"
+#include "core/files.hpp"
 #include "core/idle_keys.hpp"
 #include "core/log.hpp"
 #include "core/text.hpp"
@@ -75,7 +76,7 @@ RoverFile make_rover(Robot& robot, const Overrides& overrides, std::optional<Ste
 bool is_description(const std::filesystem::path& path) {
   const std::set<std::string> endings{".urdf", ".xacro", ".xml", ".sdf", ".world", ".config"};
   std::error_code ignored;
-  return endings.contains(core::lower_case(path.extension().string())) ||
+  return endings.contains(core::extension_of(path)) ||
          (!core::is_built_in("rover", path.string()) && std::filesystem::is_directory(path, ignored));
 }
 

@@ -14,7 +14,7 @@
 #include <fmt/format.h>
 
 #include "core/file_guard.hpp"
-#include "core/text.hpp"
+#include "core/files.hpp"
 
 namespace hadley::urdf {
 namespace {
@@ -114,7 +114,7 @@ void merge_by_colour(const multibody::Shape& part, std::vector<multibody::Shape>
 
 // With no problem if Assimp may be given the file.
 MeshCheck check_mesh(const fs::path& path) {
-  const std::string format = core::lower_case(path.extension().string());
+  const std::string format = core::extension_of(path);
   if (!std::set<std::string>{".stl", ".obj", ".dae", ".glb", ".gltf"}.contains(format)) {
     return {"meshes that are not STL, OBJ, DAE or glTF are left out"};
   }
@@ -150,7 +150,7 @@ MeshFiles::File read_mesh(const fs::path& path, std::size_t& vertices) {
 
 // Windows does not tell wheel.STL from wheel.stl.
 std::optional<fs::path> file_at(const fs::path& place) {
-  const std::string lower = core::lower_case(place.extension().string());
+  const std::string lower = core::extension_of(place);
   std::string upper = lower;
   std::ranges::transform(upper, upper.begin(), [](unsigned char letter) { return std::toupper(letter); });
   for (const fs::path& spelt :

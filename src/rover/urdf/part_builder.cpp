@@ -65,7 +65,7 @@ void PartBuilder::set_range(double lower, double upper) {
   require_of_joint(lower <= upper, "has its lower limit above its upper; swap them");
   // CAD exporters write zeros for limits that were never set; others write a huge range for none.
   const double span = upper - lower;
-  if (span > 0 && span < (part_.is_hinge() ? 6.2 : kMaxOffset_m)) part_.joint.range = {lower, upper};
+  if (span > 0 && span < (part_.is_hinge() ? kEndlessRange_rad : kMaxOffset_m)) part_.joint.range = {lower, upper};
 }
 
 void PartBuilder::set_dynamics(double damping, double friction) {

@@ -1,6 +1,5 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
-#include "core/text.hpp"
 #include "urdf/readers.hpp"
 #include "urdf/stages.hpp"
 
@@ -8,7 +7,7 @@ namespace hadley::urdf {
 
 Robot read_robot(const Overrides& overrides, const ModelAccess& access) {
   const std::filesystem::path path = description_at(overrides.urdf);
-  const bool is_xacro = core::lower_case(path.extension().string()) == ".xacro";
+  const bool is_xacro = core::extension_of(path) == ".xacro";
   XmlFile file(path, is_xacro ? expand_xacro(path, access) : core::read_text(path, kMaxDescriptionBytes));
   Resources resources(path, access.package_paths);
   const std::string kind = file.root().name();

@@ -16,8 +16,7 @@ std::string fuel_path(const std::string& rest) {
   constexpr std::string_view kModels = "/models/", kFiles = "/files/";
   const std::size_t models = rest.find(kModels);
   const std::string model = rest.substr(models == std::string::npos ? rest.find('/') + 1 : models + kModels.size());
-  std::string name = model.substr(0, model.find('/'));
-  for (std::size_t at = 0; (at = name.find("%20", at)) != std::string::npos;) name.replace(at, 3, " ");
+  std::string name = core::replaced(model.substr(0, model.find('/')), "%20", " ");
   const std::size_t files = model.find(kFiles);
   return files == std::string::npos ? name : name + "/" + model.substr(files + kFiles.size());
 }

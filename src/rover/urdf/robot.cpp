@@ -75,6 +75,8 @@ std::vector<int> Robot::wheels_on(int part) const {
   return wheels;
 }
 
+bool Robot::has_drive_plugin() const { return std::ranges::count(parts, Control::kWheel, &Part::control) > 0; }
+
 int Robot::find_joint(const std::string& joint_name) const {
   const auto found = std::ranges::find(parts, joint_name, [](const Part& part) { return part.joint.name; });
   return found == parts.end() ? -1 : static_cast<int>(found - parts.begin());

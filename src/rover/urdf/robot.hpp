@@ -11,6 +11,9 @@
 
 namespace hadley::urdf {
 
+// A hinge with a range this wide, which is nearly a full turn, counts as endless.
+inline constexpr double kEndlessRange_rad = 6.2;
+
 // What <ros2_control> or a drive plugin does with a joint.
 enum class Control { kNone, kCommanded, kSteering, kWheel };
 
@@ -84,6 +87,7 @@ struct Robot {
   int subtree_end(int part) const;
   bool carries(int part, int other) const { return other >= part && other < subtree_end(part); }
   std::vector<int> wheels_on(int part) const;
+  bool has_drive_plugin() const;
   // The part that the named joint moves, or -1.
   int find_joint(const std::string& joint_name) const;
   int find_link(const std::string& link_name) const;
@@ -93,6 +97,7 @@ core::Pose inverse(const core::Pose& pose);
 
 // Roll, pitch and yaw. They also hold at a pitch of 90 degrees, which URDFs are full of.
 Vec3 angles_of(const Quat& orientation);
+inline Vec3 angles_deg(const Quat& orientation) { return core::degrees(1) * angles_of(orientation); }
 
 // Moves the joint's zero to `position`.
 void shift_zero(Part& part, double position);

@@ -8,8 +8,6 @@
 namespace hadley::urdf {
 namespace {
 
-Vec3 angles_deg(const Quat& orientation) { return core::degrees(1) * angles_of(orientation); }
-
 ShapeUse use_of(const multibody::Shape& shape) {
   if (shape.is_caster) return ShapeUse::kCaster;
   if (!shape.collides) return ShapeUse::kVisual;

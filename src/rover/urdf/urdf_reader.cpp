@@ -34,21 +34,12 @@ class ErrorLog : public console_bridge::OutputHandler {
   std::vector<std::string> errors;
 };
 
-std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
-  std::string result;
-  for (std::size_t at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
-    result.append(text.substr(0, at)).append(to);
-    text.remove_prefix(at + from.size());
-  }
-  return result.append(text);
-}
-
 // urdfdom logs parts of the file as printf formats. So while its log is heard, it gets a text with no percent sign.
 void require_valid(const UrdfText& urdf, const std::string& origin) {
   constexpr std::string_view kStandIn = "\uE025";  // for private use
   const ErrorLog log;
-  if (::urdf::parseURDF(replace_all(urdf.text, "%", kStandIn)) && log.errors.empty()) return;
-  const std::string cause = replace_all(fmt::to_string(fmt::join(log.errors, "; ")), kStandIn, "%");
+  if (::urdf::parseURDF(core::replaced(urdf.text, "%", kStandIn)) && log.errors.empty()) return;
+  const std::string cause = core::replaced(fmt::to_string(fmt::join(log.errors, "; ")), kStandIn, "%");
   std::string place = origin;
   for (const auto& [name, its_place] : urdf.places) {
     if (cause.find("[" + name + "]") != std::string::npos) place = its_place;

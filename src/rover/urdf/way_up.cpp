@@ -155,8 +155,8 @@ class StanceJudge {
       const Vec2 length_m = extent_m(ground.ahead), width_m = extent_m(stance.up.cross(ground.ahead));
       const auto [least_m, most_m] = std::minmax({length_m.y() - length_m.x(), width_m.y() - width_m.x()});
       const double broad_m = 0.35 * ground.track_m;
-      spans.push_back({heights.x(), heights.y(), length_m.mean(), least_m > 0 && most_m<broad_m, least_m> broad_m,
-                       places[part] == kOnArm});
+      const bool is_small = least_m > 0 && most_m < broad_m;
+      spans.push_back({heights.x(), heights.y(), length_m.mean(), is_small, least_m > broad_m, places[part] == kOnArm});
     }
     return spans;
   }

@@ -193,7 +193,7 @@ class WheelFinder {
     if (roller.swivel >= 0) {
       const Part& swivel = robot_.parts[roller.swivel];
       if (swivel.joint.range || swivel.role_is_given || swivel.control != Control::kNone) return false;
-      if (has_drive_plugin()) return true;
+      if (robot_.has_drive_plugin()) return true;
       const double trail_m = (roller.hub_m - poses_[roller.swivel].position_m).dot(roller.axle.cross(up_));
       if (std::abs(trail_m) > 0.1 * roller.tyre.radius_m) return true;
     }
@@ -201,8 +201,6 @@ class WheelFinder {
     return std::ranges::count_if(round_, is_larger) == 2 &&
            (roller.swivel >= 0 || round_.size() != 4 || is_inboard(roller));
   }
-
-  bool has_drive_plugin() const { return std::ranges::count(robot_.parts, Control::kWheel, &Part::control) > 0; }
 
   bool is_inboard(const Roller& roller) const {
     const auto lies_towards = [&](double side) {
@@ -275,7 +273,7 @@ class WheelFinder {
     }
     drop_tools(found.wheels);
     for (const Roller& wheel : found.wheels) {
-      if (has_drive_plugin() && !is_given(wheel)) {
+      if (robot_.has_drive_plugin() && !is_given(wheel)) {
         robot_.assume("wheels that the drive plugin leaves free are driven too", robot_.parts[wheel.part].name);
       }
       if (!wheel.tyre.is_guess) continue;

@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/text.hpp"
 #include "urdf/xml.hpp"
 
 namespace hadley::urdf {
@@ -14,9 +15,7 @@ namespace {
 
 // The user will paste this into a shell, and the name may be a stranger's.
 std::string shell_word(const std::filesystem::path& path) {
-  std::string word = "'";
-  for (const char letter : path.string()) word += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
-  return word + "'";
+  return "'" + core::replaced(path.string(), "'", R"('\'')") + "'";
 }
 
 std::string read_up_to(int stream, std::size_t bytes) {

@@ -91,7 +91,7 @@ double irradiance_w_m2(const Disc& sun) noexcept {
 
 Sky::Sky(const Settings& settings, const terrain::Placement& placement, std::int64_t start_utc_s)
     : north_rad_(placement.north_rad), start_utc_s_(static_cast<double>(start_utc_s)) {
-  const bool on_moon = std::abs(placement.radius_m / core::kMoonRadius_m - 1) < 0.01;
+  const bool on_moon = core::is_same_planet(placement.radius_m, core::kMoonRadius_m);
   if (on_moon && placement.centre_lat_lon_deg) site_lat_lon_deg_ = *placement.centre_lat_lon_deg;
   if (settings.site_lat_lon_deg) site_lat_lon_deg_ = *settings.site_lat_lon_deg;
   if (const auto& sun_deg = settings.sun_azimuth_elevation_deg) {

@@ -9,7 +9,6 @@
 #include "core/files.hpp"
 #include "core/log.hpp"
 #include "core/progress.hpp"
-#include "core/text.hpp"
 #include "mesh/mesh.hpp"
 #include "terrain/dem.hpp"
 #include "terrain_io/feature_file.hpp"
@@ -130,7 +129,7 @@ Grid layer_grid(const Terrain& terrain, std::optional<double> cell_m) {
 }
 
 bool is_tiff_name(const std::filesystem::path& path) {
-  const std::string extension = core::lower_case(path.extension().string());
+  const std::string extension = core::extension_of(path);
   return extension == ".tif" || extension == ".tiff";
 }
 
@@ -140,7 +139,7 @@ Grid export_layer(const Terrain& terrain, Layer layer, const std::filesystem::pa
 
 Exported export_terrain(const Terrain& terrain, const std::filesystem::path& path, std::optional<double> cell_m) {
   core::will_write({path});
-  const std::string extension = core::lower_case(path.extension().string());
+  const std::string extension = core::extension_of(path);
   if (extension == ".xml") {
     if (cell_m) throw core::InputError("--cell-m has no effect on a feature tree, which has no cells; leave it out");
     const FeatureTree tree = terrain.features();

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "core/error.hpp"
+#include "core/files.hpp"
 #include "core/log.hpp"
 #include "core/progress.hpp"
 #include "core/text.hpp"
@@ -58,15 +59,7 @@ const Site* find_site(const std::string& name) {
   return nullptr;
 }
 
-// Empty if there is no home folder.
-std::filesystem::path users_cache() {
-  const auto variable = [](const char* name) {
-    return std::filesystem::path(getenv(name) != nullptr ? getenv(name) : "");
-  };
-  if (variable("XDG_CACHE_HOME").is_absolute()) return variable("XDG_CACHE_HOME") / "hadley";
-  if (variable("HOME").is_absolute()) return variable("HOME") / ".cache/hadley";
-  return {};
-}
+std::filesystem::path users_cache() { return core::user_folder("XDG_CACHE_HOME", ".cache"); }
 
 struct Transfer {
   std::FILE* file;

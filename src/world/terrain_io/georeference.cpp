@@ -92,7 +92,7 @@ Georeference::Georeference(const Raster& raster, std::optional<double> cell_m)
     system_.SetGeogCS("Moon", "Moon", "Moon", core::kMoonRadius_m, 0);
   }
   if (system_.IsGeographic() != 0 || system_.IsProjected() != 0) connect_to_planet();
-  if (!cell_m && system_.IsGeographic() != 0 && std::abs(radius_m_ / kEarthRadius_m - 1) < 0.01) {
+  if (!cell_m && system_.IsGeographic() != 0 && core::is_same_planet(radius_m_, kEarthRadius_m)) {
     check_earths_degrees(raster);
   }
   if (cell_m && !Vec2::Constant(*cell_m).isApprox(map_from_cell_.linear().colwise().norm().transpose(), 1e-6)) {

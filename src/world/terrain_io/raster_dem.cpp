@@ -112,7 +112,7 @@ void RasterDem::lay_round(Placement map) {
         "system with gdal_edit.py -a_srs",
         name);
   }
-  if (std::abs(georeference_.radius_m() / map.radius_m - 1) > 0.01) {
+  if (!core::is_same_planet(georeference_.radius_m(), map.radius_m)) {
     throw core::InputError(
         "{}: the surround is of a planet of radius {:.0f} km, and the map of one of {:.0f} km; correct the wrong one "
         "with gdal_edit.py -a_srs",

@@ -14,6 +14,7 @@
 
 #include "core/bytes.hpp"
 #include "core/error.hpp"
+#include "core/files.hpp"
 #include "core/json.hpp"
 #include "core/text.hpp"
 #include "terrain_io/vector_file.hpp"
@@ -26,11 +27,9 @@ constexpr std::size_t kMostVectorText = 8 << 20, kMostVectorBytes = 64 << 20;
 constexpr std::size_t kMostVectorNames = 1000, kMostStyles = 20'000;
 constexpr int kDeepestVector = 32;
 
-std::string extension_of(const std::filesystem::path& file) { return core::lower_case(file.extension().string()); }
-
 bool is_named_as_vector(const std::filesystem::path& file) {
   constexpr auto kExtensions = std::to_array<std::string_view>({".geojson", ".json", ".gpx", ".kml", ".gpkg", ".shp"});
-  return std::ranges::count(kExtensions, extension_of(file)) > 0;
+  return std::ranges::count(kExtensions, core::extension_of(file)) > 0;
 }
 
 // After any byte order mark and white space.
@@ -196,11 +195,11 @@ void VectorCopy::take(const std::filesystem::path& file, const std::optional<cor
     path_ += *extensions.begin();
     for (const std::filesystem::path& part : (archive ? *archive : core::Folder::around(file)).files()) {
       if (part.stem() != file.stem() || part.filename() == file.filename()) continue;
-      const auto* sidecar = std::ranges::find(extensions.begin() + 1, extensions.end(), extension_of(part));
+      const auto* sidecar = std::ranges::find(extensions.begin() + 1, extensions.end(), core::extension_of(part));
       if (sidecar != extensions.end()) write(*sidecar, read(part, kMostVectorBytes));
     }
   };
-  const std::string name = file.string(), extension = extension_of(file);
+  const std::string name = file.string(), extension = core::extension_of(file);
   if (extension == ".shp") {
     format_ = VectorFormat::kShapefile;
     copy_with({".shp", ".shx", ".dbf", ".prj", ".cpg"});

@@ -56,8 +56,6 @@ bool is_drivers_field(std::string_view name) {
   return std::ranges::count(kNames, name) > 0;
 }
 
-bool is_same_planet(double radius_m, double other_m) { return std::abs(radius_m / other_m - 1) < 0.01; }
-
 OGRSpatialReference degrees_of(const OGRSpatialReference& system) {
   OGRSpatialReference degrees;
   degrees.CopyGeogCSFrom(&system);
@@ -193,9 +191,9 @@ class VectorReader {
     if (dem != nullptr && map_system.empty() && system->IsProjected() != 0) return Coordinates::kOfDem;
 
     const double radius_m = map_.placement().radius_m;
-    const bool on_planet = is_same_planet(system->GetSemiMajor(), radius_m);
+    const bool on_planet = core::is_same_planet(system->GetSemiMajor(), radius_m);
     // Only the Earth has datums that lie apart.
-    const bool on_earth = on_planet && is_same_planet(radius_m, SRS_WGS84_SEMIMAJOR);
+    const bool on_earth = on_planet && core::is_same_planet(radius_m, SRS_WGS84_SEMIMAJOR);
     const OGRSpatialReference degrees = degrees_of(on_earth ? OGRSpatialReference(map_system.c_str()) : *system);
     const char* datum = system->GetAttrValue("DATUM");
     if (system->IsGeographic() != 0 && datum != nullptr && std::string_view(datum) == SRS_DN_WGS84) {
