@@ -5,7 +5,7 @@
 #include <set>
 
 #include "autonomy/cost_map.hpp"
-#include "autonomy/homing.hpp"
+#include "autonomy/energy_model.hpp"
 #include "core/error.hpp"
 #include "core/file_guard.hpp"
 #include "core/text.hpp"

@@ -6,6 +6,7 @@
 #include "realtime/clock.hpp"
 #include "scenario/setup.hpp"
 #include "sensors/frame_files.hpp"
+#include "sensors/pcap.hpp"
 #include "sensors/suite.hpp"
 
 namespace hadley::inspect {

@@ -5,8 +5,8 @@
 #include <span>
 #include <utility>
 
+#include "autonomy/energy_model.hpp"
 #include "autonomy/grid_path.hpp"
-#include "autonomy/homing.hpp"
 #include "core/error.hpp"
 #include "core/progress.hpp"
 #include "drive/driver.hpp"

@@ -5,32 +5,10 @@
 #include <string_view>
 #include <vector>
 
-#include "core/geometry.hpp"
-#include "core/keys.hpp"
+#include "autonomy/itinerary.hpp"
 #include "terrain/terrain.hpp"
 
 namespace hadley::autonomy {
-
-inline constexpr std::size_t kMostWaypoints = 10'000;
-inline constexpr double kLongestDwell_s = 1e7;
-
-struct Waypoint {
-  Vec2 place_m;
-  double dwell_s = 0;      // how long the autopilot waits there
-  double departure_s = 0;  // it does not leave before this time of the run
-};
-
-// Waypoints as a scenario or a recording keeps them.
-struct Itinerary {
-  std::vector<std::vector<double>> places_m;                // x and y
-  std::vector<std::vector<double>> dwells_s, departures_s;  // a waypoint's number, from 1, and its time
-
-  static Itinerary of(const std::vector<Waypoint>& waypoints);
-  std::vector<Waypoint> waypoints() const;
-};
-// For the keys `dwells_s` and `departures_s`, after the places.
-void declare_dwells(core::Keys& keys, Itinerary& itinerary);
-void declare(core::Keys& keys, Itinerary& itinerary);
 
 // Throws an InputError, which starts with `name`, unless the place is on the map.
 void require_on_map(const terrain::Terrain& terrain, const Vec2& place_m, std::string_view name);

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "sensors/frames.hpp"
-#include "sensors/settings.hpp"
 
 // Scans and images as files for other programs.
 namespace hadley::sensors {
@@ -31,8 +30,5 @@ std::string pfm_of(std::span<const float> pixels, const Intrinsics& lens);
 void write_images(const std::filesystem::path& folder, const StereoFrame& frame);
 // The same, with image.png in place of the pair.
 void write_images(const std::filesystem::path& folder, const Picture& picture);
-
-// The VLP-32C's data packets, for a model that has them; nothing is sent. `start_utc_s` is when the turn began.
-std::string pcap_of(const Scan& scan, const LidarModel& model, std::int64_t start_utc_s);
 
 }  // namespace hadley::sensors

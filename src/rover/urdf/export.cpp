@@ -12,6 +12,7 @@
 #include "core/files.hpp"
 #include "core/log.hpp"
 #include "mesh/mesh.hpp"
+#include "urdf/solids.hpp"
 
 namespace hadley::urdf {
 namespace {
@@ -50,8 +51,7 @@ std::string stl_of(const multibody::Shape& shape) {
 // The box round a mesh, or the cylinder if it is round about one of its axes, as a wheel is.
 multibody::Shape stand_in_for(const multibody::Shape& mesh) {
   constexpr double kRoundWithin = 1.1;
-  Eigen::AlignedBox3d box_m;
-  for (const Vec3& vertex_m : mesh.vertices_m) box_m.extend(vertex_m);
+  const Eigen::AlignedBox3d box_m = box_of(mesh.vertices_m);
   const Vec3 half_m = box_m.sizes() / 2;
   for (int axis = 0; axis < 3; ++axis) {
     const Vec3 along = Vec3::Unit(axis);

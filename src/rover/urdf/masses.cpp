@@ -3,6 +3,7 @@
 #include <Eigen/Cholesky>
 #include <fmt/format.h>
 
+#include "urdf/solids.hpp"
 #include "urdf/stages.hpp"
 
 namespace hadley::urdf {

@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "urdf/evidence.hpp"
+#include "urdf/solids.hpp"
 #include "urdf/stages.hpp"
 
 // glTF has y up, and COLLADA may. Some programs turn such a mesh so that z is up, and others take it as it is. Robots

@@ -3,18 +3,13 @@
 
 #include "mesh/mesh.hpp"
 #include "urdf/mesh_file.hpp"
+#include "urdf/solids.hpp"
 
 namespace hadley::urdf {
 namespace {
 
 constexpr int kSpiralDirections = 42;
 constexpr double kThinnest_m = 1e-3;
-
-Eigen::AlignedBox3d box_of(const std::vector<Vec3>& points_m) {
-  Eigen::AlignedBox3d box_m;
-  for (const Vec3& point_m : points_m) box_m.extend(point_m);
-  return box_m;
-}
 
 // The axes, and a Fibonacci spiral over the sphere.
 std::vector<Vec3> spread_directions() {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "urdf/solids.hpp"
 
 namespace hadley::urdf {
 namespace {

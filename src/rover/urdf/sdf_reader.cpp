@@ -12,6 +12,7 @@
 #include "urdf/readers.hpp"
 #include "urdf/sdf_frames.hpp"
 #include "urdf/sdf_model.hpp"
+#include "urdf/solids.hpp"
 #include "urdf/stages.hpp"
 #include "vehicle/shape_mesh.hpp"
 

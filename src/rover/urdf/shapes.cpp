@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "urdf/mesh_file.hpp"
+#include "urdf/solids.hpp"
 #include "urdf/stages.hpp"
 
 namespace hadley::urdf {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "urdf/solids.hpp"
 #include "urdf/stages.hpp"
 
 namespace hadley::urdf {

@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "core/ranges.hpp"
 #include "urdf/evidence.hpp"
+#include "urdf/solids.hpp"
 
 namespace hadley::urdf {
 namespace {

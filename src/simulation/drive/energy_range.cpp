@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "autonomy/homing.hpp"
+#include "autonomy/energy_model.hpp"
 #include "soil/accuracy.hpp"
 
 namespace hadley::drive {

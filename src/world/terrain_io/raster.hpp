@@ -1,55 +1,23 @@
 #pragma once
 
 #include <array>
-#include <cmath>
 #include <filesystem>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "core/error.hpp"
-#include "core/log.hpp"
 #include "terrain/lattice.hpp"
 #include "terrain_io/gdal_file.hpp"
+#include "terrain_io/height_decoder.hpp"
 #include "terrain_io/terrain_names.hpp"
 
 // Reading the cells of a DEM as heights.
 namespace hadley::terrain_io {
 
-// Refuses a file whose meaning is in doubt. The first reader guessed instead, and its recordings need the same guess.
-inline void refuse_ambiguous(bool first_reader, const std::string& cause_and_cure) {
-  if (!first_reader) throw core::InputError("{}", cause_and_cure);
-  core::warn(cause_and_cure);
-}
-
 // Throws an InputError unless the ESRI ASCII grid holds just the rows and columns of numbers that its header says. GDAL
 // would read a word, or a missing last cell, as a height of 0, and takes no notice of where a line ends.
 void check_ascii_grid(const std::filesystem::path& path, int columns, int rows, bool first_reader);
-
-// How the numbers in a raster's first band become metres.
-class HeightDecoder {
- public:
-  HeightDecoder(GDALDataset& dataset, const std::string& name,
-                const std::optional<std::array<double, 2>>& height_range_m, bool first_reader);
-
-  // NaN for a void.
-  double metres(double raw) const;
-  // The least difference in height that a cell can hold; 0 for floating point.
-  double step_m() const { return is_integer_ ? std::abs(scale_m_) : 0; }
-
- private:
-  void scale_by_units(GDALDataset& dataset, const std::string& name, bool first_reader);
-  void find_void_markers(GDALDataset& dataset);
-  void read_palette(const GDALColorTable& palette, const std::string& name);
-
-  bool is_integer_;
-  double scale_m_ = 1, offset_m_ = 0;
-  double lowest_raw_ = -HUGE_VAL, highest_raw_ = HUGE_VAL;
-  std::vector<double> void_markers_, palette_greys_;
-};
-
-[[noreturn]] void refuse_colours(const std::string& name);
 
 // Every how many columns and rows to take.
 struct Stride {

@@ -3,6 +3,7 @@
 
 #include "sensors/fixtures.hpp"
 #include "sensors/frame_files.hpp"
+#include "sensors/pcap.hpp"
 #include "sensors/pcap_reader.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"

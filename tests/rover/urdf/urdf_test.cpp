@@ -10,6 +10,7 @@
 #include "urdf/import.hpp"
 #include "urdf/mesh_file.hpp"
 #include "urdf/robot.hpp"
+#include "urdf/solids.hpp"
 #include "vehicle/link_tree.hpp"
 #include "vehicle/steering.hpp"
 
