@@ -7,7 +7,8 @@
 
 #include "core/units.hpp"
 
-// World (W): x east, y north, z up. Body (B): x forward, y left, z up.
+// World (W): x and y along the map's grid, which is east and north on most maps, and z up.
+// Body (B): x forward, y left, z up.
 namespace hadley {
 using Vec2 = Eigen::Vector2d;
 using Vec3 = Eigen::Vector3d;

@@ -26,7 +26,7 @@ struct Value {
   // The entry of a table, whatever its letter case; null if there is none.
   const Value* find(std::string_view name) const;
   std::optional<double> number() const;
-  // On one line, as after the = of Document::set. core::StoredJson sweeps and experiments hold digests of this text, so
+  // On one line, as after the = of Document::set. Stored sweeps and experiments hold digests of this text, so
   // it is not left to a library whose layout may change.
   std::string toml() const;
 };

@@ -14,7 +14,7 @@ enum class SlopeClass : std::int8_t { kSteepDown = -2, kDown, kLevel, kUp, kStee
 // Bao's classes of obstacle: none, one to drive over, and one to drive round.
 enum class Hazard : std::uint8_t { kClear, kCross, kBypass, kUnknown = 255 };
 
-// The ground round a rover, as its sensors have seen it. Cells run eastwards, row by row from the south.
+// The ground round a rover, as its sensors have seen it. Cells run along x, row by row from the least y.
 struct HazardMap {
   Vec2 origin_m = Vec2::Zero();  // the middle of the first cell
   double cell_m = 1;

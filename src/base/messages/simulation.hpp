@@ -38,7 +38,7 @@ class Simulation {
   virtual std::uint64_t state_hash() const = 0;
   // Empty unless the physics has failed. The state is then the last good one, and steps do nothing.
   virtual std::string_view fault() const = 0;
-  // Raised by the last step; the answer is a kFollowRoute command.
+  // Raised by the last step; the answer is a follow_route command.
   virtual std::span<const RouteRequest> route_requests() const = 0;
 
   virtual std::any snapshot() const = 0;

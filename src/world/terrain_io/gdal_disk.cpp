@@ -128,7 +128,7 @@ const char* install_proj_file_api(PJ_CONTEXT* context, const char* /*name*/, voi
 
 }  // namespace
 
-// It can still write, because a Python program may share this GDAL.
+// It can still write, because a program that links Hadley may share this GDAL.
 void install_gdal_file_system() {
   VSIFilesystemPluginCallbacksStruct* disk = VSIAllocFilesystemPluginCallbacksStruct();
   disk->open = open_plain_file;
