@@ -89,6 +89,7 @@ class Wheel(ProgramTest):
         self.hadley(*wheel, "--fit", tests, "--out", "fitted.toml")
         self.assertEqual(tomllib.loads((self.folder / "fitted.toml").read_text())["fitted_to"], {
             "radius_m": 0.09, "width_m": 0.1, "grouser_height_m": 0, "grouser_count": 0, "load_n": [50, 80]})
+        self.assertIn("width_m = 0.1\n", (self.folder / "fitted.toml").read_text())
         self.assertEqual(self.hadley(*wheel, "--soil", "fitted.toml", "--load-n", 70)["warnings"], [])
         self.assertIn("50 to 80 N", self.hadley(*wheel, "--soil", "fitted.toml", "--load-n", 20)["warnings"][0])
         assumed = self.hadley("check", "flat", "--set", "terrain.soil=fitted.toml")["assumed"]
