@@ -60,6 +60,7 @@ constexpr auto kColumnNames = std::to_array<ColumnName>({
     {kRate, "omega?"},
     {kRate, "gyro?"},
     {kRate, "gyr?"},
+    {kRate, "as?"},  // WitMotion
     {kRate, "?gyro"},
     {kRate, "g?"},
 

@@ -40,16 +40,23 @@ core::Csv::Key header_key(const Request& request) {
   return {matches, "time_s or ax, or one that --columns names,"};
 }
 
-// The time of day in a cell such as 2025-03-01T14:05:09.25Z. None if it holds no such thing.
+// The time of day in a cell such as 2025-03-01T14:05:09.25Z, or WitMotion's 14:5:9:250. None if it holds no such thing.
 std::optional<double> clock_time_s(std::string_view cell) {
   const std::size_t colon = cell.find(':');
-  if (colon == std::string_view::npos || colon == 0 || cell.size() < colon + 6 || cell[colon + 3] != ':') return {};
-  const std::size_t start = cell.find_last_not_of("0123456789", colon - 1) + 1;
-  const std::size_t end = std::min(cell.find_first_not_of("0123456789.,", colon + 4), cell.size());
-  const auto hours = core::to_number(cell.substr(start, colon - start));
-  const auto minutes = core::to_number(cell.substr(colon + 1, 2));
-  const auto seconds = core::csv::parse_number(cell.substr(colon + 4, end - colon - 4));
-  return hours && minutes && seconds ? std::optional((*hours * 60 + *minutes) * 60 + *seconds) : std::nullopt;
+  if (colon == std::string_view::npos || colon == 0) return {};
+  cell.remove_prefix(cell.find_last_not_of("0123456789", colon - 1) + 1);
+  cell = cell.substr(0, cell.find_first_not_of("0123456789:.,"));
+  if (std::ranges::count(cell, ':') < 2) return {};
+  double time_s = 0;
+  for (const double unit_s : {3600.0, 60.0, 1.0, 1e-3}) {
+    const std::size_t end = cell.find(':');
+    const auto number = core::csv::parse_number(cell.substr(0, end));
+    if (!number) return {};
+    time_s += unit_s * *number;
+    if (end == std::string_view::npos) return time_s;
+    cell.remove_prefix(end + 1);
+  }
+  return {};
 }
 
 std::vector<double> known_only(std::vector<double> times) {

@@ -114,6 +114,16 @@ class Log {
                  });
   }
 
+  // Its clock passes 15:00, and pads nothing.
+  std::string witmotion() const {
+    return table(
+        "time\tDeviceName\t" + xyz("Acc{1}(g)", "\t") + "\t" + xyz("As{1}(\u00b0/s)", "\t"), [](const Moment& at) {
+          const auto ms = 53'995'000 + std::lround(1000 * at.time_s);
+          return fmt::format("2025-3-1 {}:{}:{}:{}\tWT901\t{}\t{}", ms / 3'600'000, ms / 60'000 % 60, ms / 1000 % 60,
+                             ms % 1000, cells(at.force, kG, "\t"), cells(at.rate, core::radians(1), "\t"));
+        });
+  }
+
   std::string xio() const {
     return table("Timestamp (us)," + xyz("Gyroscope {1} (deg/s)") + "," + xyz("Accelerometer {1} (g)") + "," +
                      xyz("Magnetometer {1} (uT)"),
@@ -189,7 +199,7 @@ RC_GTEST_PROP(Layouts, GiveOneRideWhateverTheUnitsAndTheMounting, ()) {
   const double lean_deg = std::array{0.0, 180.0, test::draw(35, 155), -test::draw(35, 155)}[pick(4)];
   const Mat3 lean = core::rotation_of(core::radians(lean_deg) * Vec3::Unit(pick(2)));
   const Log log(core::rotation_of({0, 0, pick(4) * core::kPi / 2}) * lean);
-  const std::array<std::function<Files()>, 8> layouts{
+  const std::array<std::function<Files()>, 9> layouts{
       [&] { return log.phyphox(pick(2) == 0); },
       [&] { return log.sensor_logger(pick(2) == 0 ? "ios" : "android", pick(2) == 0); },
       [&] { return Files{{"imu.csv", log.rostopic()}}; },
@@ -197,13 +207,14 @@ RC_GTEST_PROP(Layouts, GiveOneRideWhateverTheUnitsAndTheMounting, ()) {
       [&] { return Files{{"Inertial.csv", log.xio()}, {"Quaternion.csv", "Timestamp (us),W,X,Y,Z\n"}}; },
       [&] { return Files{{"mav0/imu0/data.csv", log.euroc()}, {"mav0/leica0/data.csv", "#timestamp [ns]\n"}}; },
       [&] { return Files{{"ride.csv", log.typed(pick(12))}}; },
+      [&] { return Files{{"wit.csv", log.witmotion()}}; },
       [&] { return Files{{"ride_0.mcap", log.bag(test::kBagPackings[pick(6)], pick(2) == 0 ? 1 : kG)}}; }};
-  const int layout = pick(8);
+  const int layout = pick(9);
   const Files files = layouts[layout]();
   const test::Scratch scratch;
   const core::WarningScope scope;
   RC_ASSERT(largest_error(read_trace(
-                {layout == 7 ? scratch.write("a.mcap", files.begin()->second) : saved(scratch, files)})) < 0.02);
+                {layout == 8 ? scratch.write("a.mcap", files.begin()->second) : saved(scratch, files)})) < 0.02);
 }
 
 TEST_F(TraceFile, ABagsOwnFramesGiveItsMount) {
