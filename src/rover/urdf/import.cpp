@@ -133,8 +133,10 @@ Draft import_description(const std::string& model, const ModelAccess& access, co
     if (guides_reading(change) || change.key == "steering.mode") first.set(change.assignment());
   }
   const bool has_mode = first.has("steering.mode");
+  const bool has_grousers =
+      first.has("grousers.height_m") || std::ranges::count(later, "grousers.height_m", &Change::key) > 0;
   Draft draft{.origin = model, .left_out = equipment_left_out(first)};
-  auto overrides = core::read(first, Overrides{.urdf = bare ? model : ""});
+  auto overrides = core::read(first, Overrides{.urdf = bare ? model : "", .has_grousers = has_grousers});
   if (bare) overrides.urdf = model;  // as it was named
   Robot robot = read_robot(overrides, access);
   override_joints(robot, overrides, model);

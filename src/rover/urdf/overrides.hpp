@@ -31,6 +31,7 @@ struct Overrides {
   Direction forward = Direction::kAuto, up = Direction::kAuto, mesh_up = Direction::kAuto;
   std::vector<std::string> differential;
   WheelSize wheels;
+  bool has_grousers = false;  // their height is given, here or by a later change
   std::vector<JointOverride> joints;
   RoverFile rover;  // all but its links
 

@@ -34,6 +34,9 @@ struct Tyre {
 // missing, a guess from its inertia. None if it is plainly not round.
 std::optional<Tyre> fit_tyre(const Robot& robot, int part);
 
+// The radius of the rim, if the tyre was measured over the tips of a mesh's grousers.
+std::optional<double> rim_inside_grousers_m(const Robot& robot, int part, const Tyre& tyre);
+
 // Whether shapes at `pose` are round about an axis through the origin.
 bool is_round(std::span<const multibody::Shape> shapes, const core::Pose& pose, const Vec3& axis);
 

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <functional>
+#include <utility>
 
 #include "urdf/solids.hpp"
 #include "urdf/stages.hpp"
@@ -66,7 +68,42 @@ std::optional<Tyre> measure_tyre(const std::vector<multibody::Shape>& shapes) {
   return Tyre{most_m, tread_m.sizes()[0], tread_m.center()[0]};
 }
 
+// The largest radius at or beyond which a mesh's faces cover half of the tread. None unless it reaches the tyre's.
+std::optional<double> closed_radius_m(const std::vector<multibody::Shape>& shapes, const Tyre& tyre) {
+  std::vector<std::pair<double, double>> bands;  // a face's radius, and its share of the tread there
+  for (const multibody::Shape& shape : shapes) {
+    for (const auto& [a, b, c] : shape.faces) {
+      const Vec3 first_m = shape.pose * shape.vertices_m[a], second_m = shape.pose * shape.vertices_m[b],
+                 third_m = shape.pose * shape.vertices_m[c];
+      const Vec2 outwards = (first_m + second_m + third_m).head<2>().normalized();
+      const double area_m2 = std::abs((second_m - first_m).cross(third_m - first_m).head<2>().dot(outwards)) / 2;
+      const double radius_m = std::max({first_m.head<2>().norm(), second_m.head<2>().norm(), third_m.head<2>().norm()});
+      if (radius_m > tyre.radius_m / 2)
+        bands.emplace_back(radius_m, area_m2 / (2 * core::kPi * radius_m * tyre.width_m));
+    }
+  }
+  std::ranges::sort(bands, std::greater());
+  if (bands.empty() || bands.front().first < 0.95 * tyre.radius_m) return std::nullopt;
+  double covered = 0;
+  for (const auto& [radius_m, share] : bands) {
+    covered += share;
+    if (covered > 0.5) return radius_m;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+std::optional<double> rim_inside_grousers_m(const Robot& robot, int part, const Tyre& tyre) {
+  // A collision mesh may be only the hull of the tips, but a cylinder is the size that its author meant.
+  for (const bool colliding : {true, false}) {
+    const std::vector<multibody::Shape> shapes = turning_shapes(robot, part, colliding);
+    const std::optional<double> rim_m = closed_radius_m(shapes, tyre);
+    if (rim_m && *rim_m < 0.98 * tyre.radius_m) return rim_m;
+    if (!rim_m && measure_tyre(shapes)) break;
+  }
+  return std::nullopt;
+}
 
 bool is_round(std::span<const multibody::Shape> shapes, const core::Pose& pose, const Vec3& axis) {
   const core::Pose to_axle = inverse(cylinder_along(axis, Vec3::Zero(), 0, 0).pose) * pose;

@@ -84,6 +84,8 @@ class WheelFinder {
       robot_.assume("wheels have no round shape, so they get the drive plugin's radius, and a guess for a width",
                     part.name);
     }
+    if (!size.radius_m && overrides_.has_grousers && !tyre->is_guess)
+      tyre->radius_m = rim_inside_grousers_m(robot_, index, *tyre).value_or(tyre->radius_m);
     if (size.radius_m) tyre = {*size.radius_m, tyre->is_guess ? 0.7 * *size.radius_m : tyre->width_m, tyre->offset_m};
     round_.push_back({index, *tyre, poses_[index] * (tyre->offset_m * part.joint.axis),
                       poses_[index].orientation * part.joint.axis});
