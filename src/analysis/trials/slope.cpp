@@ -2,7 +2,9 @@
 #include <span>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include "core/csv_cell.hpp"
 #include "core/file_guard.hpp"
 #include "core/files.hpp"
 #include "core/log.hpp"
@@ -153,6 +155,20 @@ Json slope_json(const std::vector<drive::SlopeSurvey>& surveys, const Climbing& 
           {"model_error", climbing.caveat()}};
 }
 
+std::string as_csv(const Json& rows) {
+  std::string text;
+  for (const Json& row : rows) {
+    std::vector<std::string> names, cells;
+    for (const auto& [name, value] : row.items()) {
+      names.push_back(name);
+      cells.push_back(value.is_string() ? core::csv_cell(value.get<std::string>()) : value.dump());
+    }
+    if (text.empty()) text = fmt::format("{}\n", fmt::join(names, ","));
+    text += fmt::format("{}\n", fmt::join(cells, ","));
+  }
+  return text;
+}
+
 }  // namespace
 
 Json test_slopes(const SlopeRequest& request) {
@@ -208,10 +224,13 @@ Json test_slopes(const SlopeRequest& request) {
   auto limits = std::async(std::launch::async, climbing_on, bed, surveys.front().max_slope_rad(), ends_rad);
   progress.await(limits);
   const Climbing climbing = limits.get();
-  if (!request.out.empty()) {
+  Json result = slope_json(surveys, climbing, assumed);
+  if (core::extension_of(request.out) == ".csv") {
+    core::write_text(request.out, as_csv(result["rows"]));
+  } else if (!request.out.empty()) {
     write_slope_report(std::filesystem::path(request.model).stem(), assumed, surveys, climbing, request.out);
   }
-  return slope_json(surveys, climbing, assumed);
+  return result;
 }
 
 }  // namespace hadley::trials

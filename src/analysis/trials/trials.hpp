@@ -34,7 +34,7 @@ Json test_wheel(const WheelRequest& request);
 // Steady driving up and across ever steeper planes.
 struct SlopeRequest {
   std::string model, soil;    // by default, three lunar soils
-  std::filesystem::path out;  // a page, or one picture if it ends in .svg
+  std::filesystem::path out;  // a page; or one picture if it ends in .svg, or the rows if in .csv
   urdf::ModelAccess access;
   double gravity_m_s2 = core::kMoonGravity_m_s2;
   std::vector<std::string> overrides;  // as rover.KEY=VALUE or soil.KEY=VALUE

@@ -10,6 +10,7 @@ namespace hadley::trials {
 namespace {
 
 Json steady_slips(const WheelRequest& request, const soil::Soil& soil) {
+  soil::require_bearing(soil, request.wheel);
   const double load_n = request.load_n.value_or(kApolloLoad_n);
   const soil::Site site{request.gravity_m_s2.value_or(core::kMoonGravity_m_s2)};
   Json rows = Json::array();
@@ -65,6 +66,8 @@ FittedRuns fit_runs(const std::vector<soil::Trial>& trials, const soil::Soil& st
 
 Json fit_soil(const WheelRequest& request, const soil::Soil& start) {
   const std::vector<soil::Trial> trials = soil::read_trials(request.fit, request.wheel, request.load_n);
+  const soil::Wheel& wheel = trials.front().wheel;
+  soil::require_bearing(start, wheel);
   core::will_write({request.out});
   const FittedRuns runs = fit_runs(trials, start, request.gravity_m_s2);
   if (std::ranges::count(runs.fit.unsettled, "friction_deg") > 0) {
@@ -94,9 +97,9 @@ Json fit_soil(const WheelRequest& request, const soil::Soil& start) {
           {"tests", trials.size()},
           {"gravity_m_s2", runs.gravity_m_s2},
           {"fitted_to",
-           {{"radius_m", request.wheel.radius_m},
-            {"width_m", request.wheel.width_m},
-            {"grouser_height_m", request.wheel.grouser_height_m},
+           {{"radius_m", wheel.radius_m},
+            {"width_m", wheel.width_m},
+            {"grouser_height_m", wheel.grouser_height_m},
             {"load_n", *fitted.fitted_to.load_n}}},
           {"rms_error_before", runs.error_on(start)},
           {"rms_error", runs.error_on(fitted)},
@@ -110,7 +113,6 @@ Json test_wheel(const WheelRequest& request) {
   if (soil.hard_friction) {
     throw core::InputError("--soil {} is hard ground, which a wheel does not sink in; name a soil", request.soil);
   }
-  soil::require_bearing(soil, request.wheel);
   return request.fit.empty() && request.out.empty() ? steady_slips(request, soil) : fit_soil(request, soil);
 }
 

@@ -117,8 +117,9 @@ void add_cue(CLI::App& program) {
   static CueOptions options;
   options.trace.add_to(command);
   options.cueing.add_to(command);
-  add_value(command, "--out FILE", options.out, "Write the rig's motion to this CSV file");
-  add_value(command, "--report FILE", options.report, "Write felt against true motion to this HTML file");
+  add_value(command, "--out FILE", options.out, "Write the rig's motion to this CSV file")->check(writes({".csv"}));
+  add_value(command, "--report FILE", options.report, "Write felt against true motion to this HTML file")
+      ->check(writes({".html"}));
   options.live.add_to(command)->excludes("trace", "--report", "--preview-s");
   on_run(command,
          [] { return options.live.live ? cue_live(options.live, options.cueing, options.out) : cue_trace(options); });

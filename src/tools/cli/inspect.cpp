@@ -85,7 +85,8 @@ void add_plan(CLI::App& program) {
   add_number(command, "--cell-m", request.cell_m, 0.05, 1000,
              "The grid's spacing; by default 0.5, or 0.25 for a small rover");
   add_value(command, "--out FILE.svg", request.map, "Draw the path on a shaded map");
-  add_value(command, "--obstacles FILE.xml", request.obstacles, "List the rocks, holes and slopes near the path");
+  add_value(command, "--obstacles FILE.xml", request.obstacles, "List the rocks, holes and slopes near the path")
+      ->check(writes({".xml"}));
   on_run(command, [&command] {
     request.with_points = command.count("--json") > 0;
     return inspect::plan_path(scenario.load(), request);

@@ -12,8 +12,8 @@ void add_report(CLI::App& program) {
       .add_option("recording", request.inputs,
                   "A run.mcap, whole or cut off; several to compare; or the folder of a class")
       ->required();
-  command.add_option("--out", request.out, "The HTML file to write")->required();
-  add_value(command, "--table FILE", request.table, "Also write a folder's drives as CSV");
+  command.add_option("--out", request.out, "The HTML file to write")->required()->check(writes({".html"}));
+  add_value(command, "--table FILE", request.table, "Also write a folder's drives as CSV")->check(writes({".csv"}));
   command.add_flag("--measures", request.measures, "Print a run's measures even if its scenario has no criteria");
   add_overrides(command, request.overrides, "Judge by another criterion, as in --set pass.max_time_s=90");
   on_run(command, [] { return report::write_report(request); });
@@ -26,7 +26,9 @@ void add_export(CLI::App& program) {
   command.add_option("recording", request.recording, "A run.mcap or a ROS 2 bag in MCAP, or its folder")->required();
   command.add_option("--topic", request.topic, "The topic to write as a table, or whose poses to write")
       ->capture_default_str();
-  command.add_option("--out", request.out, "The .csv, .geojson or .tum file to write")->required();
+  command.add_option("--out", request.out, "The .csv, .geojson or .tum file to write")
+      ->required()
+      ->check(writes({".csv", ".geojson", ".tum"}));
   on_run(command, [] { return report::export_recording(request); });
 }
 
@@ -40,7 +42,7 @@ void add_statistics(CLI::App& program) {
   command.add_option("--columns", request.columns, "Only these, in this order")
       ->delimiter(',')
       ->allow_extra_args(false);
-  add_value(command, "--out FILE", request.out, "Also write an HTML page");
+  add_value(command, "--out FILE", request.out, "Also write an HTML page")->check(writes({".html"}));
   on_run(command, [] { return report::table_statistics(request); });
 }
 

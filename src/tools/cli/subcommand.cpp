@@ -1,12 +1,14 @@
 #include "cli/subcommand.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "core/file_guard.hpp"
+#include "core/files.hpp"
 #include "core/log.hpp"
 #include "core/progress.hpp"
 #include "core/ranges.hpp"
@@ -124,6 +126,19 @@ CLI::Option* add_origins(CLI::App& command, std::vector<std::string>& origins) {
       .add_option("--allow-origin", origins, "Let a page from there use the live link, as in http://localhost:8080")
       ->type_name("ORIGIN")
       ->allow_extra_args(false);
+}
+
+CLI::Validator writes(std::vector<std::string> formats) {
+  static constexpr auto kWellKnown = std::to_array<std::string_view>(
+      {".csv", ".docx", ".geojson", ".gpkg", ".gpx",  ".h5",      ".html", ".jpeg", ".jpg",
+       ".kml", ".kmz",  ".mat",     ".npy",  ".ods",  ".parquet", ".pdf",  ".png",  ".shp",
+       ".svg", ".tif",  ".tiff",    ".xls",  ".xlsx", ".xml",     ".yaml", ".zip"});
+  const auto check = [formats = std::move(formats)](const std::string& name) {
+    const std::string format = core::extension_of(name);
+    if (std::ranges::count(formats, format) > 0 || std::ranges::count(kWellKnown, format) == 0) return std::string();
+    return fmt::format("this cannot be written as {}; name a {} file", format, core::list_choices(formats));
+  };
+  return {check, ""};
 }
 
 CLI::Validator within(double low, double high) {

@@ -39,6 +39,9 @@ CLI::Option* add_origins(CLI::App& command, std::vector<std::string>& origins);
 // Accepts a finite number from `low` to `high`; CLI::Range lets NaN through.
 CLI::Validator within(double low, double high);
 
+// Refuses an output whose name promises some other well-known format than these, such as ".csv".
+CLI::Validator writes(std::vector<std::string> formats);
+
 // A number in that range, whose default is shown.
 CLI::Option* add_number(CLI::App& command, const char* name, auto& value, double low, double high, const char* help) {
   return command.add_option(name, value, help)->capture_default_str()->check(within(low, high));

@@ -26,14 +26,12 @@ void add_wheel(CLI::App& program) {
   add_number(command, "--slip", request.slips, -1, 1, "Slips, from -1 (locked) to 1 (spinning)")->delimiter(',');
   command.add_option("--soil", request.soil, "A built-in soil or a TOML file")->capture_default_str();
   CLI::Option* fit = command.add_option("--fit", request.fit, "Fit the soil to this CSV file of measured runs");
-  command.add_option("--out", request.out, "The TOML file for the fitted soil")->needs(fit);
+  command.add_option("--out", request.out, "The TOML file for the fitted soil")->needs(fit)->check(writes({".toml"}));
   fit->needs("--out")->excludes("--slip", "--slip-angle-deg");
   on_run(command, [fit, radius, width] {
-    if (fit->count() > 0 && (radius->count() == 0 || width->count() == 0)) {
-      throw core::InputError(
-          "--fit needs the wheel that was tested; give --radius-m and --width-m, and --load-n unless the file has a "
-          "column load_n");
-    }
+    // A fit takes nothing from Apollo's wheel.
+    if (fit->count() > 0 && radius->count() == 0) request.wheel.radius_m = 0;
+    if (fit->count() > 0 && width->count() == 0) request.wheel.width_m = 0;
     if (stiffness_n_m) request.wheel.carcass = {.stiffness_n_m = *stiffness_n_m};
     return trials::test_wheel(request);
   });
@@ -49,7 +47,8 @@ void add_slope(CLI::App& program) {
                      "A built-in soil or a file; by default lunar, with its loose and firm ends");
   add_number(command, "--gravity-m-s2", request.gravity_m_s2, 0.01, 30, "9.81 to compare with a test on Earth");
   add_number(command, "--step-s", request.step_s, 0.001, 0.02, "By default the longest that keeps the accuracy");
-  add_value(command, "--out FILE", request.out, "Write the plots to an .html or .svg file");
+  add_value(command, "--out FILE", request.out, "Write the plots to an .html or .svg file, or the rows to a .csv file")
+      ->check(writes({".html", ".svg", ".csv"}));
   on_run(command, [] { return trials::test_slopes(request); });
 }
 
@@ -94,7 +93,8 @@ void add_contact(CLI::App& program) {
   add_number(command, "--seed", bounce.seed, 0, 1e15, "Of the noise");
   add_number(command, "--force-limit-n", bounce.force_limit_n, 0.001, 1e9, "At which the monitor stops the table")
       ->default_str("");
-  add_value(command, "--out FILE.html", out, "Write a report, with the map of stability and the wire test");
+  add_value(command, "--out FILE.html", out, "Write a report, with the map of stability and the wire test")
+      ->check(writes({".html"}));
   on_run(command, [] {
     using enum capture::Compensation;
     bounce.loop.compensation = core::lower_case(compensation) == "auto" ? kAuto : kNone;

@@ -29,7 +29,9 @@ void add_tune(CLI::App& program) {
   static TuneOptions options;
   options.trace.add_to(command)->required();
   options.cueing.add_to(command);
-  add_value(command, "--out FILE", options.out, "The TOML file to write, for --settings")->required();
+  add_value(command, "--out FILE", options.out, "The TOML file to write, for --settings")
+      ->required()
+      ->check(writes({".toml"}));
   on_run(command, [] { return tune_for_trace(options); });
 }
 

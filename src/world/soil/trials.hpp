@@ -26,7 +26,8 @@ struct Trial {
 Measurement measurement_of(const Trial& trial);
 
 // A CSV file with the column slip and any of sinkage_m, drawbar_pull_n, side_force_n and torque_n_m. It may also give
-// each row's slip_angle_deg and load_n; without `load_n` it must give the loads.
+// each row's slip_angle_deg and load_n; without `load_n` it must give the loads. Its columns give those of the wheel's
+// sizes that are 0.
 std::vector<Trial> read_trials(const std::filesystem::path& path, const Wheel& wheel, std::optional<double> load_n);
 
 // Of trials of one wheel.

@@ -126,6 +126,20 @@ TEST(Trials, MayBeInPercentAndMillimetres) {
   for (const Trial& trial : trials) EXPECT_EQ(std::tuple(trial.slip, trial.sinkage_m), std::tuple(0.2, 0.012));
 }
 
+TEST(Trials, TakeTheirWheelFromTheTableWhichTheCommandMayNotContradict) {
+  const test::Scratch scratch;
+  const auto file = scratch.write("t.csv",
+                                  "Radius (mm),Width (cm),grouser_height_m,Grousers,Vertical load [kN],Slip,DP (N)\n"
+                                  "140,10,0.015,18,0.075,0.2,19\n");
+  const Trial trial = read_trials(file, {.radius_m = 0, .width_m = 0.1}, {}).front();
+  const Wheel& wheel = trial.wheel;
+  EXPECT_EQ(std::tuple(wheel.radius_m, wheel.width_m, wheel.grouser_height_m, wheel.grouser_count),
+            std::tuple(0.14, 0.1, 0.015, 18));
+  EXPECT_DOUBLE_EQ(trial.load_n, 75);
+  EXPECT_EQ(trial.drawbar_pull_n, 19);
+  EXPECT_THAT([&] { read_trials(file, {.radius_m = 0.28, .width_m = 0.1}, {}); }, test::refuses("Radius", "0.28"));
+}
+
 TEST(Trials, OfAnUnknownLoadOrOfSeveralWheelsAreRefused) {
   const test::Scratch scratch;
   const auto reading = [&](const char* text, std::optional<double> load_n) {
