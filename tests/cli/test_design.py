@@ -1,5 +1,6 @@
 """Changing a rover's keys, and searching for the best design."""
 import csv
+import math
 
 import robots
 from support import ROOT, ProgramTest, overrides
@@ -23,6 +24,31 @@ class Changes(ProgramTest):
 
     def state(self, scenario="flat", *options, **keys):
         return self.hadley("run", scenario, *options, *overrides(duration_s=0.2, **keys))["state_hash"]
+
+    def test_grousers_that_are_in_a_wheels_mesh_count_once(self):
+        vertices, faces = robots.drum(0.14, 0.1, 48)
+        for i in range(16):
+            x, z, first = math.cos(i * math.pi / 8), math.sin(i * math.pi / 8), len(vertices)
+            vertices += [(radius * x, y, radius * z) for radius in (0.14, 0.155) for y in (-0.05, 0.05)]
+            faces += [(first, first + 1, first + 2), (first + 1, first + 3, first + 2)]
+        self.write("lugged.stl", robots.stl(vertices, faces))
+        self.write("smooth.stl", robots.stl(*robots.drum(0.14, 0.1, 48)))
+        cylinder = robots.shape('<cylinder radius="0.155" length="0.1"/>', rpy=(1.57, 0, 0), uses=["collision"])
+        for wheel, keys, radius_m in [
+            (robots.shape(robots.mesh("lugged.stl")), {}, 0.155),
+            (robots.shape(robots.mesh("lugged.stl")), {"grousers__height_m": 0.015}, 0.14),
+            (robots.shape(robots.mesh("lugged.stl")), {"grousers__height_m": 0.03}, 0.14),
+            (robots.shape(robots.mesh("smooth.stl")), {"grousers__height_m": 0.015}, 0.14),
+            (robots.shape(robots.mesh("lugged.stl"), uses=["visual"]) + cylinder, {"grousers__height_m": 0.015}, 0.155),
+        ]:
+            model = self.write("cart.urdf", robots.cart(robots.disc_mass(2, 0.14, 0.1) + wheel))
+            self.assertAlmostEqual(self.info(model, **keys)["tyres"][0]["radius_m"], radius_m, places=4)
+
+    def test_a_search_can_limit_the_torque_and_the_top_of_the_range_of_energy(self):
+        study = SEARCH.replace("designs = 12", "designs = 2") + "peak_torque_n_m.max = 99\nenergy_range_wh.high.max = 9"
+        best = self.hadley("search", self.write("limits.toml", study.replace("698", "1")), "--out", "out")["best"]
+        self.assertGreater(best["peak_torque_n_m"], 0)
+        self.assertGreater(best["energy_range_wh.high"], best["energy_wh"])
 
     def test_a_wheels_mass_and_inertia_follow_its_size(self):
         big = self.info("lrv", wheels__radius_m=0.82, wheels__width_m=0.46)

@@ -1,6 +1,7 @@
+import csv
 import math
 
-from support import ProgramTest
+from support import ProgramTest, overrides
 
 
 class Slope(ProgramTest):
@@ -24,6 +25,17 @@ class Slope(ProgramTest):
         across = [row for row in result["rows"] if row["course"] == "across"]
         self.assertEqual(across[0]["drift_deg"], 0)
         self.assertEqual([row["drift_deg"] for row in across], sorted(row["drift_deg"] for row in across))
+
+    def test_its_table_agrees_with_a_run_on_the_torque_that_a_climb_takes(self):
+        self.hadley("slope", "viper", "--soil", "asphalt", "--out", "rows.csv")
+        with open(self.folder / "rows.csv", newline="") as table:
+            row = next(row for row in csv.DictReader(table) if float(row["slope_deg"]) == 10)
+        run = self.hadley("run", "flat", *overrides(
+            rover__model="viper", terrain__soil="asphalt", terrain__slope_deg=10, world__step_s=0.01, duration_s=60))
+        self.assertAlmostEqual(run["rms_torque_n_m"] / float(row["peak_torque_n_m"]), 1, delta=0.1)
+        self.assertGreater(run["peak_torque_n_m"], run["rms_torque_n_m"])
+        # A quarter of the weight's pull down the slope, at the rim.
+        self.assertGreater(run["rms_torque_n_m"], 430 * 1.62 * math.sin(math.radians(10)) / 4 * 0.22)
 
     def test_firmer_soil_climbs_steeper(self):
         result = self.hadley("slope", "lrv", "--out", "slopes.svg")

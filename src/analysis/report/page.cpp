@@ -31,7 +31,7 @@ header p { margin: 2px 0 16px }
 .caveats { margin: 12px 0; padding: 10px 14px; border-radius: 6px; background: #fdf3d8; color: #5c4300 }
 .caveats ul { margin: 4px 0 0; padding-left: 20px }
 dl, .cards { display: grid; gap: 12px; margin: 12px 0 }
-dl { grid-template-columns: repeat(auto-fit, minmax(140px, 1fr)) }
+dl { grid-template-columns: repeat(auto-fit, minmax(min(190px, 45%), 1fr)) }
 .cards { grid-template-columns: repeat(auto-fill, minmax(min(460px, 100%), 1fr)) }
 dl div, .cards > div, .wide, details { background: #fff; border: 1px solid #dfe3e9; border-radius: 8px }
 dl div, details { padding: 10px 14px }

@@ -51,15 +51,18 @@ std::vector<Figure> headline(const History& history) {
   const auto add = [&](const char* label, std::optional<double> value, double scale, const char* unit) {
     if (value && std::isfinite(*value * scale)) figures.push_back({label, fmt::format("{:.1f}", *value * scale), unit});
   };
-  add("Simulated time", history.last.time_s, 1, "s");
+  const bool in_hours = history.last.time_s > kLongestInSeconds_s;
+  add("Simulated time", history.last.time_s, in_hours ? 1 / 3600.0 : 1, in_hours ? "h" : "s");
   add("Distance", history.last.state.totals.distance_m, 1, "m");
   add("Energy", history.last.state.totals.energy_wh, 1, "Wh");
   if (const auto low_wh = history.summary.number("/energy_range_wh/0"),
       high_wh = history.summary.number("/energy_range_wh/1");
       low_wh && high_wh) {
-    figures.push_back({"Energy, over the soil's spread and the model's error",
-                       fmt::format("{:.1f} to {:.1f}", *low_wh, *high_wh), "Wh"});
+    figures.push_back(
+        {"Range of energy", fmt::format("{0:.{2}f} to {1:.{2}f}", *low_wh, *high_wh, *high_wh < 100 ? 1 : 0), "Wh"});
   }
+  add("Energy per distance", history.summary.number("/energy_wh_per_km"), 1, "Wh/km");
+  add("Peak wheel torque", history.summary.number("/peak_torque_n_m"), 1, "N m");
   add("Mean slip", history.summary.number("/mean_slip"), 100, "%");
   add("Mean sinkage", history.summary.number("/mean_sinkage_m"), 1000, "mm");
   add("RMS tilt", history.summary.number("/tilt_rms_deg"), 1, "degrees");
@@ -112,11 +115,12 @@ std::vector<std::string> with_event_markers(const History& history, std::vector<
 
 void add_rover(Page& page, const History& history) {
   const scoring::Signals& signals = history.signals;
-  std::vector<Series> slip, sinkage;
+  std::vector<Series> slip, sinkage, torque;
   const std::vector<std::string>& wheels = history.info.vehicles.front().wheel_names;
   for (std::size_t i = 0; i < wheels.size(); ++i) {
     slip.push_back({wheels[i], signals.slip[i].points()});
     sinkage.push_back({wheels[i], signals.sinkage[i].points()});
+    torque.push_back({wheels[i], signals.torque[i].points()});
   }
   page.heading("The rover");
   page.cards(with_event_markers(
@@ -127,6 +131,7 @@ void add_rover(Page& page, const History& history) {
           over_time("Attitude", "degrees", 2, {{kRoll, signals.roll.points()}, {kPitch, signals.pitch.points()}}),
           over_time("Wheel slip", "%", 5, slip),
           over_time("Wheel sinkage", "mm", 5, sinkage),
+          over_time("Wheel torque, of motor and brake", "N m", 0.1, torque),
           over_time("Height above the start", "m", 1, {{"", signals.height.points()}}),
       }));
 }

@@ -101,6 +101,7 @@ void add_signals(Signals& signals, const messages::Frame& frame, double start_he
   for (int i = 0; i < state.wheel_count; ++i) {
     signals.slip[i].add(time_s, 100 * state.wheels[i].slip);
     signals.sinkage[i].add(time_s, 1000 * state.wheels[i].sinkage_m);
+    signals.torque[i].add(time_s, state.wheels[i].torque_n_m);
   }
   for (int i = 0; i < messages::kLegs; ++i) signals.legs[i].add(time_s, 1000 * frame.rig.legs_m[i]);
   signals.rig_roll.add(time_s, core::degrees(frame.rig.roll_pitch_yaw_rad.x()));

@@ -18,7 +18,7 @@ namespace hadley::scoring {
 struct Signals {
   Envelope speed, demand, height, roll, pitch, tilt, power, energy, mean_slip, vibration;
   Envelope solar, battery, sunlight, link;
-  std::array<Envelope, messages::kMaxWheels> slip, sinkage;
+  std::array<Envelope, messages::kMaxWheels> slip, sinkage, torque;
   Envelope rig_roll, rig_pitch, rig_yaw, leg_use;
   std::array<Envelope, messages::kLegs> legs;
   std::array<Envelope, 2> rover_force, seat_force;  // surge and sway, at the driver's head

@@ -8,6 +8,7 @@ namespace {
 
 constexpr std::size_t kMostBuckets = 1000;  // when halved, still about one for each pixel
 constexpr std::size_t kMostTrackPoints = 4000;
+constexpr double kLatest_s = 1e18;  // only a damaged recording has a later time
 
 }  // namespace
 
@@ -17,18 +18,24 @@ void Envelope::Bucket::include(const Bucket& other) {
 }
 
 void Envelope::add(double time_s, double value) {
-  if (!std::isfinite(value)) return;
-  if (samples_ == kMostBuckets * samples_per_bucket_) {
-    for (std::size_t i = 0; i < kMostBuckets / 2; ++i) {
-      buckets_[i] = buckets_[2 * i];
-      buckets_[i].include(buckets_[2 * i + 1]);
-    }
-    buckets_.resize(kMostBuckets / 2);
-    samples_per_bucket_ *= 2;
+  if (!std::isfinite(value) || !(std::abs(time_s) < kLatest_s)) return;
+  if (buckets_.empty()) start_s_ = time_s;
+  while (time_s - start_s_ >= kMostBuckets * bucket_s_) {
+    bucket_s_ *= 2;
+    for (const Bucket& bucket : std::exchange(buckets_, {})) append(bucket);
   }
-  const Bucket sample{{time_s, value}, {time_s, value}};
-  if (samples_++ % samples_per_bucket_ == 0) buckets_.push_back(sample);
-  buckets_.back().include(sample);
+  append({{time_s, value}, {time_s, value}});
+}
+
+void Envelope::append(const Bucket& bucket) {
+  const auto number_of = [&](const Bucket& one) {
+    return std::floor((std::max(one.lowest.x(), one.highest.x()) - start_s_) / bucket_s_);
+  };
+  if (buckets_.empty() || (number_of(bucket) > number_of(buckets_.back()) && buckets_.size() < kMostBuckets)) {
+    buckets_.push_back(bucket);
+  } else {
+    buckets_.back().include(bucket);
+  }
 }
 
 std::vector<Vec2> Envelope::points() const {

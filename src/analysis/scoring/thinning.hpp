@@ -23,8 +23,11 @@ class Envelope {
     Vec2 lowest, highest;
     void include(const Bucket& other);
   };
+  void append(const Bucket& bucket);
+
+  // Equal spans of time, not of samples: a parked rover's are minutes apart.
   std::vector<Bucket> buckets_;
-  std::size_t samples_ = 0, samples_per_bucket_ = 1;
+  double start_s_ = 0, bucket_s_ = 1e-4;
 };
 
 // A path's points, about evenly spaced along it, with its two ends.

@@ -19,6 +19,7 @@ std::vector<std::string> known_measures() {
   std::vector<std::string> names{kMassMeasure, kSlopeMeasure};
   engine::Summary summary;
   summary.final.totals.distance_m = 1;
+  summary.energy_range_wh.emplace();
   summary.cues = {0, 0, 0, 0};
   for_each_leaf(engine::to_json(summary), "", [&](const std::string& name, const Json& value) {
     if (value.is_number() && name != "wall_s" && name != "overruns" && !name.starts_with("tick_us"))

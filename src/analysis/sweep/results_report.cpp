@@ -29,6 +29,7 @@ constexpr auto kSweptFigures = std::to_array<SweptFigure>({{"sim_s", "Time", "s"
                                                            {"energy_wh_per_km", "Energy per distance", "Wh/km", 1},
                                                            {"mean_slip", "Mean slip", "%", 100},
                                                            {"mean_sinkage_m", "Mean sinkage", "mm", 1000},
+                                                           {"peak_torque_n_m", "Peak torque", "N m", 1},
                                                            {"tilt_rms_deg", "RMS tilt", "degrees", 1}});
 constexpr std::size_t kMostGroups = 30, kBands = 10, kMostDots = 600, kMostFailures = 100, kMostFactors = 12;
 

@@ -52,6 +52,11 @@ class Remarks {
 
 void for_each_leaf(const Json& json, const std::string& name,
                    const std::function<void(const std::string&, const Json&)>& visit) {
+  // A spreadsheet needs a number in each cell.
+  if (name == "energy_range_wh" && !json.is_object()) {
+    const bool known = json.is_array() && json.size() == 2;
+    return for_each_leaf({{"low", known ? json[0] : Json()}, {"high", known ? json[1] : Json()}}, name, visit);
+  }
   if (!json.is_object()) return visit(name, json);
   for (const auto& [key, item] : json.items())
     for_each_leaf(item, name.empty() ? key : fmt::format("{}.{}", name, key), visit);

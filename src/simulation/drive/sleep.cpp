@@ -48,11 +48,7 @@ void Simulation::book_sleep(messages::Tick tick) noexcept {
 }
 
 void Simulation::close_books() noexcept {
-  const double steps = static_cast<double>(tick_ - sleep_.booked) / static_cast<double>(ticks_per_step_);
-  for (std::size_t index = 0; index < members_.size(); ++index) {
-    members_[index].meter.add_to_means(steps, states_[index]);
-    members_[index].booked = states_[index].totals;
-  }
+  for (std::size_t index = 0; index < members_.size(); ++index) members_[index].booked = states_[index].totals;
   sleep_.booked = tick_;
 }
 

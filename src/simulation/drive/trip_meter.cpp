@@ -14,21 +14,35 @@ constexpr double kCreeping_m_s = 0.05;
 
 }  // namespace
 
-void TripMeter::add_to_means(double steps, messages::VehicleState& state) noexcept {
-  steps_ += steps;
+void TripMeter::add_to_means(messages::VehicleState& state) noexcept {
+  ++steps_;
   for (const messages::WheelState& wheel : std::span(state.wheels).first(state.wheel_count)) {
-    slip_sum_ += steps * std::abs(wheel.slip);
-    sinkage_sum_m_ += steps * wheel.sinkage_m;
+    slip_sum_ += std::abs(wheel.slip);
+    sinkage_sum_m_ += wheel.sinkage_m;
   }
-  tilt_squares_ += steps * core::square(std::acos(core::clamp_size(-state.ride.gravity_B_m_s2.normalized().z(), 1)));
+  tilt_squares_ += core::square(std::acos(core::clamp_size(-state.ride.gravity_B_m_s2.normalized().z(), 1)));
   messages::Totals& totals = state.totals;
   totals.mean_slip = slip_sum_ / (steps_ * state.wheel_count);
   totals.mean_sinkage_m = sinkage_sum_m_ / (steps_ * state.wheel_count);
   totals.tilt_rms_rad = std::sqrt(tilt_squares_ / steps_);
 }
 
+void TripMeter::add_torques(const messages::VehicleState& state) noexcept {
+  ++driven_steps_;
+  for (int wheel = 0; wheel < state.wheel_count; ++wheel) {
+    const double torque_n_m = state.wheels[wheel].torque_n_m;
+    peak_torque_n_m_ = std::max(peak_torque_n_m_, std::abs(torque_n_m));
+    torque_squares_[wheel] += core::square(torque_n_m);
+  }
+}
+
+double TripMeter::rms_torque_n_m() const {
+  return std::sqrt(std::ranges::max(torque_squares_) / std::max(driven_steps_, 1.0));
+}
+
 void TripMeter::update(const vehicle::Rover& rover, double step_s, messages::VehicleState& state) noexcept {
-  add_to_means(1, state);
+  add_to_means(state);
+  if (state.demanded_speed_m_s != 0 || state.demanded_yaw_rate_rad_s != 0) add_torques(state);
   const Vec3 up_B = -state.ride.gravity_B_m_s2.normalized();
   const double way_m = state.velocity_B_m_s.head<2>().norm() * step_s;
   if (way_m > 0 && std::isfinite(way_m)) {

@@ -138,6 +138,8 @@ Summary Engine::summary() const {
   summary.sim_s = time_at(simulation_->tick());
   summary.final = simulation_->state().front();
   summary.energy_range_wh = drive::energy_range_wh(setup_.plan, simulation_->trip(0), summary.final.totals);
+  summary.peak_torque_n_m = simulation_->trip(0).peak_torque_n_m();
+  summary.rms_torque_n_m = simulation_->trip(0).rms_torque_n_m();
   summary.linked = setup_.plan.link.to != drive::LinkEnd::kNone;
   summary.state_hash = simulation_->state_hash();
   summary.tick = stopwatch_.times().summary();

@@ -49,6 +49,8 @@ nlohmann::ordered_json to_json(const Summary& summary) {
         {"speed_m_s", summary.final.velocity_B_m_s.norm()}}},
       {"mean_slip", totals.mean_slip},
       {"mean_sinkage_m", totals.mean_sinkage_m},
+      {"peak_torque_n_m", summary.peak_torque_n_m},
+      {"rms_torque_n_m", summary.rms_torque_n_m},
       {"energy_wh", totals.energy_wh},
       {"energy_range_wh", summary.energy_range_wh ? nlohmann::ordered_json(*summary.energy_range_wh) : nullptr},
       {"energy_wh_per_km", energy_wh_per_km(totals)},

@@ -40,6 +40,7 @@ struct Summary : RunSummary {
   messages::Outcome outcome = messages::Outcome::kRunning;
   messages::VehicleState final;
   std::optional<std::array<double, 2>> energy_range_wh;
+  double peak_torque_n_m = 0, rms_torque_n_m = 0;
   bool linked = false;  // the scenario has a link
   double max_leg_use = 0;
   cueing::AlgorithmKind algorithm = cueing::AlgorithmKind::kOff;

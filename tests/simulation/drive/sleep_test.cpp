@@ -52,6 +52,16 @@ TEST(Sleep, ADwellLastsAsLongAtAnyStep) {
   }
 }
 
+TEST(Sleep, ParkedDaysDoNotDiluteTheMeanSlip) {
+  const auto slip_after = [](double parked_s) {
+    test::Ride ride({"rover.model=viper", "terrain.slope_deg=10", "world.step_s=0.01"});
+    pass(ride.simulation, parked_s, true);
+    ride.drive(0.2, 0, 20);
+    return ride.state().totals.mean_slip;
+  };
+  EXPECT_NEAR(slip_after(86'400) / slip_after(0), 1, 0.25);
+}
+
 TEST(Sleep, ARoverDrivesOnAfterItAsIfItHadJustStopped) {
   const auto after = [](double parked_s) {
     test::Ride ride({"rover.model=viper", "terrain.slope_deg=10", "world.step_s=0.01"});
