@@ -1,5 +1,8 @@
 """`hadley mission`, and the plan's own scenarios."""
 import csv
+import json
+import math
+import re
 import tomllib
 
 from support import ProgramTest, overrides
@@ -56,6 +59,33 @@ class Mission(ProgramTest):
 
         self.assertFalse(self.plan("--out", "plan", rover__battery_share=0.1)["feasible"])
         self.assertEqual([path.name for path in (self.folder / "plan").iterdir()], ["report.html"])
+
+    def test_stations_from_a_file_keep_their_names_and_times_and_go_back_to_a_gis(self):
+        self.write("stations.csv", 'Name,x_m,y_m,Dwell (h)\n"Drill, deep",30,0,1.5\n=Rim,30,20,0.5\n')
+        keys = dict(driver__route="stations.csv", world__time_utc="2027-01-17T00:00:00Z", mission__draws=0)
+        result = self.plan("--out", "plan", **keys, driver__departures_s=[[2, 86400]])
+        self.assertEqual([(step["what"], step["name"]) for step in result["schedule"]], [
+            ("leg 1", ""), ("station 1", "Drill, deep"), ("leg 2", ""), ("station 2", "=Rim"), ("wait", "")])
+        self.assertEqual((result["duration_h"], result["schedule"][1]["duration_h"]), (24, 1.5))
+
+        lon_lat = [math.degrees(metres / 1737400) for metres in (30, 20)]
+        features = json.loads((self.folder / "plan/plan.geojson").read_text())["features"]
+        with open(self.folder / "plan/plan.csv", newline="") as table:
+            row = list(csv.DictReader(table))[3]
+        self.assertEqual((features[3]["properties"]["name"], row["name"]), ("=Rim", "'=Rim"))
+        for place in (features[2]["geometry"]["coordinates"][-1], features[3]["geometry"]["coordinates"],
+                      [float(row["lon_deg"]), float(row["lat_deg"])]):
+            self.assertLess(math.dist(place[:2], lon_lat), 2e-7)
+        self.assert_refused(["mission", "dawn.toml", *overrides(**keys, driver__departures_s=[[3, 9]])], "only 2")
+
+    def test_a_night_that_it_cannot_outlast_is_given_in_watt_hours(self):
+        reason = self.plan(driver__dwells_s="[]", driver__departures_s=[[2, 32 * 86400]], mission__days=33,
+                           mission__step_h=2, mission__cell_m=40, mission__reach_m=5,
+                           world__time_utc="2027-01-17T00:00:00Z")["reason"]
+        night_wh, spare_wh = map(float, re.search(r"not stay until .* takes (\d+) Wh.* has (\d+) Wh", reason).groups())
+        # Half a month of idling and heating, and four fifths of the battery.
+        self.assertAlmostEqual(night_wh / (29.53 * 12 * (60 + 48)), 1, delta=0.03)
+        self.assertEqual(spare_wh, 0.8 * 5420)
 
     def test_at_the_south_pole_it_succeeds_with_waits_where_driving_at_once_fails(self):
         site = ["--dem", self.shared("data/dem/south_pole.tif"), *overrides(

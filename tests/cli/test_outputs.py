@@ -84,7 +84,7 @@ WRITERS = [
     Writer("plan", ["site.toml", "--from", "0,0", "--to", "5,0", "--out", "o/a.svg", "--obstacles", "o/a.xml"], SITE,
            ["o/a.svg", "o/a.xml"]),
     Writer("mission", ["site.toml", "--set", "mission={draws=1, reach_m=5}", "--out", "o"], SITE,
-           ["o/report.html", "o/plan.csv", "o/draws.csv", "o/plan.toml", "o/leg-1.toml"]),
+           ["o/report.html", "o/plan.csv", "o/plan.geojson", "o/draws.csv", "o/plan.toml", "o/leg-1.toml"]),
     Writer("dataset", ["site.toml", "--frames", 1, "--out", "o"], ["site.toml", "dem.asc"],
            ["o/dataset.json", "o/val.json", "o/frames/000000.json", "o/images/000000.png", "o/depth/000000.pfm"]),
     Writer("scan", ["site.toml", "--out", "o/a.csv", "--images", "o"], SITE,
@@ -160,6 +160,14 @@ class Outputs(ProgramTest):
                             "is the input")
         self.assert_refused(["scan", "site.toml", "--out", "route.csv"], "is the input")
         self.assert_refused(["cue", *CUEING, "--out", "a", "--report", "./a"], "two outputs")
+
+    def test_no_output_takes_the_name_of_a_format_that_it_is_not_in(self):
+        for writer in WRITERS:
+            for output in set(writer.outputs) & set(writer.args):
+                with self.subTest(writer.command, output=output):
+                    args = ["o/a.xlsx" if word == output else word for word in writer.args]
+                    self.assertEqual(self.attempt(writer._replace(args=args)).returncode, 2)
+                    self.assertFalse((self.folder / "o/a.xlsx").exists())
 
     def test_a_strangers_file_is_replaced_only_by_force(self):
         for writer in WRITERS:

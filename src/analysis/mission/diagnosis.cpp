@@ -34,6 +34,7 @@ class Diagnosis {
       return fmt::format("the driving and the work up to {} take more than {:g} days; raise mission.days", name,
                          settings.days);
     }
+    if (failure.reached_next && station.departure_s > 0 && is_due_to_stay(failure)) return of_stay(station, name);
     const std::string trouble =
         failure.reached_next
             ? fmt::format("the rover can reach {}, but {:.3g} h of work there take the battery below its reserve", name,
@@ -62,6 +63,31 @@ class Diagnosis {
     return search(problem_, unlinked).stations_done > failure.stations_done;
   }
 
+  bool is_due_to_stay(const Solution& failure) const {
+    Problem brief = problem_;
+    brief.stations.resize(failure.stations_done + 1);
+    brief.stations.back().departure_s = 0;
+    PowerForecast forecast(setup_.plan, roadmap_, outlook_, drive::kLeastLinkShare);
+    return search(brief, forecast).moves.has_value();
+  }
+
+  // With the most that the battery falls from full there, which is what a large enough one must hold.
+  std::string of_stay(const Station& station, const std::string& name) const {
+    PowerForecast forecast(setup_.plan, roadmap_, outlook_, 0);
+    const auto way_in = std::ranges::find(problem_.edges, station.node, &Edge::to);
+    const int edge = way_in == problem_.edges.end() ? kNoEdge : static_cast<int>(way_in - problem_.edges.begin());
+    double fall_wh = 0, most_wh = 0;
+    problem_.for_each_step(0, station.departure_s, [&](int step, double from_s, double to_s) {
+      fall_wh = std::max(0.0, fall_wh - forecast.standing(station.node, edge, step).net_w() * (to_s - from_s) / 3600);
+      most_wh = std::max(most_wh, fall_wh);
+      return true;
+    });
+    return fmt::format(
+        "the rover can work at {}, but not stay until {}: the worst night there takes {:.0f} Wh, and a full battery "
+        "has {:.0f} Wh over its reserve",
+        name, utc_text(setup_.plan, station.departure_s), most_wh, problem_.capacity_wh - problem_.floor_wh);
+  }
+
   // Without any wait, to the end of the work at that station.
   double least_s(int last) const {
     Roadmap shorter = roadmap_;
@@ -81,7 +107,7 @@ class Diagnosis {
     while (dawn < steps() && !is_lit(0, dawn)) ++dawn;
     if (failure.end_s < problem_.deadline_s && dawn > dusk && dawn < steps()) {
       while (dusk > 0 && !is_lit(0, dusk - 1)) --dusk;
-      return fmt::format("the start is in shadow {}until {}, so try that as world.time_utc",
+      return fmt::format("the start is in shadow {}until {}, so try a world.time_utc after that",
                          dusk > 0 ? "from " + utc_text(setup_.plan, dusk * problem_.step_s) + " " : "",
                          utc_text(setup_.plan, dawn * problem_.step_s));
     }

@@ -18,6 +18,7 @@ Json schedule_json(const scenario::Setup& setup, const Schedule& schedule) {
   Json rows = Json::array();
   for (const Activity& activity : schedule.activities) {
     rows.push_back({{"what", activity.name()},
+                    {"name", activity.own_name(setup.plan)},
                     {"start_utc", utc_text(setup.plan, activity.start_s)},
                     {"duration_h", (activity.end_s - activity.start_s) / 3600},
                     {"x_m", activity.places_m.back().x()},

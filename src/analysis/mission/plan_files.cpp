@@ -8,18 +8,52 @@
 #include "core/files.hpp"
 #include "core/ranges.hpp"
 #include "mission/outputs.hpp"
+#include "report/geojson.hpp"
 
 namespace hadley::mission {
 namespace {
 
+std::optional<report::InverseProjection> projection_of(const scenario::Setup& setup) {
+  return report::InverseProjection::of(*setup.plan.terrain, setup.scenario.sensors.sky.site_lat_lon_deg);
+}
+
 std::string plan_csv(const scenario::Setup& setup, const Schedule& schedule) {
-  std::string text = "what,start_utc,start_h,duration_h,x_m,y_m,distance_m,battery_share\n";
+  const auto projection = projection_of(setup);
+  std::string text = "what,name,start_utc,start_h,duration_h,x_m,y_m,lat_deg,lon_deg,distance_m,battery_share\n";
   for (const Activity& step : schedule.activities) {
-    text += fmt::format("{},{},{:.4f},{:.4f},{:.2f},{:.2f},{:.1f},{:.4f}\n", step.name(),
-                        utc_text(setup.plan, step.start_s), step.start_s / 3600, (step.end_s - step.start_s) / 3600,
-                        step.places_m.back().x(), step.places_m.back().y(), step.distance_m, step.end_battery_share);
+    const Vec2& place_m = step.places_m.back();
+    const std::string lat_lon =
+        projection ? fmt::format("{:.7f}", fmt::join(projection->lat_lon_deg(place_m), ",")) : ",";
+    text += fmt::format("{},{},{},{:.4f},{:.4f},{:.2f},{:.2f},{},{:.1f},{:.4f}\n", step.name(),
+                        core::csv_cell(step.own_name(setup.plan)), utc_text(setup.plan, step.start_s),
+                        step.start_s / 3600, (step.end_s - step.start_s) / 3600, place_m.x(), place_m.y(), lat_lon,
+                        step.distance_m, step.end_battery_share);
   }
   return text;
+}
+
+// A line for each leg, and a point for each wait and station.
+std::string plan_geojson(const scenario::Setup& setup, const Schedule& schedule) {
+  const auto on_ground = [&](const Vec2& place_m) {
+    const Vec2 node_m = terrain::kFineCell_m * (place_m / terrain::kFineCell_m).array().round();
+    const terrain::HeightGrid node = setup.plan.terrain->heights({node_m, terrain::kFineCell_m, 1, 1});
+    return Vec3(place_m.x(), place_m.y(), node.heights_m.front());
+  };
+  report::GeoJson drawing(setup.scenario.title, projection_of(setup));
+  for (const Activity& step : schedule.activities) {
+    const core::Json properties{{"what", step.name()},
+                                {"name", step.own_name(setup.plan)},
+                                {"start_utc", utc_text(setup.plan, step.start_s)},
+                                {"duration_h", (step.end_s - step.start_s) / 3600},
+                                {"distance_m", step.distance_m},
+                                {"battery_share", step.end_battery_share}};
+    if (step.kind == Activity::Kind::kDrive) {
+      drawing.add_line(core::transformed(step.places_m, on_ground), properties);
+    } else {
+      drawing.add_point(on_ground(step.places_m.front()), properties);
+    }
+  }
+  return drawing.text();
 }
 
 std::string draws_csv(const std::vector<Draw>& draws) {
@@ -81,7 +115,7 @@ class ScenarioMaker {
     core::Document document = core::Document::parse(setup_.scenario.documents.at("scenario"), setup_.scenario.title);
     for (const char* key : {"duration_s", "driver.kind", "driver.script", "driver.goal_m", "driver.route"})
       document.erase(key);
-    const auto [places_m, dwells_s, departures_s] = autonomy::Itinerary::of(cleared(setup_.plan, waypoints));
+    const auto [places_m, dwells_s, departures_s, names] = autonomy::Itinerary::of(cleared(setup_.plan, waypoints));
     document.set(fmt::format("driver.waypoints_m={}", places_m));
     document.set(fmt::format("driver.dwells_s={}", dwells_s));
     document.set(fmt::format("driver.departures_s={}", departures_s));
@@ -100,7 +134,7 @@ class ScenarioMaker {
 };
 
 Files files_of(const scenario::Setup& setup, const Schedule& schedule, const std::vector<Draw>& draws) {
-  Files files{{"plan.csv", plan_csv(setup, schedule)}};
+  Files files{{"plan.csv", plan_csv(setup, schedule)}, {"plan.geojson", plan_geojson(setup, schedule)}};
   if (!draws.empty()) files["draws.csv"] = draws_csv(draws);
   const ScenarioMaker maker(setup, files);
   maker.add_whole(schedule);
@@ -113,7 +147,8 @@ Files files_of(const scenario::Setup& setup, const Schedule& schedule, const std
 }  // namespace
 
 std::vector<std::filesystem::path> plan_files_in(const std::filesystem::path& folder, const scenario::Setup& setup) {
-  std::vector<std::filesystem::path> files{folder / "plan.csv", folder / "plan.toml", folder / "draws.csv"};
+  std::vector<std::filesystem::path> files{folder / "plan.csv", folder / "plan.geojson", folder / "plan.toml",
+                                           folder / "draws.csv"};
   if (needs_soil_file(setup)) files.push_back(folder / kSoilFile);
   for (int leg = 1; exists(folder / name_of_leg(leg)); ++leg) files.push_back(folder / name_of_leg(leg));
   return files;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/text.hpp"
 #include "mission/outputs.hpp"
 #include "report/map.hpp"
 #include "report/page.hpp"
@@ -84,6 +85,7 @@ report::Table margins_table(const scenario::Setup& setup, const Result& result) 
       for (const double value : *spread) row.emplace_back(text(value));
     }
     row.resize(table.header.size(), "");
+    for (report::Table::Cell& cell : row) cell.text = core::replaced(cell.text, " ", "\u00a0");
   };
   const auto in = [](const char* unit) {
     return [unit](double value) { return fmt::format("{:.{}f} {}", value, value < 100 ? 1 : 0, unit); };
@@ -168,10 +170,12 @@ report::Table schedule_table(const scenario::Setup& setup, const Schedule& sched
   report::Table table{{"What", "Starts (UTC)", "Lasts", "Distance", "Ends at x, y (m)", "Battery then"}, {}, 2};
   for (const Activity& activity : schedule.activities) {
     const Vec2& place_m = activity.places_m.back();
-    table.rows.push_back(
-        {activity.name(), utc_text(setup.plan, activity.start_s), span_text(activity.end_s - activity.start_s),
-         activity.kind == Activity::Kind::kDrive ? fmt::format("{:.0f} m", activity.distance_m) : "",
-         fmt::format("{:.0f}, {:.0f}", place_m.x(), place_m.y()), percent_text(activity.end_battery_share)});
+    const std::string own_name = activity.own_name(setup.plan);
+    table.rows.push_back({activity.name() + (own_name.empty() ? "" : ": " + own_name),
+                          utc_text(setup.plan, activity.start_s), span_text(activity.end_s - activity.start_s),
+                          activity.kind == Activity::Kind::kDrive ? fmt::format("{:.0f} m", activity.distance_m) : "",
+                          fmt::format("{:.0f}, {:.0f}", place_m.x(), place_m.y()),
+                          percent_text(activity.end_battery_share)});
   }
   return table;
 }

@@ -284,7 +284,7 @@ Roadmap make_roadmap(const drive::Plan& plan, const autonomy::Chart& chart, cons
   Roadmap roadmap{.cell_m = lattice_cell_m(area_m, settings)};
   RoadmapMaker maker(plan, roadmap, chart, area_m);
   maker.add_node(vehicle.settings.rover.start_m, 0);
-  for (const auto& [place_m, dwell_s, departure_s] : stations)
+  for (const auto& [place_m, dwell_s, departure_s, name] : stations)
     roadmap.stations.push_back({maker.add_node(place_m, drive::kGoalRadius_m), dwell_s, departure_s});
   for (std::size_t index = 0; index < stations.size(); ++index) {
     const int from = index == 0 ? 0 : roadmap.stations[index - 1].node, to = roadmap.stations[index].node;

@@ -100,6 +100,11 @@ std::string Activity::name() const {
   return kind == Kind::kWait ? "wait" : fmt::format("{} {}", kind == Kind::kDrive ? "leg" : "station", number);
 }
 
+std::string Activity::own_name(const drive::Plan& plan) const {
+  const auto& stations = plan.vehicles.front().waypoints;
+  return kind == Kind::kStation && stations ? (*stations)[number - 1].name : "";
+}
+
 double Schedule::waiting_s() const {
   double sum_s = 0;
   for (const Activity& activity : activities)

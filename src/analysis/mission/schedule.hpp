@@ -19,6 +19,8 @@ struct Activity {
   double start_battery_share = 0, end_battery_share = 0;
 
   std::string name() const;
+  // What the route's file calls it, if it is a station.
+  std::string own_name(const drive::Plan& plan) const;
 };
 
 struct Moment {

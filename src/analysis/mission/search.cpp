@@ -114,7 +114,9 @@ class LabelSearch {
 
   static constexpr auto is_later = [](const Label& one, const Label& other) {
     if (one.time_s != other.time_s) return one.time_s > other.time_s;
-    return one.charge_wh - one.toll_wh < other.charge_wh - other.toll_wh;
+    // Work that ends with the same departure is best done at once.
+    return std::pair(one.charge_wh - one.toll_wh, -one.move.start_s) <
+           std::pair(other.charge_wh - other.toll_wh, -other.move.start_s);
   };
 
   double step_end_s() const { return (step_ + 1) * step_s_; }

@@ -185,7 +185,7 @@ json BaseScenario::describe() const {
   if (const auto width = "/corridor/width_m"_json_pointer; source.contains(width))
     draft["corridor_width_m"] = source[width];
   for (const char* kind : {"waypoints", "rocks", "craters", "soils"}) draft[kind] = json::array();
-  for (const auto& [place_m, dwell_s, departure_s] : first.itinerary()) {
+  for (const auto& [place_m, dwell_s, departure_s, name] : first.itinerary()) {
     json& waypoint = draft["waypoints"].emplace_back(json{{"at_m", pair_of(place_m)}});
     if (dwell_s > 0) waypoint["dwell_s"] = dwell_s;
     if (departure_s > 0) waypoint["departure_s"] = departure_s;

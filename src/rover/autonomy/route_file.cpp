@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 #include <optional>
 #include <utility>
@@ -11,6 +12,7 @@
 #include "core/csv_syntax.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/json.hpp"
 #include "core/text.hpp"
 
 namespace hadley::autonomy {
@@ -20,6 +22,7 @@ using Names = std::vector<std::string>;
 using terrain_io::Coordinates;
 
 constexpr std::size_t kMostWaypointBytes = 8 << 20;
+const Names kNameFields{"name", "station", "waypoint", "label"};
 
 // A field that only names a waypoint asks nothing of the rover.
 bool is_label(std::string_view field) {
@@ -28,9 +31,37 @@ bool is_label(std::string_view field) {
   return std::ranges::count(kLabels, core::csv::bare_name(field)) > 0;
 }
 
-double checked_dwell_s(std::optional<double> dwell_s, const std::string& where) {
-  if (dwell_s && *dwell_s >= 0 && *dwell_s <= kLongestDwell_s) return *dwell_s;
-  throw core::InputError("{}: dwell_s must be a number of seconds from 0 to {:.0f}", where, kLongestDwell_s);
+// A GIS keeps the columns that it made its points from.
+bool is_coordinate(std::string_view field) {
+  constexpr std::array kCoordinates{"x", "y", "lat", "lon", "latitude", "longitude"};
+  return std::ranges::count(kCoordinates, core::csv::bare_name(field)) > 0;
+}
+
+// Short, and in UTF-8 whatever a shapefile holds.
+std::string as_name(std::string_view text) {
+  constexpr std::size_t kLongestName = 80;
+  return core::Json::parse(core::json_text(std::string(core::trimmed(text).substr(0, kLongestName))));
+}
+
+// The seconds in one unit of a field such as dwell_s or "Dwell time (h)". None if it is no dwell.
+std::optional<double> dwell_unit_s(std::string_view field) {
+  static const std::map<std::string, double> kUnits_s{{"", 1},       {"s", 1},        {"sec", 1},    {"seconds", 1},
+                                                      {"min", 60},   {"minutes", 60}, {"h", 3600},   {"hr", 3600},
+                                                      {"hrs", 3600}, {"hours", 3600}, {"d", 86'400}, {"days", 86'400}};
+  // GPX puts the name of its extension first.
+  if (const std::size_t start = field.find("_dwell_"); start != std::string_view::npos) field.remove_prefix(start);
+  const std::string bare = core::csv::bare_name(field);
+  for (const std::string_view name : {"dwelltime", "dwell"}) {
+    const auto unit = bare.starts_with(name) ? kUnits_s.find(bare.substr(name.size())) : kUnits_s.end();
+    if (unit != kUnits_s.end()) return unit->second;
+  }
+  return std::nullopt;
+}
+
+double checked_dwell_s(std::optional<double> dwell, const std::string& field, const std::string& where) {
+  const double unit_s = dwell_unit_s(field).value_or(1), longest = kLongestDwell_s / unit_s;
+  if (dwell && *dwell >= 0 && *dwell <= longest) return *dwell * unit_s;
+  throw core::InputError("{}: {:.60} must be a number from 0 to {:.0f}", where, field, std::floor(longest));
 }
 
 std::optional<std::size_t> find_any(const core::Csv& table, const Names& names) {
@@ -56,15 +87,20 @@ RouteFile read_table(const std::filesystem::path& path) {
   RouteFile route{.cure_for_metres = "for metres, name the columns x_m and y_m"};
   const bool unstated = east == find_any(table, {"x", "easting"}) && north == find_any(table, {"y", "northing"});
   if (!degrees) route.coordinates = unstated ? Coordinates::kUnstated : Coordinates::kMetres;
-  const std::optional<std::size_t> dwell = find_any(table, {"dwell_s", "dwell"});
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    const double dwell_s = dwell ? table.optional_number(row, *dwell).value_or(0) : 0;
-    const Vec2 position{table.number(row, *east), table.number(row, *north)};
-    route.waypoints.push_back({position, checked_dwell_s(dwell_s, table.place(row)), table.place(row)});
-  }
+  std::optional<std::size_t> dwell;
   for (std::size_t column = 0; column < table.names().size(); ++column) {
-    const std::string& name = table.names()[column];
-    if (column != east && column != north && column != dwell && !is_label(name)) route.unused.insert(name);
+    const std::string& field = table.names()[column];
+    if (!dwell && dwell_unit_s(field)) dwell = column;
+    if (column != east && column != north && column != dwell && !is_label(field)) route.unused.insert(field);
+  }
+  const std::optional<std::size_t> name = find_any(table, kNameFields);
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    RouteFile::Waypoint waypoint{.position = {table.number(row, *east), table.number(row, *north)},
+                                 .name = name ? as_name(table.text(row, *name)) : "",
+                                 .where = table.place(row)};
+    if (const auto time = dwell ? table.optional_number(row, *dwell) : std::nullopt)
+      waypoint.dwell_s = checked_dwell_s(time, table.names()[*dwell], waypoint.where);
+    route.waypoints.push_back(std::move(waypoint));
   }
   return route;
 }
@@ -84,7 +120,8 @@ class Drawing {
       }
       Group& group = kind == kPoint ? points_ : lines_;
       if (group.layers.empty() || group.layers.back() != &layer) group.layers.push_back(&layer);
-      for (const Vec2& position : positions) group.waypoints.push_back({position, dwell_s_});
+      for (const Vec2& position : positions)
+        group.waypoints.push_back({position, dwell_s_, kind == kPoint ? name_ : ""});
     }
   }
 
@@ -112,13 +149,14 @@ class Drawing {
 
   void read_fields(const terrain_io::VectorLayer::Shape::Fields& fields) {
     dwell_s_ = 0;
-    for (const auto& [name, text] : fields) {
-      if (core::trimmed(text).empty() || is_label(name)) continue;
-      // GPX puts the name of its extension first.
-      if (core::csv::bare_name(name) == "dwells" || core::lower_case(name) == "dwell" || name.ends_with("_dwell_s")) {
-        dwell_s_ = checked_dwell_s(core::to_number(core::trimmed(text)), file_);
-      } else {
-        unused_.insert(name);
+    name_.clear();
+    for (const auto& [field, text] : fields) {
+      if (core::trimmed(text).empty()) continue;
+      if (name_.empty() && std::ranges::count(kNameFields, core::csv::bare_name(field)) > 0) name_ = as_name(text);
+      if (dwell_unit_s(field)) {
+        dwell_s_ = checked_dwell_s(core::to_number(core::trimmed(text)), field, file_);
+      } else if (!is_label(field) && !is_coordinate(field)) {
+        unused_.insert(field);
       }
     }
   }
@@ -130,6 +168,7 @@ class Drawing {
     for (const RouteFile::Waypoint& point : points_.waypoints) {
       if (const auto corner = corners.find({point.position.x(), point.position.y()}); corner != corners.end()) {
         corner->second->dwell_s = std::min(kLongestDwell_s, corner->second->dwell_s + point.dwell_s);
+        corner->second->name = point.name;
       } else if (point.dwell_s > 0) {
         throw core::InputError("{}: the point at [{}, {}] has dwell_s, and is not a corner of the line; snap it to one",
                                file_, point.position.x(), point.position.y());
@@ -142,6 +181,7 @@ class Drawing {
   std::string file_;
   const terrain_io::VectorLayer::Shape::Fields* last_fields_ = nullptr;
   double dwell_s_ = 0;
+  std::string name_;
   Group points_, lines_;
   std::set<std::string> unused_;
 };

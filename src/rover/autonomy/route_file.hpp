@@ -14,6 +14,7 @@ struct RouteFile {
   struct Waypoint {
     Vec2 position;
     double dwell_s = 0;
+    std::string name;
     std::string where;  // starts a message
   };
 

@@ -39,12 +39,12 @@ class Projector {
   std::vector<Waypoint> waypoints(const std::string& file) const {
     const Frame frame = frame_of(file);
     std::vector<Waypoint> waypoints;
-    for (const auto& [position, dwell_s, where] : route_.waypoints) {
+    for (const auto& [position, dwell_s, name, where] : route_.waypoints) {
       const Vec2 place_m = frame == Frame::kDegrees  ? require_degrees(position, where)
                            : frame == Frame::kSource ? require_source(position, where)
                                                      : position;
       require_on_map(terrain_, place_m, where + ":");
-      waypoints.push_back({place_m, dwell_s});
+      waypoints.push_back({.place_m = place_m, .dwell_s = dwell_s, .name = name});
     }
     const bool unstated = route_.coordinates == terrain_io::Coordinates::kUnstated;
     if (frame == Frame::kMap ? is_degrees_by_default() : frame == Frame::kDegrees && unstated) {

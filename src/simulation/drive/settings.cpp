@@ -59,7 +59,7 @@ void declare(core::Keys& keys, DriverSettings& settings) {
   keys.rows("waypoints_m", places_m, {kPlace_m, kPlace_m}, "The same as places, x and y");
   keys.require(places_m.empty() || settings.route.empty(), "waypoints_m", "cannot go with route; keep one");
   keys.require(places_m.size() <= autonomy::kMostWaypoints, "waypoints_m", "may have 10,000 places");
-  declare_dwells(keys, settings.itinerary);
+  declare_dwells(keys, settings.itinerary, settings.route.empty() ? places_m.size() : autonomy::kMostWaypoints);
   keys.choice("planner", settings.planner, autonomy::method_names(), "A* over arcs, or the best of a fan of arcs");
   keys.number("speed_m_s", settings.speed_m_s, {0.001, 100}, "Cruising speed of the autopilot and the keyboard");
   keys.flag("face_sun", settings.face_sun, "While the autopilot waits, it turns its panels to the Sun if it can");

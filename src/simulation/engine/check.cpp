@@ -25,7 +25,7 @@ void check_way(const scenario::Setup& setup, int vehicle, std::vector<std::strin
   Vec2 from_m = here.place_m;
   double least_s = 0;
   core::Progress progress("Planning", static_cast<double>(own.itinerary().size()), "legs");
-  for (const auto& [goal_m, dwell_s, departure_s] : own.itinerary()) {
+  for (const auto& [goal_m, dwell_s, departure_s, name] : own.itinerary()) {
     while ((goal_m - here.place_m).norm() >= drive::kGoalRadius_m) {
       const messages::Route route = planner.plan(here, goal_m);
       if (route.points_m.empty()) {

@@ -80,8 +80,11 @@ Waypoints waypoints_in(Scenario& scenario, const terrain::Terrain& terrain, cons
 }
 
 Waypoints waypoints_of(Scenario& scenario, const terrain::Terrain& terrain, const drive::VehicleSettings& vehicle) {
-  const std::vector<autonomy::Waypoint> listed = vehicle.driver.itinerary.waypoints();
-  if (listed.empty()) return waypoints_in(scenario, terrain, "route/" + vehicle.name, vehicle.driver.route);
+  const autonomy::Itinerary& itinerary = vehicle.driver.itinerary;
+  if (const Waypoints route = waypoints_in(scenario, terrain, "route/" + vehicle.name, vehicle.driver.route))
+    return std::make_shared<std::vector<autonomy::Waypoint>>(itinerary.timed(*route));
+  const std::vector<autonomy::Waypoint> listed = itinerary.waypoints();
+  if (listed.empty()) return nullptr;
   for (std::size_t i = 0; i < listed.size(); ++i) {
     autonomy::require_on_map(terrain, listed[i].place_m,
                              fmt::format("row {} of {}'s driver.waypoints_m", i + 1, vehicle.name));

@@ -134,11 +134,15 @@ TEST_F(WaypointFiles, KeepTheirDwellAndNameWhatIsNotUsed) {
               ElementsAre(8));
   EXPECT_THAT(core::warnings()->texts(), testing::IsEmpty());
 
-  read("b.csv", "x_m,y_m,speed,dwell_min\n1,2,3,4\n");
+  EXPECT_THAT(dwells_s("a.csv", "x_m,y_m,Dwell time (h)\n1,2,1.5\n"), ElementsAre(5400));
+  EXPECT_THAT(dwells_s("a.json", R"({"type": "Feature", "units": "m", "properties": {"dwell_min": 4, "X": 1},
+                                     "geometry": {"type": "Point", "coordinates": [1, 2]}})"),
+              ElementsAre(240));
+  read("b.csv", "x_m,y_m,speed,dwell_sols\n1,2,3,4\n");
   read("b.json", R"({"type": "Feature", "units": "m", "properties": {"heading": 90},
                      "geometry": {"type": "Point", "coordinates": [1, 2]}})");
   EXPECT_THAT(core::warnings()->texts(),
-              ElementsAre(testing::EndsWith("dwell_min, speed"), testing::EndsWith("heading")));
+              ElementsAre(testing::EndsWith("dwell_sols, speed"), testing::EndsWith("heading")));
   EXPECT_THAT([&] { read("a.json", drawing("[9, 9]")); }, refuses("not a corner"));
   EXPECT_THAT([&] { read("a.csv", "x_m,y_m,dwell_s\n1,2,-3\n"); }, refuses("a.csv:2", "dwell_s"));
 }
