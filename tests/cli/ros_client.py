@@ -67,7 +67,8 @@ PRIMITIVES = {
 }
 CONFIG = """<General><Interfaces><NetworkInterface address="127.0.0.1"/></Interfaces>
   <AllowMulticast>false</AllowMulticast></General>
-  <Discovery><ParticipantIndex>auto</ParticipantIndex><Peers><Peer address="127.0.0.1"/></Peers></Discovery>"""
+  <Discovery><ParticipantIndex>auto</ParticipantIndex><Peers><Peer address="127.0.0.1"/></Peers></Discovery>
+  <Internal><Test><XmitLossiness>{lost_per_mille}</XmitLossiness></Test></Internal>"""
 PUBLICATIONS, SUBSCRIPTIONS = 0x7fff0003, 0x7fff0004
 PATIENCE_S = 120
 
@@ -205,9 +206,9 @@ def described(address):
 
 
 class Client:
-    def __init__(self, domain, distro="jazzy"):
+    def __init__(self, domain, distro="jazzy", lost_per_mille=0):
         self.types = types_of(distro)
-        self.domain = checked(dds.dds_create_domain(domain, CONFIG.encode()))
+        self.domain = checked(dds.dds_create_domain(domain, CONFIG.format(lost_per_mille=lost_per_mille).encode()))
         self.participant = checked(dds.dds_create_participant(domain, None, None))
         self.discovery = {kind: checked(dds.dds_create_reader(self.participant, kind, None, None))
                           for kind in (PUBLICATIONS, SUBSCRIPTIONS)}

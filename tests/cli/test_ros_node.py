@@ -42,7 +42,7 @@ def twist_towards(goal_m, pose, scan):
 
 
 class NodeTest(ProgramTest):
-    def start(self, *args, distro="jazzy"):
+    def start(self, *args, **client):
         self.process = subprocess.Popen([HADLEY, *map(str, args), "--ros", "--json"], cwd=self.folder, text=True,
                                         stdout=subprocess.PIPE, stderr=subprocess.PIPE,
                                         env=os.environ | {"ROS_DOMAIN_ID": str(DOMAIN)})
@@ -54,7 +54,7 @@ class NodeTest(ProgramTest):
             if "without Fast DDS" in line:
                 self.skipTest(line)
             self.assertTrue(line, said)
-        self.client = Client(DOMAIN, distro)
+        self.client = Client(DOMAIN, **client)
         self.addCleanup(lambda: self.client.close())
         return self.client
 
@@ -246,6 +246,15 @@ class Driving(NodeTest):
         np.testing.assert_allclose([last["position"][names.index(name)] for name in steers], [0.1, 0, 0, 0], atol=0.01)
         self.finish()
         self.assertTrue(self.hadley("replay", "out/run.mcap")["matches"])
+
+    def test_no_command_is_lost_with_its_datagram(self):
+        client = self.start("run", "flat", *NO_SENSORS, *overrides(driver__step_s=0.1), lost_per_mille=50)
+        odometry, publish = client.subscribe("/odom", ODOMETRY), client.advertise("/cmd_vel", TWIST, 2)
+        client.wait(lambda: odometry)
+        for _ in range(90):
+            publish(linear={"x": 1})
+        client.wait(lambda: rep_check.time_of(odometry[-1]) == 9)
+        self.assertAlmostEqual(self.finish()["sim_s"], 9, delta=0.002)
 
     def test_a_step_waits_for_every_external_driver(self):
         client = self.start("run", "flat", *NO_SENSORS, *overrides(

@@ -51,8 +51,8 @@ Subscriptions::Subscriptions(GraphNode& node, Participant& second, const scenari
                               [&setup](const auto& json) { return commands_for(json, setup); });
 }
 
-// A reliable reader hears no best-effort publisher, and a best-effort one may lose a goal. So there is one of each, and
-// the first to get a sample takes it. Returns the one that hears every publisher.
+// A reliable reader hears no best-effort publisher, and a best-effort one may lose a goal. So there is one of each.
+// Returns the one that hears every publisher.
 template <class Message>
 const Endpoint& Subscriptions::subscribe(const AddReader& add_reader, const std::string& name,
                                          const std::function<Commands(const Message&)>& parse) {
@@ -71,8 +71,12 @@ const Endpoint& Subscriptions::subscribe(const AddReader& add_reader, const std:
       report_(fmt::format("a message on {} is refused: {}", topic.name, error.what()));
     }
   };
-  add_reader(spec_of(topic, {.depth = kCommandDepth}), on_sample);
-  return add_reader(spec_of(topic, {.depth = kCommandDepth, .reliable = false}), on_sample);
+  const Endpoint& reliable = add_reader(spec_of(topic, {.depth = kCommandDepth}), on_sample);
+  // It leaves a reliable publisher to the other, or a sample would overtake one that is being sent again.
+  return add_reader(spec_of(topic, {.depth = kCommandDepth, .reliable = false}),
+                    [&reliable, on_sample](const Sample& sample) {
+                      if (std::ranges::count(reliable.peers(), sample.id.writer) == 0) on_sample(sample);
+                    });
 }
 
 // All or none.
