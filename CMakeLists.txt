@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(hadley VERSION 0.1.0 LANGUAGES C CXX)
+project(hadley VERSION 0.2.0 LANGUAGES C CXX)
 
 option(HADLEY_TESTS "Build the tests" OFF)
 set(HADLEY_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")

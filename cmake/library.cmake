@@ -19,7 +19,8 @@ add_dependencies(product hadley_shared)
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/hadley)
 install(TARGETS hadley_shared EXPORT hadley INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT hadley NAMESPACE hadley:: FILE hadley-targets.cmake DESTINATION ${package})
-write_basic_package_version_file(hadley-config-version.cmake COMPATIBILITY SameMinorVersion)
+# A program for an earlier release builds with this one, though it must be built again.
+write_basic_package_version_file(hadley-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/hadley-config.cmake ${PROJECT_BINARY_DIR}/hadley-config-version.cmake DESTINATION ${package})
 
 install(CODE "set(ROOT \"${PROJECT_SOURCE_DIR}\")\nset(OUT \"${PROJECT_BINARY_DIR}/include/hadley\")")

@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>hadley_msgs</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>The messages of the Hadley lunar driving simulator</description>
   <maintainer email="hadley@example.org">The Hadley project</maintainer>
   <license>Apache-2.0</license>
