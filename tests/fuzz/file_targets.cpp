@@ -125,7 +125,7 @@ Seeds waypoint_seeds() {
 }
 
 void use_route(const std::filesystem::path& path) {
-  static const terrain::Terrain ground({.source = terrain::Source::kPlane, .detail = false, .rock_scale = 0}, 1);
+  static const terrain::Terrain ground(bare_plane(), 1);
   for (const autonomy::Waypoint& waypoint : autonomy::read_waypoints(path, ground, Vec2(26.13, 3.63))) {
     require(ground.bounds().contains(waypoint.place_m), "a waypoint is on the map");
   }
@@ -210,6 +210,14 @@ void parse_features(std::string_view bytes) {
   ground.rocks(core::box_around({0, 0}, 8));
 }
 
+Seeds grid_seeds() {
+  return {"ncols 3\nnrows 3\nxllcorner 0\nyllcorner 0\ncellsize 2\nNODATA_value -9999\n1 2 3\n4 -9999 6\n7 8,5 null\n"};
+}
+
+void parse_grid(std::string_view bytes) {
+  terrain_io::inspect_dem({.source = terrain::Source::kDem, .path = file_of("dem.asc", bytes)});
+}
+
 }  // namespace
 
 std::vector<Target> file_targets() {
@@ -225,7 +233,8 @@ std::vector<Target> file_targets() {
           {"shapefile", shapefile_seeds, parse_shapefile},
           {"wav", wav_seeds, parse_wav},
           {"pcap", pcap_seeds, parse_pcap},
-          {"features", feature_seeds, parse_features}};
+          {"features", feature_seeds, parse_features},
+          {"grid", grid_seeds, parse_grid}};
 }
 
 }  // namespace hadley::fuzz

@@ -1,14 +1,18 @@
 #include <cmath>
 
+#include "dds/commands.hpp"
+#include "dds/decode.hpp"
 #include "fuzz/targets.hpp"
 #include "messages/command_types.hpp"
 #include "ros/definition.hpp"
 #include "ros/msg.hpp"
 #include "server/admission.hpp"
+#include "server/choice_request.hpp"
 #include "server/client.hpp"
 #include "server/commands.hpp"
 #include "server/site.hpp"
 #include "server/terrain_services.hpp"
+#include "training/draft.hpp"
 
 namespace hadley::fuzz {
 namespace {
@@ -54,7 +58,7 @@ Seeds link_seeds() {
 }
 
 server::Broadcast small_broadcast() {
-  static const terrain::Terrain ground({.source = terrain::Source::kPlane, .detail = false, .rock_scale = 0}, 1);
+  static const terrain::Terrain ground(bare_plane(), 1);
   server::Broadcast broadcast{
       .services = server::terrain_services(&ground), .vehicles = {{"rover"}}, .takes_twists = true};
   for (const std::string_view name : {std::string_view("/odom"), server::kControlTopic}) {
@@ -110,11 +114,72 @@ void parse_http(std::string_view bytes) {
   server::choose_subprotocol(bytes);
 }
 
+Seeds choice_seeds() {
+  return {R"({"choice": {"scenario": "flat", "rover": "car", "rig": "sara", "driver": "human", "cold_start": true,
+"delay_s": 1, "keys": ["world.step_s=0.002"], "trainee": " Ann "}})"};
+}
+
+void parse_choice(std::string_view bytes) { server::choice_in(server::parse_object(bytes)).load(); }
+
+training::BaseScenario lesson_to_edit() { return {{.scenario = "course-5-failed-motor"}, {}}; }
+
+Seeds draft_seeds() {
+  nlohmann::json draft = lesson_to_edit().describe()["draft"];
+  draft.update(R"({"rocks": [{"at_m": [9, 2], "diameter_m": 1, "height_m": 0.4, "yaw_deg": 9, "shape": 1}],
+"craters": [{"at_m": [-9, 9], "diameter_m": 4, "freshness": 0.5}],
+"soils": [{"at_m": [5, 5], "diameter_m": 4, "soil": "lunar-soft"}]})"_json);
+  return {draft.dump()};
+}
+
+void parse_draft(std::string_view bytes) {
+  lesson_to_edit().save(server::parse_object(bytes), {fresh_path("lessons"), "lesson"}, [](const scenario::Setup&) {});
+}
+
+#ifdef HADLEY_ROS
+// Each seed is given to the reader of every type.
+Seeds ros_seeds() {
+  const auto encoded = [](auto message) { return string_of(ros::cdr::Writer().encode(message)); };
+  return {encoded(ros::msg::Twist{.linear = {1, 0, 0}}),
+          encoded(dds::msg::PoseStamped{.header = {{}, "/map"}}),
+          encoded(dds::msg::JointCommand{.name = {"front_left_wheel"}, .position = {0.1}, .velocity = {2}}),
+          encoded(ros::msg::String{R"({"name": "pause"})"}),
+          encoded(dds::msg::SetEntityState::Request{.entity = "rover"}),
+          encoded(dds::msg::GetEntities::Request{{"r.*", {{}}, {{"tag"}}, {3, {Vec3::Zero(), Vec3::Ones()}}}})};
+}
+
+template <class Message>
+void obey(std::string_view bytes, const scenario::Setup& setup, const auto&... context) {
+  if (const std::optional<Message> message = dds::decoded<Message>(octets(bytes))) {
+    for (const messages::Command& command : dds::commands_for(*message, context...)) {
+      messages::validate(command, setup.info.vehicles);
+      take_command(command);
+    }
+  }
+}
+
+void parse_ros(std::string_view bytes) {
+  static const scenario::Setup setup = scenario::set_up(scenario::load("flat"));
+  dds::decoded<dds::msg::SetEntityState::Request>(octets(bytes));
+  dds::decoded<dds::msg::GetEntities::Request>(octets(bytes));
+  obey<dds::msg::JointCommand>(bytes, setup, 0, setup);
+  obey<dds::msg::PoseStamped>(bytes, setup, 0, dds::RunView::State(), setup);
+  obey<ros::msg::String>(bytes, setup, setup);
+  obey<ros::msg::Twist>(bytes, setup, 0);
+}
+#endif
+
 }  // namespace
 
 std::vector<Target> link_targets() {
   return {
-      {"command", command_seeds, parse_command}, {"link", link_seeds, parse_link}, {"http", http_seeds, parse_http}};
+#ifdef HADLEY_ROS
+      {"ros", ros_seeds, parse_ros},
+#endif
+      {"command", command_seeds, parse_command},
+      {"link", link_seeds, parse_link},
+      {"http", http_seeds, parse_http},
+      {"choice", choice_seeds, parse_choice},
+      {"draft", draft_seeds, parse_draft}};
 }
 
 }  // namespace hadley::fuzz

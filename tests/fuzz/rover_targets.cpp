@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "core/log.hpp"
 #include "fuzz/targets.hpp"
 #include "urdf/import.hpp"
+#include "urdf/mesh_file.hpp"
 #include "vehicle/rover.hpp"
 
 namespace hadley::fuzz {
@@ -21,7 +21,6 @@ constexpr std::string_view kGazeboDrive = R"(
 <wheel_diameter>0.2</wheel_diameter><max_wheel_torque>2</max_wheel_torque></plugin>)";
 
 void open_description(const std::filesystem::path& path) {
-  const core::WarningScope unheard;
   core::Document document = urdf::open_rover(path);
   const auto rover = vehicle::read_rover(document);
   require(std::isfinite(rover->mass_kg) && rover->centre_of_mass_m.allFinite(), "a rover's mass is finite");
@@ -67,8 +66,35 @@ void parse_sdf(std::string_view bytes) {
   open_description(file_of("rover.sdf", bytes));
 }
 
+Seeds rover_seeds() {
+  Seeds seeds = built_ins("rover");
+  seeds.emplace_back("base = 'rocker'\nwheels.radius_m = 0.3\n");
+  return seeds;
+}
+
+void parse_rover(std::string_view bytes) { open_description(file_of("rover.toml", bytes)); }
+
+Seeds mesh_seeds() {
+  return {R"(<COLLADA><asset><up_axis>Y_UP</up_axis></asset><library_nodes><node id="a"><node id="b"/></node>
+</library_nodes><library_visual_scenes><visual_scene><node><instance_node url="#a"/></node></visual_scene>
+</library_visual_scenes></COLLADA>)",
+          R"({"scenes": [{"nodes": [0]}], "nodes": [{"children": [1, 2]}, {"mesh": 0}, {"children": [1]}]})"};
+}
+
+// Only what Hadley reads of a mesh before Assimp does.
+void parse_mesh(std::string_view bytes) {
+  const std::filesystem::path path = file_of("mesh", bytes);
+  urdf::check_collada(path);
+  for (const bool is_binary : {false, true}) urdf::gltf_problem(path, is_binary);
+}
+
 }  // namespace
 
-std::vector<Target> rover_targets() { return {{"urdf", urdf_seeds, parse_urdf}, {"sdf", sdf_seeds, parse_sdf}}; }
+std::vector<Target> rover_targets() {
+  return {{"urdf", urdf_seeds, parse_urdf},
+          {"sdf", sdf_seeds, parse_sdf},
+          {"rover", rover_seeds, parse_rover},
+          {"mesh", mesh_seeds, parse_mesh}};
+}
 
 }  // namespace hadley::fuzz

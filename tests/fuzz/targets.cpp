@@ -5,7 +5,9 @@
 #include <iterator>
 #include <stdexcept>
 
+#include "core/document.hpp"
 #include "core/error.hpp"
+#include "core/log.hpp"
 #include "support/files.hpp"
 
 namespace hadley::fuzz {
@@ -13,7 +15,8 @@ namespace hadley::fuzz {
 std::span<const Target> targets() {
   static const std::vector<Target> all = [] {
     std::vector<Target> found;
-    for (const auto group : {recording_targets, file_targets, rover_targets, link_targets, device_targets}) {
+    for (const auto group : {recording_targets, file_targets, rover_targets, settings_targets, result_targets,
+                             link_targets, device_targets}) {
       std::ranges::copy(group(), std::back_inserter(found));
     }
     return found;
@@ -22,6 +25,7 @@ std::span<const Target> targets() {
 }
 
 void feed(const Target& target, std::string_view bytes) {
+  const core::WarningScope unheard;
   try {
     target.parse(bytes);
   } catch (const core::InputError&) {
@@ -31,7 +35,7 @@ void feed(const Target& target, std::string_view bytes) {
 
 std::filesystem::path fresh_path(const char* name) {
   static const test::Scratch scratch;
-  std::filesystem::remove(scratch / name);
+  std::filesystem::remove_all(scratch / name);
   return scratch / name;
 }
 
@@ -40,6 +44,14 @@ std::filesystem::path file_of(const char* name, std::string_view bytes) {
   std::ofstream(path, std::ios::binary) << bytes;
   return path;
 }
+
+Seeds built_ins(std::string_view kind) {
+  Seeds seeds;
+  for (const std::string& name : core::built_in_names(kind)) seeds.push_back(core::Document::open(kind, name).text());
+  return seeds;
+}
+
+terrain::Settings bare_plane() { return {.source = terrain::Source::kPlane, .detail = false, .rock_scale = 0}; }
 
 void require(bool holds, const char* rule) {
   if (!holds) throw std::logic_error(rule);

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "terrain/settings.hpp"
+
 namespace hadley::fuzz {
 
 using Seeds = std::vector<std::string>;
@@ -23,6 +25,8 @@ std::span<const Target> targets();
 std::vector<Target> recording_targets();
 std::vector<Target> file_targets();
 std::vector<Target> rover_targets();
+std::vector<Target> settings_targets();
+std::vector<Target> result_targets();
 std::vector<Target> link_targets();
 std::vector<Target> device_targets();
 
@@ -32,6 +36,8 @@ void feed(const Target& target, std::string_view bytes);
 // For the targets. Their files are in a folder under $TMPDIR that lasts as long as the program.
 std::filesystem::path fresh_path(const char* name);
 std::filesystem::path file_of(const char* name, std::string_view bytes);
+Seeds built_ins(std::string_view kind);
+terrain::Settings bare_plane();
 void require(bool holds, const char* rule);
 // Removes what precedes the first `separator`, or all, and returns it.
 std::string_view take_until(std::string_view& bytes, char separator);
