@@ -76,7 +76,7 @@ class LoopbackTransport final : public rtps::ChainingTransport {
     if (first != IN_LOOPBACKNET) result = locator_of(kLocalhost, static_cast<int>(remote.port));
     return true;
   }
-  // This overrides too, but only in the versions after 2.9 that have it.
+  // NOLINTNEXTLINE(modernize-use-override): it overrides too, but only in the versions after 2.9 that have it
   bool transform_remote_locator(const rtps::Locator_t& remote, rtps::Locator_t& result, bool, bool) const {
     return transform_remote_locator(remote, result);
   }
@@ -91,6 +91,7 @@ class LoopbackTransport final : public rtps::ChainingTransport {
             rtps::LocatorsIterator* first, rtps::LocatorsIterator* end,
             const std::chrono::steady_clock::time_point&) override {
     std::vector<iovec> pieces;
+    pieces.reserve(buffers.size());
     for (const rtps::NetworkBuffer& piece : buffers) pieces.push_back({const_cast<void*>(piece.buffer), piece.size});
     return send_to_each(pieces, size, *first, *end);
   }

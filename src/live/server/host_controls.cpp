@@ -167,6 +167,7 @@ std::unique_ptr<HandleService> serve_handles(Server& server, const scenario::Set
 HostControls::HostControls(Server& server, const scenario::Setup& setup)
     : server_(server), speech_(serve_voice(server)), handles_(serve_handles(server, setup, *speech_)) {}
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only Boost's own bad_alloc
 HostControls::~HostControls() { server_.close(); }
 
 void HostControls::follow(const messages::Frame& frame) {

@@ -106,6 +106,7 @@ Server::Server(std::shared_ptr<const Listener> listener, const messages::RunInfo
   add(track_service(tracks_, static_cast<int>(run.vehicles.size())));
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only Boost's own bad_alloc
 Server::~Server() { Server::close(); }
 
 std::string Server::url() const { return parts_->listener->url(); }
