@@ -6,9 +6,10 @@
 #include <ostream>
 #include <tuple>
 
-#include <fmt/chrono.h>
+#include <fmt/format.h>
 
 #include "autonomy/waypoints.hpp"
+#include "core/calendar.hpp"
 #include "core/error.hpp"
 #include "core/file_guard.hpp"
 #include "core/files.hpp"
@@ -78,9 +79,7 @@ struct Almanac {
   Passage sun, earth;
 
   double hours(std::size_t steps) const { return watch.step_h * static_cast<double>(steps); }
-  std::string utc(std::size_t step) const {
-    return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(start_utc_s + std::llround(3600 * hours(step))));
-  }
+  std::string utc(std::size_t step) const { return core::utc_text(start_utc_s + std::llround(3600 * hours(step))); }
 };
 
 Json windows_of(const Almanac& almanac, const Passage& passage) {

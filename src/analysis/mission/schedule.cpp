@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
-#include <fmt/chrono.h>
+#include <fmt/format.h>
+
+#include "core/calendar.hpp"
 
 namespace hadley::mission {
 namespace {
@@ -156,7 +158,7 @@ std::vector<Vec2> corners_of(const std::vector<Vec2>& places_m, double cell_m) {
 }
 
 std::string utc_text(const drive::Plan& plan, double time_s) {
-  return fmt::format("{:%FT%TZ}", fmt::gmtime(plan.world.time_utc_s + std::llround(time_s)));
+  return core::utc_text(plan.world.time_utc_s + std::llround(time_s));
 }
 
 }  // namespace hadley::mission

@@ -4,10 +4,10 @@
 #include <set>
 #include <tuple>
 
-#include <fmt/chrono.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/calendar.hpp"
 #include "core/csv_cell.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
@@ -85,7 +85,7 @@ std::string criteria_in_words(const History& history) {
 // Empty if it is not known.
 std::string spreadsheet_time(double utc_s) {
   constexpr double kYear9999_s = 2.5e11;
-  return utc_s > 0 && utc_s < kYear9999_s ? fmt::format("{:%F %T}", fmt::gmtime(static_cast<std::time_t>(utc_s))) : "";
+  return utc_s > 0 && utc_s < kYear9999_s ? core::utc_text(static_cast<std::time_t>(utc_s), "%F %T") : "";
 }
 
 // What made this drive unlike the others of its lesson, or empty.

@@ -3,9 +3,10 @@
 #include <ctime>
 #include <stdexcept>
 
-#include <fmt/chrono.h>
+#include <fmt/format.h>
 
 #include "cli/interrupts.hpp"
+#include "core/calendar.hpp"
 #include "core/error.hpp"
 #include "core/file_guard.hpp"
 #include "core/files.hpp"
@@ -16,16 +17,6 @@
 #include "sweep/results.hpp"
 
 namespace hadley::cli {
-namespace {
-
-std::tm local_now() {
-  const std::time_t now = std::time(nullptr);
-  std::tm local{};
-  localtime_r(&now, &local);
-  return local;
-}
-
-}  // namespace
 
 void check_run_folder(const std::filesystem::path& folder) {
   if (std::error_code ignored; !is_directory(folder, ignored)) return;
@@ -89,7 +80,8 @@ Json capture_into(const std::filesystem::path& folder, const capture::Settings& 
 }
 
 std::filesystem::path new_run_folder(const std::string& title, const std::filesystem::path& parent) {
-  const std::string name = parent / fmt::format("{:%Y-%m-%d_%H%M%S}_{}", local_now(), title.substr(0, 60));
+  const std::string name =
+      parent / fmt::format("{}_{}", core::local_text(std::time(nullptr), "%F_%H%M%S"), title.substr(0, 60));
   std::filesystem::path folder = name;
   for (int copy = 2; std::filesystem::exists(folder); ++copy) folder = fmt::format("{}_{}", name, copy);
   return folder;

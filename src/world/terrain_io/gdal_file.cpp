@@ -38,8 +38,8 @@ void set_up_gdal() {
       CSLAddString(CSLAddString(VSIGetFileSystemsPrefixes(), "/vsicurl?"), "/vsistdin?"));
   VSIFilesystemPluginCallbacksStruct* nothing = VSIAllocFilesystemPluginCallbacksStruct();
   nothing->open = [](void*, const char*, const char*) -> void* { return nullptr; };
-  for (int i = 0; i < prefixes.size(); ++i) {
-    if (std::string_view(prefixes[i]) != "/vsimem/") VSIInstallPluginHandler(prefixes[i], nothing);
+  for (const char* prefix : std::span(prefixes.List(), prefixes.size())) {
+    if (std::string_view(prefix) != "/vsimem/") VSIInstallPluginHandler(prefix, nothing);
   }
   VSIFreeFilesystemPluginCallbacksStruct(nothing);
   install_gdal_file_system();
