@@ -5,7 +5,7 @@ import math
 import os
 import shutil
 from pathlib import Path
-from typing import Iterable, Sequence
+from typing import Any, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +23,8 @@ DATASET: Keys = {"dataset.frames_per_place": 1, "dataset.rockiness": [2, 2], "da
                  "dataset.tracks_share": 0, "stereo.width": 320, "stereo.height": 192}
 
 
-def uniform(low: float, high: float, *shape: int) -> NDArray[np.float64]:
+def uniform(low: float, high: float, *shape: int) -> Any:
+    """An array. NumPy's types cannot tell its rank from the shape."""
     return np.random.default_rng(SEED).uniform(low, high, shape).round(4)
 
 
