@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "core/error.hpp"
 #include "dds/commands.hpp"
 #include "dds/decode.hpp"
 #include "fuzz/targets.hpp"
@@ -136,35 +137,42 @@ void parse_draft(std::string_view bytes) {
 }
 
 #ifdef HADLEY_ROS
-// Each seed is given to the reader of every type.
+// The number of a type, then a message of that type.
 Seeds ros_seeds() {
-  const auto encoded = [](auto message) { return string_of(ros::cdr::Writer().encode(message)); };
-  return {encoded(ros::msg::Twist{.linear = {1, 0, 0}}),
-          encoded(dds::msg::PoseStamped{.header = {{}, "/map"}}),
-          encoded(dds::msg::JointCommand{.name = {"front_left_wheel"}, .position = {0.1}, .velocity = {2}}),
-          encoded(ros::msg::String{R"({"name": "pause"})"}),
-          encoded(dds::msg::SetEntityState::Request{.entity = "rover"}),
-          encoded(dds::msg::GetEntities::Request{{"r.*", {{}}, {{"tag"}}, {3, {Vec3::Zero(), Vec3::Ones()}}}})};
+  Seeds seeds;
+  const auto add = [&](auto message) {
+    seeds.push_back(static_cast<char>(seeds.size()) + string_of(ros::cdr::Writer().encode(message)));
+  };
+  add(ros::msg::Twist{.linear = {1, 0, 0}});
+  add(dds::msg::PoseStamped{.header = {{}, "/map"}});
+  add(dds::msg::JointCommand{.name = {"front_left_wheel"}, .position = {0.1}, .velocity = {2}});
+  add(ros::msg::String{R"({"name": "pause"})"});
+  add(dds::msg::SetEntityState::Request{.entity = "rover"});
+  add(dds::msg::GetEntities::Request{{"r.*", {{}}, {{"tag"}}, {3, {Vec3::Zero(), Vec3::Ones()}}}});
+  return seeds;
 }
 
 template <class Message>
-void obey(std::string_view bytes, const scenario::Setup& setup, const auto&... context) {
-  if (const std::optional<Message> message = dds::decoded<Message>(octets(bytes))) {
-    for (const messages::Command& command : dds::commands_for(*message, context...)) {
-      messages::validate(command, setup.info.vehicles);
-      take_command(command);
-    }
-  }
+Message ros_message(std::string_view bytes) {
+  const std::optional<Message> message = dds::decoded<Message>(octets(bytes));
+  if (!message) throw core::InputError("it is not a {}", Message::type_name);
+  return *message;
 }
 
 void parse_ros(std::string_view bytes) {
   static const scenario::Setup setup = scenario::set_up(scenario::load("flat"));
-  dds::decoded<dds::msg::SetEntityState::Request>(octets(bytes));
-  dds::decoded<dds::msg::GetEntities::Request>(octets(bytes));
-  obey<dds::msg::JointCommand>(bytes, setup, 0, setup);
-  obey<dds::msg::PoseStamped>(bytes, setup, 0, dds::RunView::State(), setup);
-  obey<ros::msg::String>(bytes, setup, setup);
-  obey<ros::msg::Twist>(bytes, setup, 0);
+  const std::size_t type = take_choice(bytes, 6);
+  dds::Commands commands;
+  if (type == 0) commands = dds::commands_for(ros_message<ros::msg::Twist>(bytes), 0);
+  if (type == 1) commands = dds::commands_for(ros_message<dds::msg::PoseStamped>(bytes), 0, {}, setup);
+  if (type == 2) commands = dds::commands_for(ros_message<dds::msg::JointCommand>(bytes), 0, setup);
+  if (type == 3) commands = dds::commands_for(ros_message<ros::msg::String>(bytes), setup);
+  if (type == 4) ros_message<dds::msg::SetEntityState::Request>(bytes);
+  if (type == 5) ros_message<dds::msg::GetEntities::Request>(bytes);
+  for (const messages::Command& command : commands) {
+    messages::validate(command, setup.info.vehicles);
+    take_command(command);
+  }
 }
 #endif
 

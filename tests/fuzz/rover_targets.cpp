@@ -68,7 +68,7 @@ void parse_sdf(std::string_view bytes) {
 
 Seeds rover_seeds() {
   Seeds seeds = built_ins("rover");
-  seeds.emplace_back("base = 'rocker'\nwheels.radius_m = 0.3\n");
+  seeds.emplace_back("extends = 'rocker'\nwheels.radius_m = 0.3\n");
   return seeds;
 }
 

@@ -25,7 +25,7 @@ model = "rocker-bogie"
 battery = { capacity_wh = 3000, idle_power_w = 40 }
 wheels.radius_m = 0.3
 panels = [{ area_m2 = 1.2, tracking = "azimuth", position_m = [-0.5, 0, 1.6] }])",
-              R"(lidar = { enabled = true, rate_hz = 5 }
+              R"(lidar = { enabled = true, record_hz = 5 }
 stereo = { enabled = true, width = 64, height = 48 }
 record.skip = ["/stereo"]
 others = [{ name = "b", rover = { model = "car", start_m = [0, 9] }, driver.script = [[0, 1, 0.1]] }]
