@@ -31,7 +31,7 @@ core::Json debrief(const std::filesystem::path& folder) {
                {"timeline", core::Json::array()},
                {"left_out", history.events_left_out}});
   // A run that was not driven from a page has not been judged yet.
-  if (history.score.passed && json["verdict"] == "") {
+  if (history.score.passed && json.value("verdict", "").empty()) {
     json.update({{"verdict", report::verdict_of(history.score).text},
                  {"score", core::finite_or_null(measure_in(history.score.measures, scoring::kPoints).value)},
                  {"failures", history.score.failures}});

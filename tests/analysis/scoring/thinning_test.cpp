@@ -23,7 +23,7 @@ RC_GTEST_PROP(Envelope, KeepsSpikesInOrderInBoundedRoom, ()) {
 TEST(Envelope, ShowsADriveOnlyWhenItHappenedAfterDaysOfFewSamples) {
   constexpr double kParked_s = 81 * 3600;
   Envelope speed;
-  for (double time_s = 0; time_s < kParked_s; time_s += 300) speed.add(time_s, 0);
+  for (int time_s = 0; time_s < kParked_s; time_s += 300) speed.add(time_s, 0);
   for (int frame = 0; frame < 100'000; ++frame) speed.add(kParked_s + 0.02 * frame, 0.2);
   const std::vector<Vec2> points = speed.points();
   const auto moving = std::ranges::find(points, 0.2, [](const Vec2& point) { return point.y(); });
