@@ -1,6 +1,7 @@
 #include "terrain_io/raster.hpp"
 
 #include <algorithm>
+#include <string_view>
 
 #include "core/error.hpp"
 
@@ -11,6 +12,11 @@ constexpr double kMostBlockCells = 1 << 26, kMostBlockBytes = 1 << 29, kMostCell
 constexpr int kMostCellsAcross = 1 << 22;
 // A large raster that is nearly all unwritten tiles has some 10,000 cells to a byte.
 constexpr double kLargeRasterCells = 1e9, kMostCellsPerByte = 1e5;
+
+[[noreturn]] void refuse_row(const std::string& name, int row) {
+  throw core::InputError("{}: row {} cannot be read ({}); the file is cut short or damaged, so copy it again", name,
+                         row + 1, CPLGetLastErrorMsg());
+}
 
 void require_modest_size(GDALDataset& dataset, Stride block, const std::string& name) {
   const int columns = dataset.GetRasterXSize(), rows = dataset.GetRasterYSize();
@@ -39,6 +45,19 @@ void require_modest_size(GDALDataset& dataset, Stride block, const std::string& 
   }
 }
 
+// GDAL may read a window of a raw file in one piece, and take what is missing for zeros. It does check a whole block.
+void require_whole(GDALDataset& dataset, Stride block, const std::string& name) {
+  constexpr auto kRawDrivers = std::to_array<std::string_view>({"PDS", "PDS4", "ISIS3", "PNM"});
+  if (std::ranges::count(kRawDrivers, dataset.GetDriverName()) == 0) return;
+  const int last_column = dataset.GetRasterXSize() - 1;
+  // The rows may be stored from either end.
+  for (const int row : {0, dataset.GetRasterYSize() - 1}) {
+    GDALRasterBlock* cells = dataset.GetRasterBand(1)->GetLockedBlockRef(last_column / block.columns, row / block.rows);
+    if (cells == nullptr) refuse_row(name, row);
+    cells->DropLock();
+  }
+}
+
 // An alpha band, or a mask in or beside the file. Null if there is neither.
 GDALRasterBand* mask_of(GDALDataset& dataset, const std::string& name) {
   GDALRasterBand* last = dataset.GetRasterBand(dataset.GetRasterCount());
@@ -61,6 +80,7 @@ Raster::Raster(const std::filesystem::path& path, const std::optional<std::array
       first_reader_(first_reader) {
   dataset_->GetRasterBand(1)->GetBlockSize(&block_.columns, &block_.rows);
   require_modest_size(*dataset_, block_, path.string());
+  require_whole(*dataset_, block_, path.string());
   if (std::string_view(dataset_->GetDriverName()) == "AAIGrid") check_ascii_grid(path, columns(), rows(), first_reader);
   mask_ = mask_of(*dataset_, path.string());
   has_colours_ = dataset_->GetRasterCount() >= 3 && dataset_->GetRasterBand(1)->GetColorInterpretation() == GCI_RedBand;
@@ -72,8 +92,7 @@ std::vector<double> Raster::read_band(GDALRasterBand& band, int row, int first_c
   const std::scoped_lock lock(mutex_);
   if (band.RasterIO(GF_Read, first_column, row, count, 1, raw.data(), count, 1, GDT_Float64, 0, 0, nullptr) !=
       CE_None) {
-    throw core::InputError("{}: row {} cannot be read ({}); the file is cut short or damaged, so copy it again",
-                           path_.string(), row + 1, CPLGetLastErrorMsg());
+    refuse_row(path_.string(), row);
   }
   return raw;
 }

@@ -93,6 +93,17 @@ class GeoJsonCheck {
   std::size_t positions_ = 0;
 };
 
+// GDAL reads the extensions of a route's points only in a file that declares GDAL's own namespace.
+std::string with_extensions(const std::string& gpx) {
+  pugi::xml_document document;
+  document.load_buffer(gpx.data(), gpx.size(), pugi::parse_default, pugi::encoding_utf8);
+  pugi::xml_node root = document.document_element();
+  if (root.attribute("xmlns:ogr").empty()) root.prepend_attribute("xmlns:ogr") = "http://osgeo.org/gdal";
+  std::ostringstream text;
+  document.save(text, "", pugi::format_raw);
+  return text.str();
+}
+
 class XmlCheck final : public pugi::xml_tree_walker {
  public:
   static VectorFormat of(const std::string& bytes, const std::string& file) {
@@ -216,7 +227,7 @@ void VectorCopy::take(const std::filesystem::path& file, const std::optional<cor
       members_ = GeoJsonCheck::of(text, name);
     }
     const char* suffix = format_ == VectorFormat::kGpx ? ".gpx" : format_ == VectorFormat::kKml ? ".kml" : ".geojson";
-    write(suffix, std::string(core::trimmed(text)));
+    write(suffix, format_ == VectorFormat::kGpx ? with_extensions(text) : std::string(core::trimmed(text)));
     path_ += suffix;
   }
 }

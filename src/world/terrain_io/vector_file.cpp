@@ -70,9 +70,8 @@ class VectorReader {
 
   VectorFile read() && {
     GDALDriver& driver = driver_of(copy_.format());
-    const std::array<CPLConfigOptionSetter, 3> options{{{"GPX_USE_EXTENSIONS", "YES", false},
-                                                        {"SHAPE_RESTORE_SHX", needs_index() ? "YES" : "NO", false},
-                                                        {"SPATIALITE_LOAD", "NO", false}}};
+    const std::array<CPLConfigOptionSetter, 2> options{
+        {{"SHAPE_RESTORE_SHX", needs_index() ? "YES" : "NO", false}, {"SPATIALITE_LOAD", "NO", false}}};
     result_.is_geojson = copy_.format() == VectorFormat::kGeoJson;
     // The prefix spares GeoJSON the driver's guess from its first lines.
     const std::string name = (result_.is_geojson ? "GeoJSON:" : "") + copy_.path().string();

@@ -1,5 +1,6 @@
 #include <sstream>
 
+#include "core/text.hpp"
 #include "terrain_io/fixtures.hpp"
 #include "terrain_io/load.hpp"
 #include "terrain_io/loopback_server.hpp"
@@ -163,6 +164,16 @@ TEST(Formats, AnAsciiGridIsReadAsWrittenOrRefused) {
   EXPECT_THAT([&] { inspect("1 2\n3 n/a\n"); }, refuses("a.asc:7", "n/a"));
   EXPECT_THAT([&] { inspect("1;2\n3;4\n"); }, refuses("a.asc:6", "spaces"));
   EXPECT_THAT([&] { inspect("1 2\n3\n"); }, refuses("holds 3 numbers"));
+}
+
+TEST(Formats, AWideRawFileThatIsCutShortGivesNoHeightsOfZero) {
+  const Scratch scratch;
+  const std::string label = core::replaced(core::replaced(pds3_label("a.img"), "LINES = 2", "LINES = 20"),
+                                           "LINE_SAMPLES = 2", "LINE_SAMPLES = 20000");
+  scratch.write("a.img", std::string(400'000, '\0'));
+  Settings settings = bare_dem(scratch.write("a.lbl", label));
+  settings.cell_m = 2;
+  EXPECT_THAT([&] { height_at(load_terrain(settings, 1), 0, 0); }, refuses("a.lbl", "cut short"));
 }
 
 TEST(Formats, BrokenFilesAreNamed) {
