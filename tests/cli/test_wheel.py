@@ -51,7 +51,7 @@ class Wheel(ProgramTest):
         row = self.hadley(*wheel, "--soil", "fitted.toml", "--slip", 0.35)["rows"][0]
         for name, truth in reference.steady(soil, 0.2, 0.12, 100, 0.35).items():
             self.assertAlmostEqual(row[name] / truth, 1, delta=0.01)
-        self.assert_refused([*wheel, "--fit", tests, "--out", tests], "is the input")
+        self.assert_refused([*wheel, "--fit", tests, "--out", tests], "name a .toml file")
 
     def test_a_fit_finds_a_granular_soil_in_the_gravity_of_its_tests(self):
         truth = self.write("truth.toml", 'model = "granular"\ndensity_kg_m3 = 1700\nfriction_deg = 33')

@@ -109,7 +109,10 @@ Json write_report(const ReportRequest& request) {
     if (holds_other_runs(first))
       core::warn(fmt::format("only {} is reported; add --table for the runs beside it", recordings.front().string()));
   }
-  if (!request.table.empty()) throw core::InputError("--table is for a folder of runs; name one, or leave it out");
+  if (!request.table.empty()) {
+    core::require_file(recordings.front());
+    throw core::InputError("--table is for a folder of runs; name one, or leave it out");
+  }
   return recordings.size() == 1 ? report_run(recordings.front(), request) : compare_runs(recordings, request);
 }
 
