@@ -23,7 +23,7 @@ class CppPackage(ProgramTest):
         example = Path(shutil.copytree(ROOT / "examples/cpp", self.folder / "example"))
         self.assertLess(len((example / "drive_to_goal.cpp").read_text().splitlines()), 30)
         # With wider vectors than the library's, which must not change the layout of its structs.
-        self.do("cmake", "-S", example, "-B", "build", f"-DCMAKE_PREFIX_PATH={self.folder / 'moved'}",
+        self.do("cmake", "-S", example, "-B", "build", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={self.folder / 'moved'}",
                 "-DCMAKE_CXX_FLAGS=-march=native -Wall -Werror")
         self.do("cmake", "--build", "build")
 
