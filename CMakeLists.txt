@@ -33,6 +33,14 @@ find_package(Threads REQUIRED)
 find_path(BOOST_HEADERS boost/version.hpp REQUIRED)
 add_library(Boost::headers INTERFACE IMPORTED)
 target_include_directories(Boost::headers INTERFACE ${BOOST_HEADERS})
+# The packaged library writes 0.1 as 0.10000000000000001. Compiled here, it can use std::to_chars.
+find_path(TOML_HEADERS toml++/toml.h REQUIRED)
+add_library(toml::headers INTERFACE IMPORTED)
+target_include_directories(toml::headers INTERFACE ${TOML_HEADERS})
+target_compile_definitions(toml::headers INTERFACE TOML_FLOAT_CHARCONV=1)
+if(HADLEY_SANITIZE)
+  target_compile_options(toml::headers INTERFACE -fsanitize-ignorelist=${PROJECT_SOURCE_DIR}/tests/support/unchecked.txt)
+endif()
 
 # Each is WING/ROOM.
 file(GLOB HADLEY_ROOMS CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src src/*/*/CMakeLists.txt)

@@ -65,9 +65,8 @@ requirements:
     - ${{ pin_compatible('libgdal-core', exact=True) }}
     - ${{ pin_compatible('libmujoco', exact=True) }}
     - sqlite >=3.40
-    # These two do not say that their users need them.
+    # It does not say that its users need it.
     - ${{ pin_compatible('meshoptimizer', upper_bound='x.x') }}
-    - ${{ pin_compatible('tomlplusplus', upper_bound='x.x') }}
 
 tests:
   - script:

@@ -1,2 +1,1 @@
-find_package(tomlplusplus REQUIRED)
-hadley_library(PUBLIC hadley_scenario PRIVATE hadley_realtime hadley_sweep tomlplusplus::tomlplusplus)
+hadley_library(PUBLIC hadley_scenario PRIVATE hadley_realtime hadley_sweep toml::headers)

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cmath>
 #include <span>
 #include <sstream>
 #include <utility>
@@ -95,24 +94,6 @@ void assign(toml::table& root, std::string_view dotted_key, std::string_view tom
       [&](auto& value) { parent_table(root, dotted_key).insert_or_assign(last_part(dotted_key), std::move(value)); });
 }
 
-// The library prints 17 digits, as in 0.10000000000000001. The shortest form reads back to the same bits.
-std::string with_short_numbers(std::string_view toml) {
-  constexpr std::size_t kLongNumber = 17;
-  std::string text;
-  for (std::size_t at = 0, end = 0; at < toml.size(); at = end) {
-    end = std::max(at + 1, std::min(toml.find_first_of(" \n,[]\"", at), toml.size()));
-    if (toml[at] == '"') {
-      while (end < toml.size() && toml[end] != '"') end += toml[end] == '\\' ? 2 : 1;
-      ++end;
-    }
-    const std::string_view word = toml.substr(at, end - at);
-    const auto number = word.size() >= kLongNumber ? to_number(word) : std::nullopt;
-    const bool has_fraction = number && *number != std::round(*number);
-    text += has_fraction ? fmt::to_string(*number) : word;
-  }
-  return text;
-}
-
 const EmbeddedFile* find_asset(std::string_view kind, std::string_view name) {
   const auto assets = embedded_assets();
   const auto found = std::ranges::find(assets, fmt::format("{}s/{}.toml", kind, lower_case(name)), &EmbeddedFile::name);
@@ -202,7 +183,7 @@ std::string Document::description() const { return content_->table["description"
 std::string Document::text() const {
   std::ostringstream text;
   text << toml::toml_formatter(content_->table, toml::format_flags::allow_unicode_strings) << '\n';
-  return with_short_numbers(text.str());
+  return text.str();
 }
 
 std::vector<std::string> built_in_names(std::string_view kind) {
