@@ -93,10 +93,15 @@ class GeoJsonCheck {
   std::size_t positions_ = 0;
 };
 
-// GDAL reads the extensions of a route's points only in a file that declares GDAL's own namespace.
-std::string with_extensions(const std::string& gpx) {
+pugi::xml_document parse_xml(const std::string& text, const std::string& file) {
   pugi::xml_document document;
-  document.load_buffer(gpx.data(), gpx.size(), pugi::parse_default, pugi::encoding_utf8);
+  const auto result = document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
+  if (result) return document;
+  throw core::InputError("{} is not valid GPX or KML: {}, at byte {}", file, result.description(), result.offset);
+}
+
+// GDAL reads the extensions of a route's points only in a file that declares GDAL's own namespace.
+std::string with_extensions(pugi::xml_document& document) {
   pugi::xml_node root = document.document_element();
   if (root.attribute("xmlns:ogr").empty()) root.prepend_attribute("xmlns:ogr") = "http://osgeo.org/gdal";
   std::ostringstream text;
@@ -106,11 +111,7 @@ std::string with_extensions(const std::string& gpx) {
 
 class XmlCheck final : public pugi::xml_tree_walker {
  public:
-  static VectorFormat of(const std::string& bytes, const std::string& file) {
-    pugi::xml_document document;
-    if (const pugi::xml_parse_result result = document.load_buffer(bytes.data(), bytes.size()); !result) {
-      throw core::InputError("{} is not valid GPX or KML: {}, at byte {}", file, result.description(), result.offset);
-    }
+  static VectorFormat of(pugi::xml_document& document, const std::string& file) {
     XmlCheck check(file);
     document.traverse(check);
     const std::string root = name_of(document.document_element());
@@ -220,14 +221,16 @@ void VectorCopy::take(const std::filesystem::path& file, const std::optional<cor
     copy_with({".gpkg", ".gpkg-wal"});
     keep_plain_tables(path_, name);
   } else {
-    const std::string text = core::decode_text(read(file, kMostVectorText), file);
+    std::string text = core::decode_text(read(file, kMostVectorText), file);
     if (opening_of(text) == '<' || extension == ".gpx" || extension == ".kml") {
-      format_ = XmlCheck::of(text, name);
+      pugi::xml_document document = parse_xml(text, name);
+      format_ = XmlCheck::of(document, name);
+      if (format_ == VectorFormat::kGpx) text = with_extensions(document);
     } else {
       members_ = GeoJsonCheck::of(text, name);
     }
     const char* suffix = format_ == VectorFormat::kGpx ? ".gpx" : format_ == VectorFormat::kKml ? ".kml" : ".geojson";
-    write(suffix, format_ == VectorFormat::kGpx ? with_extensions(text) : std::string(core::trimmed(text)));
+    write(suffix, std::string(core::trimmed(text)));
     path_ += suffix;
   }
 }
