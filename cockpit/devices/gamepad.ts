@@ -8,7 +8,7 @@ const POLL_MS = 30;
 const RUMBLE_MS = 100;
 const RUMBLE = 0.6;
 const [STICK_DEAD_ZONE, TRIGGER_DEAD_ZONE] = [0.15, 0.05];
-// The standard mapping's buttons. src/session/first_profile.cpp gives a gamepad at the engine's computer the same.
+// The standard mapping's buttons. The engine gives a gamepad at its own computer the same.
 const [BRAKE, STOP, LEVELLING, AUTOPILOT, TALK, FULL_SPEED, REVERSE, THROTTLE] = [0, 1, 2, 3, 4, 5, 6, 7];
 const STEERING = 10;
 const COMMANDS = new Map([

@@ -48,8 +48,8 @@ function drawItem(pen: CanvasRenderingContext2D, { handle, item, centre_px: [x, 
   pen.beginPath();
   switch (handle.kind) {
     case "soils":
-      disc("#c9a15a55", "#e0bf80", [1, 5]);
-      label(pen, String(item.soil), x + 7, y + 4, "#e0bf80");
+      disc("#c9a15a55", COLOURS.soil, [1, 5]);
+      label(pen, String(item.soil), x + 7, y + 4, COLOURS.soil);
       break;
     case "craters": {
       // Lit from the top left, as the relief is.

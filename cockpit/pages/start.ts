@@ -1,4 +1,4 @@
-import { byId, inputById, show } from "../common/dom";
+import { add, byId, inputById, show } from "../common/dom";
 import { mountSafety } from "../controls/safety";
 import { mountWays } from "../controls/ways";
 import { asked, pageUrl } from "../link/address";
@@ -110,9 +110,8 @@ if (catalogue.device) {
 }
 onOpen("dem", "Open a DEM", /./, (path) => (inputById("dem").value = path));
 for (const { name, description } of catalogue.sites) {
-  const button = Object.assign(document.createElement("button"), { type: "button", textContent: description });
-  button.addEventListener("click", () => (inputById("dem").value = name));
-  byId("sites").append(button);
+  const onclick = (): string => (inputById("dem").value = name);
+  add(byId("sites"), "button", { type: "button", textContent: description, onclick });
 }
 inputById("dem").value = present.dem ?? "";
 inputById("driver").value = present.driver ?? "";

@@ -1,5 +1,6 @@
 import { add } from "../common/dom";
 import { DRIVING_KEYS } from "../common/input";
+import { pause } from "../common/pause";
 import type { Link } from "../link/link";
 import { Card } from "./card";
 import type { Briefing } from "./messages";
@@ -36,6 +37,6 @@ export async function showBriefing(link: Link, title: string, { text, criteria }
   addEventListener("keydown", ({ code, repeat }) => {
     if (card.open && !repeat && DRIVING_KEYS.ahead.includes(code)) start.click();
   });
-  while (card.open && !(await isPast())) await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  while (card.open && !(await isPast())) await pause(POLL_MS);
   card.close();
 }

@@ -1,6 +1,6 @@
 // An instructor and two trainees, with no terminal after the first command. They steer only by what their pages show.
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -73,6 +73,7 @@ test("from a new lesson to the class table", async (t) => {
     const { x, y, width, height } = await page.locator("#map").boundingBox();
     await page.check("[value=waypoints]");
     await page.mouse.click(x + width / 2 + 0.08 * height, y + 0.48 * height);
+    await set("departure_s", "0.1");
     await page.check("[value=events]");
     await page.mouse.click(x + width / 2 + 0.06 * height, y + 0.5 * height);
     await set("text", "Nearly there");
@@ -86,6 +87,7 @@ test("from a new lesson to the class table", async (t) => {
     await set("corridor_width_m", "8");
     await page.click("#save");
     await reads("#outcome", /^Saved as .*First steps\.toml$/);
+    assert.match(readFileSync(join(lessons, "First steps", "First steps.toml"), "utf8"), /departures_s = \[ 0\.1 \]/);
     await assertLaidOut(page, "editor", { whole: ["html"] });
   });
 
@@ -201,9 +203,22 @@ test("a capture is ended, restarted and reported from its page, which then joins
   await page.waitForSelector("#begin:enabled");
   assert.equal((await rowsOf(page, "#drives")).length, 2);
   await page.check("[value=course-1-stopping]");
+  await page.fill("#trainee", ANN);
+  const rigCommands = [];
+  page.on("websocket", (socket) => {
+    socket.on("framesent", ({ payload }) => rigCommands.push(...(/rig_\w+/.exec(payload) ?? [])));
+  });
   await page.click("#begin");
   await reads("#card", /1\. Stopping.*a sixth of its grip.*Arrive at under 1\.2 m\/s/s);
   await assertLaidOut(page, "course briefing");
+
+  await page.evaluate(() => document.activeElement.blur());
+  await page.keyboard.press("Enter");
+  await page.keyboard.press("o");
+  await until("the rig is told to hold", () => rigCommands.length > 0);
+  assert.deepEqual(rigCommands, ["rig_hold"], "Enter at a briefing does not engage the rig");
+  await page.goto(`${hadley.url}operator.html`);
+  await reads("#title", /^Ann Ångström · 1\. Stopping$/);
 });
 
 test("with nobody connected, a lesson is not held for its briefing, and Hadley ends with it", async (t) => {
