@@ -37,6 +37,13 @@ class IdleKeys(ProgramTest):
         summary = self.hadley("run", "route.toml", *overrides(driver__goal_m=[0.5, 0], duration_s=3))
         self.assertEqual(summary["outcome"], "goal")
 
+    def test_a_route_replaces_a_built_in_script_unless_the_driver_is_named(self):
+        self.write("route.csv", "x_m,y_m\n5,5\n0,12\n")
+        for route in {"driver__route": "route.csv"}, {"driver__waypoints_m": [[5, 5], [0, 12]]}:
+            self.assertEqual(self.hadley("run", "flat", *overrides(**route))["outcome"], "goal")
+            scripted = overrides(**route, driver__kind="script", duration_s=30)
+            self.assertEqual(self.hadley("run", "flat", *scripted)["outcome"], "time")
+
     def test_an_override_that_would_have_no_effect_is_refused(self):
         self.write("base.xml", '<terrain format="1"><base source="plane" size_m="50"/></terrain>')
         for args, key, cure in [

@@ -95,6 +95,12 @@ void apply_implied_keys(const std::vector<std::string>& overrides, bool built_in
   for (const char* way : ways) document.erase(way);
   document.erase("driver.dwells_s");
   document.erase("driver.departures_s");
+  // A built-in script would drive past the waypoints.
+  if (built_in && document.has("driver.script") && !keys.contains("driver.goal_m") && !keys.contains("driver.kind") &&
+      !keys.contains("driver.script")) {
+    document.erase("driver.script");
+    document.set_text("driver.kind", "autopilot");
+  }
 }
 
 // With a built-in scenario, all that is read follows from what the user has named.
