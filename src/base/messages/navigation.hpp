@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -11,6 +12,14 @@ namespace hadley::messages {
 
 // Xie's five classes of slope along the line of sight from the rover. The values are his levels of force feedback.
 enum class SlopeClass : std::int8_t { kSteepDown = -2, kDown, kLevel, kUp, kSteepUp, kUnknown = -128 };
+// His Table 1.
+inline constexpr double kSafeSlope_rad = core::radians(10), kImpassableSlope_rad = core::radians(25);
+// The angle is positive where the ground rises away from the rover.
+inline SlopeClass slope_class_of(double angle_rad) {
+  const int level = std::abs(angle_rad) > kImpassableSlope_rad ? 2 : std::abs(angle_rad) > kSafeSlope_rad ? 1 : 0;
+  return static_cast<SlopeClass>(angle_rad < 0 ? -level : level);
+}
+
 // Bao's classes of obstacle: none, one to drive over, and one to drive round.
 enum class Hazard : std::uint8_t { kClear, kCross, kBypass, kUnknown = 255 };
 

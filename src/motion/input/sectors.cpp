@@ -3,22 +3,23 @@
 #include <algorithm>
 #include <cmath>
 
+#include "messages/navigation.hpp"
+
 namespace hadley::input {
 namespace {
+
+using messages::kImpassableSlope_rad;
+using messages::kSafeSlope_rad;
 
 constexpr double kPointSpacing_m = 0.5;
 constexpr double kResurveyAfter_m = 4;
 constexpr double kUnderRover_m = 1;
-constexpr double kSafeSlope_rad = core::radians(10), kImpassableSlope_rad = core::radians(25);  // Xie's Table 1
 // A point counts by the angle that it fills, but no more than it would at this range.
 constexpr double kNearestWeighed_m = 3;
 // The depth of impassable ground, close by and right across a sector, that makes its threat 1 - 1/e.
 constexpr double kThreateningDepth_m = 0.8;
 
-int level_of(double slope_rad) {
-  const int size = std::abs(slope_rad) > kImpassableSlope_rad ? 2 : std::abs(slope_rad) > kSafeSlope_rad ? 1 : 0;
-  return slope_rad < 0 ? -size : size;
-}
+int level_of(double slope_rad) { return static_cast<int>(messages::slope_class_of(slope_rad)); }
 
 // Continuous, so that the force does not chatter as points cross from one class to the next.
 double severity_of(double slope_rad) {

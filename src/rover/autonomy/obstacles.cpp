@@ -147,12 +147,6 @@ std::string to_xml(std::span<const Obstacle> obstacles) {
   return xml + "</obstacles>\n";
 }
 
-SlopeClass slope_class_of(double angle_rad) {
-  const double size_deg = std::abs(core::degrees(angle_rad));
-  const int level = size_deg > 25 ? 2 : size_deg > 10 ? 1 : 0;
-  return static_cast<SlopeClass>(angle_rad < 0 ? -level : level);
-}
-
 messages::HazardMap hazard_map_of(const Survey& survey, const Vec2& rover_m) {
   const Grid& fine = survey.grid();
   const ObstacleMap obstacles = find_obstacles(survey);
@@ -170,8 +164,9 @@ messages::HazardMap hazard_map_of(const Survey& survey, const Vec2& rover_m) {
     const Vec2 gradient = survey.gradient(node % fine.columns, node / fine.columns, kSlopeClassReach);
     map.heights_m.push_back(seen ? static_cast<float>(survey.ground.heights_m[node] - map.datum_m)
                                  : std::numeric_limits<float>::quiet_NaN());
-    map.slope_classes.push_back(seen ? slope_class_of(std::atan(gradient.dot((place_m - rover_m).normalized())))
-                                     : SlopeClass::kUnknown);
+    map.slope_classes.push_back(
+        seen ? messages::slope_class_of(std::atan(gradient.dot((place_m - rover_m).normalized())))
+             : SlopeClass::kUnknown);
     map.hazards.push_back(seen || verdict == Verdict::kBypass ? static_cast<Hazard>(verdict) : Hazard::kUnknown);
   }
   // The ground under a rock may be level, but its face is what the rover would meet.

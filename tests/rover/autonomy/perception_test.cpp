@@ -109,7 +109,7 @@ TEST(Obstacles, AreListedAsXml) {
 TEST(SlopeClasses, AreXiesFive) {
   for (const auto& [angle_deg, level] :
        {std::pair(-25.1, -2), {-24.9, -1}, {-10.1, -1}, {-9.9, 0}, {9.9, 0}, {10.1, 1}, {24.9, 1}, {25.1, 2}}) {
-    EXPECT_EQ(slope_class_of(core::radians(angle_deg)), static_cast<SlopeClass>(level)) << angle_deg;
+    EXPECT_EQ(messages::slope_class_of(core::radians(angle_deg)), static_cast<SlopeClass>(level)) << angle_deg;
   }
 }
 
