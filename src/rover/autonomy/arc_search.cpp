@@ -17,6 +17,7 @@ constexpr std::size_t kMostArcNodes = 3'000'000;
 constexpr float kReverseFactor = 3;
 constexpr float kGearChangeCost = 6;
 constexpr float kSteeringChangeCost = 0.15F;
+constexpr float kSpotTurnCost = 10;
 // For a step on which a corner of the body may touch a hazard.
 constexpr float kOverlapCost = 30;
 // In half widths. Any deeper into a rock, and it surely strikes it: that is forbidden, unless the rover starts so.
@@ -24,15 +25,18 @@ constexpr double kDeepestOverlap = 0.35;
 // Weighted A* gives up at most this share of the cost, for a far shorter search.
 constexpr float kHeuristicWeight = 1.08F;
 
+// A turn on the spot is checked in parts of this angle. It takes 2 to 4, so Mobility::turns_between knows it for one.
+constexpr double kSpotTurnPart_rad = core::radians(30);
+constexpr int kFewestSpotTurnParts = 2, kMostSpotTurnParts = 4;
+
 struct ArcNode {
   FlatPose pose;
   float cost;
   int parent, gear, turn;
 };
 
-}  // namespace
-
-std::vector<FlatPose> search_arcs(CostToGo& way, const Mobility& mobility, const FlatPose& from, double horizon_m) {
+std::vector<FlatPose> search_moves(CostToGo& way, const Mobility& mobility, const FlatPose& from, double horizon_m,
+                                   bool spot_turns) {
   const CostMap& map = way.map();
   const double step_m = mobility.step_m();
   const auto state_of = [&](const FlatPose& pose, int gear) {
@@ -68,27 +72,45 @@ std::vector<FlatPose> search_arcs(CostToGo& way, const Mobility& mobility, const
     }
     if (!closed.insert(state_of(here.pose, here.gear)).second) continue;
 
+    const auto try_step = [&](const FlatPose& start, float start_cost, int gear, int turn) {
+      const FlatPose next = start.after(mobility, gear, turn * mobility.most_curvature_per_m() / kTurnSteps);
+      const int middle = map.node_at((here_m + next.place_m) / 2), end = map.node_at(next.place_m);
+      if (middle < 0 || end < 0 || map.unit_cost[middle] + map.unit_cost[end] == kForbidden) return;
+      if (closed.contains(state_of(next, gear))) return;
+      const bool overlaps = overlap_m(next, false) > 0;
+      if (overlaps && starts_clear && collides(next)) return;
+      const float remaining = way.cost_from(next.place_m);
+      if (remaining == kForbidden) return;
+      const auto half_m = static_cast<float>(step_m / 2) * (gear > 0 ? 1 : kReverseFactor);
+      const float cost = start_cost + map.cost(map.node_at(here_m), middle, half_m) + map.cost(middle, end, half_m) +
+                         (gear != here.gear ? kGearChangeCost : 0) + (overlaps ? kOverlapCost : 0) +
+                         blind_cost(map, mobility, from, next, gear) +
+                         kSteeringChangeCost * static_cast<float>(std::abs(turn - here.turn));
+      open.emplace(cost + kHeuristicWeight * remaining, static_cast<int>(points.size()));
+      points.push_back({next, cost, index, gear, turn});
+    };
     for (const int gear : {1, -1}) {
-      for (int turn = -kTurnSteps; turn <= kTurnSteps; ++turn) {
-        const FlatPose next = here.pose.after(mobility, gear, turn * mobility.most_curvature_per_m() / kTurnSteps);
-        const int middle = map.node_at((here_m + next.place_m) / 2), end = map.node_at(next.place_m);
-        if (middle < 0 || end < 0 || map.unit_cost[middle] + map.unit_cost[end] == kForbidden) continue;
-        if (closed.contains(state_of(next, gear))) continue;
-        const bool overlaps = overlap_m(next, false) > 0;
-        if (overlaps && starts_clear && collides(next)) continue;
-        const float remaining = way.cost_from(next.place_m);
-        if (remaining == kForbidden) continue;
-        const auto half_m = static_cast<float>(step_m / 2) * (gear > 0 ? 1 : kReverseFactor);
-        const float cost = here.cost + map.cost(map.node_at(here_m), middle, half_m) + map.cost(middle, end, half_m) +
-                           (gear != here.gear ? kGearChangeCost : 0) + (overlaps ? kOverlapCost : 0) +
-                           blind_cost(map, mobility, from, next, gear) +
-                           kSteeringChangeCost * static_cast<float>(std::abs(turn - here.turn));
-        open.emplace(cost + kHeuristicWeight * remaining, static_cast<int>(points.size()));
-        points.push_back({next, cost, index, gear, turn});
+      for (int turn = -kTurnSteps; turn <= kTurnSteps; ++turn) try_step(here.pose, here.cost, gear, turn);
+    }
+    if (!spot_turns) continue;
+    for (const int side : {1, -1}) {
+      float cost = here.cost + kSpotTurnCost;
+      for (int parts = 1; parts <= kMostSpotTurnParts; ++parts) {
+        const FlatPose turned = here.pose.turned(mobility, side * parts * kSpotTurnPart_rad);
+        if (collides(turned)) break;
+        if (overlap_m(turned, false) > 0) cost += kOverlapCost;
+        if (parts >= kFewestSpotTurnParts) try_step(turned, cost, 1, 0);
       }
     }
   }
   return {};
+}
+
+}  // namespace
+
+std::vector<FlatPose> search_arcs(CostToGo& way, const Mobility& mobility, const FlatPose& from, double horizon_m) {
+  const std::vector<FlatPose> path = search_moves(way, mobility, from, horizon_m, false);
+  return path.empty() && mobility.turns_on_spot ? search_moves(way, mobility, from, horizon_m, true) : path;
 }
 
 }  // namespace hadley::autonomy

@@ -26,10 +26,15 @@ struct FlatPose {
     const Vec2 pivot_m = ahead(mobility.pivot_m).place_m + step_m * core::direction_of(heading_rad + turn_rad / 2);
     return FlatPose{pivot_m, heading_rad + turn_rad}.ahead(-mobility.pivot_m);
   }
+  // After a turn on the spot.
+  FlatPose turned(const Mobility& mobility, double turn_rad) const {
+    return FlatPose{ahead(mobility.pivot_m).place_m, heading_rad + turn_rad}.ahead(-mobility.pivot_m);
+  }
 };
 
 // A* over short arcs that the rover can drive, forwards or now and then in reverse, until it arrives at the way's goal
-// or is `horizon_m` from where it began. The way's costs are the estimate of what remains. Empty if it finds no way.
+// or is `horizon_m` from where it began. The way's costs are the estimate of what remains. Turning on the spot digs
+// into soil, so it is tried only if arcs alone find no way. Empty if that finds none either.
 std::vector<FlatPose> search_arcs(CostToGo& way, const Mobility& mobility, const FlatPose& from,
                                   double horizon_m = HUGE_VAL);
 

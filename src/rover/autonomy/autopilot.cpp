@@ -30,14 +30,19 @@ constexpr double kOnePlace_m = 25;
 
 }  // namespace
 
-Follower::Follower(const messages::Route& route, const Vec2& heading)
-    : route_(&route), last_point_(last_driven_point(route)), gear_(segment_m(0).dot(heading) < 0 ? -1 : 1) {
-  start_stretch();
+Follower::Follower(const messages::Route& route, const Vec2& heading, const Mobility& mobility)
+    : route_(&route), last_point_(last_driven_point(route)) {
+  start_stretch(heading, mobility);
 }
 
-void Follower::start_stretch() noexcept {
+void Follower::start_stretch(const Vec2& heading, const Mobility& mobility) noexcept {
   segment_ = stretch_end_++;
-  while (stretch_end_ < last_point_ && segment_m(stretch_end_).dot(segment_m(stretch_end_ - 1)) > 0) ++stretch_end_;
+  must_turn_ = mobility.turns_between(heading, segment_m(segment_));
+  gear_ = !must_turn_ && segment_m(segment_).dot(heading) < 0 ? -1 : 1;
+  const auto goes_on = [&](const Vec2& before_m, const Vec2& after_m) {
+    return after_m.dot(before_m) > 0 && !mobility.turns_between(before_m, after_m);
+  };
+  while (stretch_end_ < last_point_ && goes_on(segment_m(stretch_end_ - 1), segment_m(stretch_end_))) ++stretch_end_;
 }
 
 // The most from which the rover can still slow for every bend ahead.
@@ -58,10 +63,7 @@ Guidance Follower::guide(const PlanarState& rover, const Mobility& mobility) noe
     return (rover.place_m - point_m(segment_)).dot(segment_m(segment_)) / segment_m(segment_).squaredNorm();
   };
   while (segment_ + 1 < stretch_end_ && along() > 1) ++segment_;
-  if (stretch_end_ < last_point_ && along() > 1) {
-    gear_ = -gear_;
-    start_stretch();
-  }
+  if (stretch_end_ < last_point_ && along() > 1) start_stretch(gear_ * segment_m(segment_), mobility);
   // The segments are all of one length.
   const double length_m = segment_m(segment_).norm();
   const double progress = segment_ + along();
@@ -75,6 +77,7 @@ Guidance Follower::guide(const PlanarState& rover, const Mobility& mobility) noe
   const int aim_segment = static_cast<int>(std::fmin(std::fmax(aim, segment_), stretch_end_ - 1));
   const Vec2 to_aim_m = point_m(aim_segment) + (aim - aim_segment) * segment_m(aim_segment) - rover.place_m;
   const double leftwards_m = rover.heading.x() * to_aim_m.y() - rover.heading.y() * to_aim_m.x();
+  if (std::exchange(must_turn_, false)) return {.spot_turn_rad = std::atan2(leftwards_m, rover.heading.dot(to_aim_m))};
 
   const double braking_m_s2 = mobility.braking_m_s2();
   const std::vector<double>& limits_m_s = route_->speeds_m_s;
@@ -98,7 +101,7 @@ void Autopilot::follow(const messages::Route& route, const PlanarState& rover) n
   request_ = Request::kNo;
   no_route_ = route.points_m.empty();
   follower_.reset();
-  if (route.points_m.size() > 1) follower_.emplace(route, rover.heading);
+  if (route.points_m.size() > 1) follower_.emplace(route, rover.heading, mobility_);
 }
 
 std::optional<messages::RouteRequest> Autopilot::take_request(const PlanarState& rover) noexcept {

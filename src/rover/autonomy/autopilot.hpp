@@ -17,13 +17,15 @@ struct PlanarState {
 struct Guidance {
   double speed_m_s = 0;
   double curvature_per_m = 0;  // leftwards, whichever way the rover is going
+  double spot_turn_rad = 0;    // leftwards; given once, and to be made before the next guidance
 };
 
-// Steers along a route by pure pursuit, and changes gear where the route doubles back. It never allocates.
+// Steers along a route by pure pursuit, changes gear where the route doubles back, and turns on the spot at its sharp
+// corners. It never allocates.
 class Follower {
  public:
   // `route` has at least two points, and outlives the follower.
-  Follower(const messages::Route& route, const Vec2& heading);
+  Follower(const messages::Route& route, const Vec2& heading, const Mobility& mobility);
 
   Guidance guide(const PlanarState& rover, const Mobility& mobility) noexcept;
 
@@ -34,14 +36,15 @@ class Follower {
  private:
   Vec2 point_m(int index) const { return route_->points_m[index]; }
   Vec2 segment_m(int index) const { return point_m(index + 1) - point_m(index); }
-  void start_stretch() noexcept;
+  void start_stretch(const Vec2& heading, const Mobility& mobility) noexcept;
   double bend_speed_m_s(double sideways_m_s2, double braking_m_s2) const noexcept;
 
   const messages::Route* route_;
   int last_point_;  // that is to be driven
   int segment_ = 0;
-  int stretch_end_ = 0;  // the point where the gear next changes, or the last
-  int gear_;
+  int stretch_end_ = 0;  // the point where the rover next stops to change gear or to turn, or the last
+  int gear_ = 1;
+  bool must_turn_ = false;
   double off_route_m_ = 0, remaining_m_ = 0;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "messages/navigation.hpp"
 #include "soil/steady.hpp"
 #include "vehicle/steering.hpp"
 
@@ -14,8 +15,7 @@ constexpr double kHighestGranularSlip = 0.25;  // where it would slip more, a ro
 // Small wheels slip that much on the level. They are allowed more, up to a gentle slope.
 constexpr double kHighestSmallWheelSlip = 0.9;
 constexpr double kGentleSlope_rad = core::radians(8);
-constexpr double kSteepestPlannedSlope_rad = core::radians(25);  // Xie's "no passage"
-constexpr double kHighestPlannedRock_m = 0.25;                   // Bao's
+constexpr double kHighestPlannedRock_m = 0.25;  // Bao's
 
 }  // namespace
 
@@ -41,19 +41,23 @@ Mobility mobility_of(const vehicle::Rover& rover, const soil::Soil& soil, double
       std::asin(std::min(1.0, 0.65 * rover.file.motors.torque_n_m / wheel.tyre.radius_m / weight_n));
   const double clearance_m = vehicle::loaded_clearance_m(rover, gravity_m_s2);
   const Vec3 extent_m = rover.bounds_m.max().cwiseMax(-rover.bounds_m.min());
+  const auto pivot_m = [&](vehicle::SteeringMode mode) { return vehicle::manoeuvre_of(rover, mode, 0).pivot_m.x(); };
+  const double arc_pivot_m = pivot_m(vehicle::arc_mode(rover));
   return {.half_length_m = std::max(rover.wheel_bounds_m.sizes().x() / 2, wheel.tyre.radius_m),
           .half_body_m = extent_m.x(),
           .half_width_m = extent_m.y(),
           .berth_m = 1.3 * extent_m.y(),
           .turning_radius_m = std::max(rover.file.steering.turning_radius_m, rover.bounds_m.sizes().x()),
-          .max_slope_rad = std::min({by_soil_rad, by_motors_rad, kSteepestPlannedSlope_rad}),
+          .max_slope_rad = std::min({by_soil_rad, by_motors_rad, messages::kImpassableSlope_rad}),
           .max_rock_m = std::min({kHighestPlannedRock_m, 0.5 * wheel.tyre.radius_m, 0.7 * clearance_m}),
           .clearance_m = clearance_m,
           .wheel_radius_m = wheel.tyre.radius_m,
           .cruise_m_s = std::min(cruise_m_s, rover.file.motors.top_speed_m_s),
           .gravity_m_s2 = gravity_m_s2,
-          .pivot_m = vehicle::manoeuvre_of(rover, vehicle::arc_mode(rover), 0).pivot_m.x(),
-          .base_height_m = -rover.bounds_m.min().z()};
+          .pivot_m = arc_pivot_m,
+          .base_height_m = -rover.bounds_m.min().z(),
+          .turns_on_spot = vehicle::can_steer(rover, messages::Steering::kTurnInPlace) &&
+                           pivot_m(vehicle::SteeringMode::kTurnInPlace) == arc_pivot_m};
 }
 
 }  // namespace hadley::autonomy

@@ -23,6 +23,7 @@ struct Mobility {
   double gravity_m_s2 = core::kMoonGravity_m_s2;
   double pivot_m = 0;  // how far ahead of base_link lies the point that never moves sideways, such as a car's rear axle
   double base_height_m = 0.41;  // of base_link, over the ground
+  bool turns_on_spot = false;   // about that pivot
   bool strict = false;          // whether the limits hold even round the start and the goal
 
   // The spacing at which its routes are planned, and that of its map of what the sensors saw.
@@ -31,6 +32,10 @@ struct Mobility {
   // Routes are chains of chords this long, and no more curved than this: the rest of the lock is the follower's.
   double step_m() const { return 2 * cell_m(); }
   double most_curvature_per_m() const { return std::min(0.8 / turning_radius_m, 0.5 / step_m()); }
+  // Whether a route's corner between these two directions is a turn on the spot: too sharp for an arc, and no cusp.
+  bool turns_between(const Vec2& from, const Vec2& to) const {
+    return turns_on_spot && std::abs(from.normalized().dot(to.normalized())) < std::cos(core::radians(40));
+  }
   // The speed at the limit of slope or hump. The rover then stays on the ground, and can stop in a length or two.
   double rough_speed_m_s() const { return std::sqrt(gravity_m_s2 * half_length_m); }
   // Gravity sets the grip.

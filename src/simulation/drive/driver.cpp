@@ -157,6 +157,7 @@ void Driver::follow(const messages::Route& route, const messages::VehicleState& 
   if (route.goal_m != destination_m().value_or(route.goal_m)) return autopilot_.engage();
   if (!route.points_m.empty() && !trip_.homing) trip_.goal_m = route.goal_m;
   autopilot_.follow(route, whereabouts_of(state));
+  route_turn_ = {};
 }
 
 void Driver::check_goal(messages::Tick tick, const messages::VehicleState& state) noexcept {
@@ -245,7 +246,8 @@ void Driver::apply_to_controls(const messages::Command& command, messages::Tick 
 vehicle::Demand Driver::demand(messages::Tick tick, const messages::VehicleState& state) noexcept {
   if (trip_.homing) check_base(state.pose.position_m.head<2>());
   if (trip_.goal_m && (!trip_.homing || controls_.mode != Mode::kAutopilot)) check_goal(tick, state);
-  if (!trip_.waiting || state.console.power != Power::kStarted) turn_ = {};
+  if (!trip_.waiting || state.console.power != Power::kStarted) sun_turn_ = {};
+  if (!route_turn_.active() || route_point() < 0) route_turn_ = {};
   if (state.link_lost) controls_.cruising = false;
   if ((controls_.mode == Mode::kHuman || controls_.mode == Mode::kExternal) && tick >= controls_.expires)
     controls_.demand = {};
@@ -256,7 +258,7 @@ vehicle::Demand Driver::demand(messages::Tick tick, const messages::VehicleState
   // It can still be steered while it brakes. Once a halted rover stands, nothing on it moves.
   if (!halted() || state.velocity_B_m_s.norm() > kStanding_m_s) controls_.steer = controls_.demand.steer;
   if (state.console.power != Power::kStarted) return {0, controls_.steer, controls_.demand.mode};
-  if (turn_.active()) return turn_.demand(*rover_, tick, state);
+  if (turning()) return (sun_turn_.active() ? sun_turn_ : route_turn_).demand(*rover_, tick, state);
   if (controls_.cruising && controls_.mode == Mode::kHuman) return {state.console.cruise_m_s};
   if (controls_.demand.coasting) controls_.demand.speed_m_s = state.velocity_B_m_s.x();
   if (controls_.mode == Mode::kAutopilot && tick % messages::kTicksPerGuidance == 0) {
@@ -266,6 +268,7 @@ vehicle::Demand Driver::demand(messages::Tick tick, const messages::VehicleState
     controls_.demand = {guidance.speed_m_s,
                         core::clamp_size(guidance.curvature_per_m * rover_->file.steering.turning_radius_m, 1),
                         messages::Steering::kArc};
+    if (guidance.spot_turn_rad != 0) route_turn_.begin(guidance.spot_turn_rad, tick, state);
     may_request_route_ = !arrived();
   }
   return controls_.demand;

@@ -47,9 +47,9 @@ class Driver {
   // Whether it would now turn on the spot for the sake of its panels.
   bool may_turn(const messages::VehicleState& state) const;
   void turn(double turn_rad, messages::Tick tick, const messages::VehicleState& state) {
-    turn_.begin(turn_rad, tick, state);
+    sun_turn_.begin(turn_rad, tick, state);
   }
-  bool turning() const { return turn_.active(); }
+  bool turning() const { return sun_turn_.active() || route_turn_.active(); }
   bool has_no_route() const { return controls_.mode == messages::Mode::kAutopilot && autopilot_.has_no_route(); }
 
  private:
@@ -100,7 +100,7 @@ class Driver {
   autonomy::Autopilot autopilot_;
   Controls controls_;
   Trip trip_;
-  SpotTurn turn_;
+  SpotTurn sun_turn_, route_turn_;
   bool may_request_route_ = false;
 };
 

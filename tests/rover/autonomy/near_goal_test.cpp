@@ -53,6 +53,28 @@ TEST(NearGoal, ACarThatHasNoRoomToTurnSaysSoAndStays) {
   EXPECT_EQ(Outing(in_pen({4, 4})).drive(60), Outcome::kGoal);
 }
 
+TEST(SpotTurn, TakesARoverRoundACornerThatIsTooTightForItsArcs) {
+  const test::Scratch scratch;
+  const auto along_passage = [&](const std::string& model, double side) {
+    const std::vector<Vec2> corners_m{{-3, -2.5}, {12.5, -2.5}, {12.5, 13}, {7.5, 13}, {7.5, 2.5}, {-3, 2.5}};
+    std::string walls;
+    for (std::size_t i = 0; i < corners_m.size(); ++i) {
+      walls += wall(corners_m[i].cwiseProduct(Vec2(1, side)),
+                    corners_m[(i + 1) % corners_m.size()].cwiseProduct(Vec2(1, side)));
+    }
+    std::vector<std::string> overrides = sent_to({10, 10 * side}, model);
+    overrides.emplace_back("rover.steering.turning_radius_m=30");
+    overrides.insert(overrides.end(),
+                     {"rover.start_m=[0, 0]", "terrain.features=" + write_site(scratch, rocks(walls))});
+    return overrides;
+  };
+  for (const auto& [model, side] : {std::pair("viper", 1), {"rocker-bogie", -1}, {"shrew-rigid", 1}}) {
+    Outing outing(along_passage(model, side));
+    EXPECT_EQ(outing.drive(300), Outcome::kGoal) << model << ": " << outing.reason();
+  }
+  EXPECT_EQ(Outing(along_passage("lrv", 1)).drive(1), Outcome::kNoRoute) << "its steering stops forbid it";
+}
+
 TEST(NearGoal, ARoverThatSteersWorseThanPlannedIsGivenWiderTurns) {
   const test::Scratch scratch;
   const std::string sluggish = lrv_with(scratch, {"steering.mode=ackermann", "steering.rate_deg_s=3"});
