@@ -31,11 +31,15 @@ class Viewer final : public Link {
   }
   bool watched() const noexcept override { return true; }
   bool wants(int) const noexcept override { return false; }
-  void close() override {}
+  void close() override {
+    const std::scoped_lock lock(sink_mutex_);
+    sink_ = nullptr;
+  }
 
   void give(const messages::Command& command) {
     while (!open_) realtime::sleep_briefly();
-    sink_(command);
+    const std::scoped_lock lock(sink_mutex_);
+    if (sink_) sink_(command);
   }
   messages::Frame await(std::string_view state, const std::function<bool(const messages::Frame&)>& wanted) {
     for (int turn = 0; turn < 24'000; ++turn, std::this_thread::sleep_for(std::chrono::milliseconds(5))) {
@@ -52,7 +56,7 @@ class Viewer final : public Link {
  private:
   CommandSink sink_;
   std::atomic<bool> open_ = false;
-  std::mutex mutex_;
+  std::mutex mutex_, sink_mutex_;
   messages::Frame frame_;
   std::string timeline_;
 };
