@@ -1,4 +1,5 @@
 """Forks, pickles and a full disk. Each runs in an interpreter of its own, which might hang or crash."""
+import os
 import subprocess
 import sys
 
@@ -13,6 +14,8 @@ class Processes(ProgramTest):
         return result.stdout.splitlines()
 
     def test_a_simulation_starts_no_thread_unless_it_records(self):
+        # The thread sanitizer starts one of its own with the first.
+        added = 2 if os.environ.get("HADLEY_SANITIZE") == "thread" else 1
         self.assertEqual(self.printed("""
 import numpy
 def threads():
@@ -24,7 +27,7 @@ simulation.scan(), simulation.stereo(), simulation.copy().step(0.1)
 print(simulation.state().distance_m > 0, threads() - before)
 recorded = hadley.Simulation("lidar", record="run.mcap")
 recorded.step(0.3)
-print(threads() - before)"""), ["True 0", "1"])
+print(threads() - before)"""), ["True 0", str(added)])
 
     def test_the_module_links_neither_the_server_nor_sdl_nor_speech(self):
         path, maps = self.printed("print(hadley._engine.__file__, repr(open('/proc/self/maps').read()), sep='\\n')")
