@@ -1,13 +1,12 @@
 import assert from "node:assert/strict";
 import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { test } from "node:test";
 
 import { openPage } from "./browser.mjs";
 import { recordingOf, sayOnce, speak } from "./speech.mjs";
-import { HADLEY, scratchFolder, settings, startLive, until, watch } from "./support.mjs";
+import { scratchFolder, settings, startLive, until, watch, withWheel } from "./support.mjs";
 
-const BUILD = dirname(dirname(HADLEY));
 const SMALL = { viewport: { width: 640, height: 480 } };
 const PARKED = settings("driver.kind=human", "duration_s=900", "motion.algorithm=off");
 
@@ -84,8 +83,7 @@ test("a wheel is calibrated on the page, and then drives, pushes and talks to th
   const samples = new Int16Array(Uint8Array.from(recordingOf("headlights on").subarray(44)).buffer);
   writeFileSync(air, Float32Array.from(samples, (sample) => sample / 32768));
   const { url, engine, calibration } = await startWith(t, {
-    LD_PRELOAD: join(BUILD, "tests/libpreloaded_wheel.so"),
-    STAND_IN_WHEEL: wheel,
+    ...withWheel(wheel),
     SDL_AUDIODRIVER: "disk",
     SDL_DISKAUDIOFILEIN: air,
     SDL_DISKAUDIODELAY: "2",

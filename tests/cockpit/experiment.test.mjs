@@ -2,12 +2,12 @@ import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { test } from "node:test";
 
 import { openPlainCockpit } from "./browser.mjs";
 import { assertLaidOut } from "./layout.mjs";
-import { HADLEY, hadley, scratchFolder, until, watch } from "./support.mjs";
+import { HADLEY, hadley, scratchFolder, until, watch, withWheel } from "./support.mjs";
 
 test("a participant of the console template is timed, and the drive ends at its goal", async (t) => {
   let child;
@@ -135,8 +135,7 @@ set.handle.law = "off"
 set.handle.law = "guide"`;
   const { folder, out, args } = studyArguments(t, study);
   const wheel = join(folder, "wheel");
-  const preload = join(dirname(HADLEY), "../tests/libpreloaded_wheel.so");
-  const env = { ...process.env, LD_PRELOAD: preload, STAND_IN_WHEEL: wheel, XDG_CONFIG_HOME: folder };
+  const env = { ...process.env, ...withWheel(wheel), XDG_CONFIG_HOME: folder };
   const sit = () => spawnSync(HADLEY, args, { env, encoding: "utf8" });
   assert.match(sit().stderr, /needs a handle at this computer/);
   assert.equal(existsSync(join(out, "P01")), false);

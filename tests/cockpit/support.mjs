@@ -3,7 +3,7 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
@@ -29,6 +29,14 @@ export async function until(what, probe) {
   }
   throw new Error(`gave up waiting until ${what}`);
 }
+
+// The variables that give Hadley a stand-in wheel, whose readings are in `file`.
+export const withWheel = (file) => ({
+  LD_PRELOAD: join(dirname(HADLEY), "../tests/libpreloaded_wheel.so"),
+  STAND_IN_WHEEL: file,
+  // A sanitizer's symbolizer would be given the library too, and could not load it.
+  LSAN_OPTIONS: `${process.env.LSAN_OPTIONS ?? ""}:symbolize=0`,
+});
 
 export const hadley = (...args) => JSON.parse(execFileSync(HADLEY, [...args, "--json"], { encoding: "utf8" }));
 
