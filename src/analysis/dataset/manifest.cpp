@@ -2,9 +2,8 @@
 
 #include <sstream>
 
-#include <toml++/toml.h>
-
 #include "core/hash.hpp"
+#include "core/toml.hpp"
 #include "sweep/provenance.hpp"
 
 namespace hadley::dataset {

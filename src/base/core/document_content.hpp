@@ -3,13 +3,12 @@
 #include <filesystem>
 #include <string>
 
-#include <toml++/toml.h>
-
 #include "core/document.hpp"
+#include "core/toml.hpp"
 
 namespace hadley::core {
 
-// Private to this folder, so that only it compiles toml++.
+// Private to this folder, so that the users of a Document need not compile toml++.
 struct Document::Content {
   toml::table table;
   std::string origin;

@@ -5,12 +5,12 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <toml++/toml.h>
 
 #include "core/document.hpp"
 #include "core/files.hpp"
 #include "core/ranges.hpp"
 #include "core/text.hpp"
+#include "core/toml.hpp"
 #include "core/toml_limits.hpp"
 
 namespace hadley::core {

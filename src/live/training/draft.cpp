@@ -4,10 +4,9 @@
 #include <sstream>
 #include <utility>
 
-#include <toml++/toml.h>
-
 #include "core/document.hpp"
 #include "core/error.hpp"
+#include "core/toml.hpp"
 #include "terrain_io/feature_file.hpp"
 #include "terrain_io/load.hpp"
 

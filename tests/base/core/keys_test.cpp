@@ -133,6 +133,11 @@ RC_GTEST_PROP(Keys, ResolvedTextReadsBackToTheSameBits, (std::uint32_t speed, st
   RC_ASSERT(first.heading_rad == second.heading_rad);
 }
 
+TEST(Keys, TakesNoAccentedLetterForWhiteSpace) {
+  EXPECT_EQ(Document::parse("description = \"\"\"\\\n  été\"\"\"", "a.toml").description(), "été");
+  EXPECT_THAT([] { Document::parse("seed = 1°", "a.toml"); }, refuses("a.toml line 1", "saw '°'"));
+}
+
 TEST(Keys, DescribesEachKeyWithItsDefault) {
   const auto keys = describe<Sample>();
   const auto heading = std::ranges::find(keys, "driver.heading_deg", &KeyDescription::key);
