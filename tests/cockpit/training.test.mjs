@@ -87,7 +87,8 @@ test("from a new lesson to the class table", async (t) => {
     await set("corridor_width_m", "8");
     await page.click("#save");
     await reads("#outcome", /^Saved as .*First steps\.toml$/);
-    assert.match(readFileSync(join(lessons, "First steps", "First steps.toml"), "utf8"), /departures_s = \[ \[ 1, 0\.1 /);
+    const saved = readFileSync(join(lessons, "First steps", "First steps.toml"), "utf8");
+    assert.match(saved, /departures_s = \[ \[ 1, 0\.1 /);
     await assertLaidOut(page, "editor", { whole: ["html"] });
   });
 
